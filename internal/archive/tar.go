@@ -1,0 +1,201 @@
+package archive
+
+import (
+	"archive/tar"
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+)
+
+const blockSize = 512
+
+func compression(head []byte) string {
+	switch {
+	case bytes.HasPrefix(head, []byte{0x1f, 0x8b}):
+		return "gzip"
+	case bytes.HasPrefix(head, []byte("BZh")):
+		return "bzip2"
+	}
+	return ""
+}
+
+// isTarHeader goes by the checksum, since the oldest tar format has no magic word.
+func isTarHeader(block []byte) bool {
+	if len(block) < blockSize {
+		return false
+	}
+	declared, err := strconv.ParseInt(strings.Trim(string(block[148:156]), " \x00"), 8, 64)
+	var sum int64
+	for i, c := range block[:blockSize] {
+		if i >= 148 && i < 156 {
+			c = ' '
+		}
+		sum += int64(c)
+	}
+	return err == nil && sum == declared
+}
+
+func isZero(data []byte) bool { return len(bytes.TrimLeft(data, "\x00")) == 0 }
+
+func (b *builder) readTar(ctx context.Context, source io.Reader, compressed string) error {
+	store := &spool{}
+	b.closers = append(b.closers, store)
+	err := b.walkTar(ctx, source, compressed, store)
+	if err == nil {
+		err = store.flush()
+	}
+	var limit *LimitError
+	var disk *SpoolError
+	if err == nil || errors.As(err, &limit) || errors.As(err, &disk) || ctx.Err() != nil {
+		return err
+	}
+	return &DamagedError{Cause: err}
+}
+
+func (b *builder) walkTar(ctx context.Context, source io.Reader, compressed string, store *spool) error {
+	source = bufio.NewReaderSize(source, 128<<10)
+	switch compressed {
+	case "gzip":
+		inflated, err := gzip.NewReader(source)
+		if err != nil {
+			return err
+		}
+		source = inflated
+	case "bzip2":
+		source = bzip2.NewReader(source)
+	}
+	stream := &tarStream{buffer: bufio.NewReaderSize(source, 32<<10), ctx: ctx, limit: b.maxSize + MaxEntries*2*blockSize}
+	// zeros counts the empty blocks in a row; two of them end the archive for npm.
+	zeros, ended := 0, false
+	for {
+		block, err := stream.buffer.Peek(blockSize)
+		switch {
+		case err != nil:
+			return b.endTar(block, err, zeros > 0 || ended, compressed != "")
+		case isZero(block):
+			zeros++
+			ended = ended || zeros == 2
+			if err := errors.Join(b.spendPadding(zeros), stream.skip(blockSize)); err != nil {
+				return err
+			}
+		case ended && !isTarHeader(block):
+			return b.readTrailer(stream)
+		default:
+			if zeros == 1 && !ended {
+				b.odd("", "has an empty block between entries, where some tar readers stop and npm does not")
+			}
+			zeros = 0
+			if err := b.readTarEntry(stream, store, ended); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// spendPadding lets through the padding of an ordinary tar, and counts any more as content.
+func (b *builder) spendPadding(blocks int) error {
+	if blocks <= 64 {
+		return nil
+	}
+	return b.spend(blockSize)
+}
+
+func (b *builder) endTar(rest []byte, err error, marked, checksummed bool) error {
+	switch {
+	case errors.Is(err, gzip.ErrHeader) && marked:
+		b.odd("", "has other data after its gzip stream")
+	case !errors.Is(err, io.EOF):
+		return err
+	case !marked && (len(rest) > 0 || !checksummed || b.entries == 0):
+		return io.ErrUnexpectedEOF
+	case !isZero(rest):
+		b.odd("", fmt.Sprintf("has %d bytes of other data after the tar's end marker", len(rest)))
+	}
+	return nil
+}
+
+func (b *builder) readTrailer(stream *tarStream) error {
+	hash := sha256.New()
+	size, err := io.Copy(hash, io.LimitReader(stream, b.maxSize-b.size+1))
+	b.odd("", fmt.Sprintf("has other data after the tar's end marker (%d bytes, sha256 %.6x)", size, hash.Sum(nil)))
+	return errors.Join(err, b.spend(size))
+}
+
+func (b *builder) readTarEntry(stream *tarStream, store *spool, afterEnd bool) error {
+	// A reader for each entry lets the caller see the empty blocks between them.
+	entry := tar.NewReader(stream)
+	header, err := entry.Next()
+	if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
+		return err
+	}
+	if err := b.admit(header.Name, header.Size); err != nil {
+		return err
+	}
+	switch header.Typeflag {
+	case tar.TypeReg, tar.TypeCont, tar.TypeGNUSparse:
+		file := &File{Path: header.Name, Size: header.Size, Mode: modeOf(header.Mode)}
+		if err := store.keep(file, entry); err != nil {
+			return err
+		}
+		if afterEnd {
+			err = errors.Join(store.flush(), b.leaveOut(file, "comes after the tar's end marker"))
+			return errors.Join(err, stream.align())
+		}
+		if !strings.HasSuffix(file.Path, "/") || file.Size > 0 {
+			b.files = append(b.files, file)
+		}
+	case tar.TypeDir:
+	case tar.TypeXGlobalHeader:
+		if header.PAXRecords["path"] != "" || header.PAXRecords["size"] != "" {
+			b.odd("", "has a global header that sets a path or a size, which tar readers apply differently")
+		}
+	case tar.TypeSymlink:
+		b.odd(header.Name, "is a symbolic link to "+header.Linkname)
+	case tar.TypeLink:
+		b.odd(header.Name, "is a hard link to "+header.Linkname)
+	default:
+		b.odd(header.Name, fmt.Sprintf("is a device or another special entry (type %q)", header.Typeflag))
+	}
+	if header.Typeflag != tar.TypeReg {
+		if _, err := io.Copy(io.Discard, entry); err != nil {
+			return err
+		}
+	}
+	return stream.align()
+}
+
+// tarStream knows its offset, to find the next block, and stops when the context does.
+type tarStream struct {
+	buffer        *bufio.Reader
+	ctx           context.Context
+	offset, limit int64
+}
+
+func (s *tarStream) Read(data []byte) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	if s.offset > s.limit {
+		return 0, &LimitError{"its headers are larger than the limit; raise it with --max-size"}
+	}
+	n, err := s.buffer.Read(data)
+	s.offset += int64(n)
+	return n, err
+}
+
+func (s *tarStream) skip(n int) error {
+	skipped, err := s.buffer.Discard(n)
+	s.offset += int64(skipped)
+	return err
+}
+
+func (s *tarStream) align() error { return s.skip(int(-s.offset & (blockSize - 1))) }

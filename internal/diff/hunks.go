@@ -1,0 +1,64 @@
+package diff
+
+import (
+	"bytes"
+
+	"pkgdiff/internal/linediff"
+	"pkgdiff/internal/report"
+)
+
+// hunks groups edits whose context would touch.
+func hunks(before, after linediff.Text, edits []linediff.Edit, context int) []report.Hunk {
+	var (
+		all      []report.Hunk
+		heading  []byte
+		searched int
+	)
+	context = min(context, before.Len())
+	for len(edits) > 0 {
+		n := 1
+		for n < len(edits) && int(edits[n].OldStart-edits[n-1].OldEnd) <= 2*context {
+			n++
+		}
+		hunk := makeHunk(before, after, edits[:n], context)
+		for line := hunk.OldStart - 2; line >= searched; line-- {
+			if text := before.At(line); opensDeclaration(text[0]) {
+				heading = bytes.TrimRight(text[:min(len(text), 80)], " \t\r\n")
+				break
+			}
+		}
+		hunk.Heading, searched = heading, hunk.OldStart-1
+		all, edits = append(all, hunk), edits[n:]
+	}
+	return all
+}
+
+func opensDeclaration(c byte) bool { return c == '_' || c == '$' || c|0x20 >= 'a' && c|0x20 <= 'z' }
+
+func makeHunk(before, after linediff.Text, edits []linediff.Edit, context int) report.Hunk {
+	first, last := edits[0], edits[len(edits)-1]
+	lead, trail := min(context, int(first.OldStart)), min(context, before.Len()-int(last.OldEnd))
+	hunk := report.Hunk{
+		OldStart: int(first.OldStart) - lead + 1, OldCount: int(last.OldEnd-first.OldStart) + lead + trail,
+		NewStart: int(first.NewStart) - lead + 1, NewCount: int(last.NewEnd-first.NewStart) + lead + trail,
+	}
+	size := hunk.OldCount
+	for _, edit := range edits {
+		size += int(edit.NewEnd - edit.NewStart)
+	}
+	hunk.Lines = make([]report.Line, 0, size)
+	add := func(mark byte, text linediff.Text, from, to int) {
+		for i := from; i < to; i++ {
+			hunk.Lines = append(hunk.Lines, report.Line{Mark: mark, Text: text.At(i)})
+		}
+	}
+	at := hunk.NewStart - 1
+	for _, edit := range edits {
+		add(' ', after, at, int(edit.NewStart))
+		add('-', before, int(edit.OldStart), int(edit.OldEnd))
+		add('+', after, int(edit.NewStart), int(edit.NewEnd))
+		at = int(edit.NewEnd)
+	}
+	add(' ', after, at, at+trail)
+	return hunk
+}

@@ -1,0 +1,128 @@
+package diff
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+)
+
+// The reasons for which a change may be skipped.
+const (
+	NoiseSourceMap = "source map"
+	NoiseVersion   = "version only"
+)
+
+// minifiedLine is the length from which a line is taken for minified code, which is never noise.
+const minifiedLine = 1000
+
+func noise(change Change, text *Text, options Options) string {
+	path := change.Path()
+	switch {
+	case path == options.NeverNoise:
+		return ""
+	case options.Noise[path] != "":
+		return options.Noise[path]
+	case strings.HasSuffix(path, ".map") &&
+		(change.Old == nil || isSourceMap(text.Old.Data)) && (change.New == nil || isSourceMap(text.New.Data)):
+		return NoiseSourceMap
+	case onlyVersionChanged(text, options.Versions):
+		return NoiseVersion
+	}
+	return ""
+}
+
+// skipped stands for a JSON value whose content does not matter.
+type skipped struct{}
+
+func (*skipped) UnmarshalJSON([]byte) error { return nil }
+
+// isSourceMap accepts only the format's own keys, so that other data cannot hide in one.
+func isSourceMap(data []byte) bool {
+	var sourceMap struct {
+		Version                                  int
+		Mappings, Sections                       *skipped
+		File, SourceRoot, Sources, Names         skipped
+		SourcesContent, IgnoreList, DebugID      skipped
+		LineCount, Scopes, RangeMappings, Schema skipped
+		GoogleIgnoreList                         skipped `json:"x_google_ignoreList"`
+		SentryDebugID                            skipped `json:"debug_id"`
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(&sourceMap) == nil && len(bytes.TrimSpace(data[decoder.InputOffset():])) == 0 &&
+		sourceMap.Version == 3 && (sourceMap.Mappings != nil || sourceMap.Sections != nil)
+}
+
+func onlyVersionChanged(text *Text, versions [][2]string) bool {
+	for _, edit := range text.Edits {
+		if edit.OldEnd-edit.OldStart != edit.NewEnd-edit.NewStart {
+			return false
+		}
+		for i := range int(edit.OldEnd - edit.OldStart) {
+			before, after := text.Old.At(int(edit.OldStart)+i), text.New.At(int(edit.NewStart)+i)
+			if len(after) >= minifiedLine || !sameButForVersion(before, after, versions) {
+				return false
+			}
+		}
+	}
+	return len(text.Edits) > 0
+}
+
+func sameButForVersion(before, after []byte, versions [][2]string) bool {
+	i, j := 0, 0
+next:
+	for i < len(before) && j < len(after) {
+		for _, version := range versions {
+			if hasVersionAt(before, i, version[0]) && hasVersionAt(after, j, version[1]) {
+				i, j = i+len(version[0]), j+len(version[1])
+				continue next
+			}
+		}
+		if before[i] != after[j] {
+			return false
+		}
+		i, j = i+1, j+1
+	}
+	return i == len(before) && j == len(after)
+}
+
+// hasVersionAt refuses a match inside a longer number, such as 1.0.1 in the address 10.1.0.1.
+func hasVersionAt(line []byte, at int, version string) bool {
+	digit := func(i int) bool { return i >= 0 && i < len(line) && line[i] >= '0' && line[i] <= '9' }
+	end := at + len(version)
+	return strings.Contains(version, ".") && end <= len(line) && string(line[at:end]) == version &&
+		!digit(at-1) && !digit(end) && (!digit(at-2) || line[at-1] != '.') && (!digit(end+1) || line[end] != '.')
+}
+
+// lineEndingChange names a change of line endings, if that is the only change.
+func lineEndingChange(text *Text) string {
+	if text.Old.Len() != text.New.Len() || len(text.Edits) == 0 {
+		return ""
+	}
+	bare := func(line []byte) []byte {
+		if rest, found := bytes.CutSuffix(line, []byte("\n")); found {
+			return bytes.TrimSuffix(rest, []byte("\r"))
+		}
+		return line
+	}
+	for i := range text.Old.Len() {
+		if !bytes.Equal(bare(text.Old.At(i)), bare(text.New.At(i))) {
+			return ""
+		}
+	}
+	before, after := lineEndings(text.Old.Data), lineEndings(text.New.Data)
+	if before == after {
+		return ""
+	}
+	return before + " → " + after
+}
+
+func lineEndings(data []byte) string {
+	switch bytes.Count(data, []byte("\r\n")) {
+	case 0:
+		return "LF"
+	case bytes.Count(data, []byte("\n")):
+		return "CRLF"
+	}
+	return "mixed"
+}

@@ -1,0 +1,62 @@
+package report
+
+import "io"
+
+// Status says what happened to a file.
+type Status string
+
+// The statuses.
+const (
+	Added    Status = "added"
+	Deleted  Status = "deleted"
+	Modified Status = "modified"
+	Renamed  Status = "renamed"
+)
+
+// File is one changed file. Its text is loaded on demand, so that memory
+// follows the largest file and not the package.
+type File struct {
+	Path       string `json:"path"`
+	OldPath    string `json:"old_path"`
+	Status     Status `json:"status"`
+	Added      int    `json:"added"`
+	Deleted    int    `json:"deleted"`
+	Binary     bool   `json:"binary"`
+	Noise      string `json:"noise"`
+	OldSize    int64  `json:"old_size"`
+	NewSize    int64  `json:"new_size"`
+	OldMode    string `json:"old_mode,omitempty"`
+	NewMode    string `json:"new_mode,omitempty"`
+	Similarity int    `json:"similarity,omitempty"`
+	// TooLarge marks a file that was compared as bytes because of its size.
+	TooLarge bool `json:"too_large,omitempty"`
+	// LineEndings is set, as in "LF → CRLF", when nothing else changed.
+	LineEndings string `json:"line_endings,omitempty"`
+
+	// SameContent is true when only the name or the mode changed.
+	SameContent bool                   `json:"-"`
+	Old         Content                `json:"-"`
+	New         Content                `json:"-"`
+	Hunks       func() ([]Hunk, error) `json:"-"`
+}
+
+// Content gives the bytes of one side of a file.
+type Content interface {
+	Open() (io.ReadCloser, error)
+}
+
+// Hunk is a run of changed lines with its context. Lines count from 1.
+type Hunk struct {
+	OldStart, OldCount int
+	NewStart, NewCount int
+	// Heading is the nearest earlier line that looks like a declaration.
+	Heading []byte
+	Lines   []Line
+}
+
+// Line is one line of a hunk, with its line ending if it has one.
+type Line struct {
+	// Mark is ' ', '-' or '+'.
+	Mark byte
+	Text []byte
+}

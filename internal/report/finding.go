@@ -1,0 +1,142 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Level says how much a finding matters.
+type Level string
+
+// The levels, from the highest.
+const (
+	Breaking Level = "breaking"
+	Risky    Level = "risky"
+	Additive Level = "additive"
+	Info     Level = "info"
+)
+
+// Levels lists the levels from the highest.
+func Levels() []Level { return []Level{Breaking, Risky, Additive, Info} }
+
+// Rank orders levels: a higher level has a higher rank, and an unknown one has 0.
+func (l Level) Rank() int {
+	switch l {
+	case Breaking:
+		return 4
+	case Risky:
+		return 3
+	case Additive:
+		return 2
+	case Info:
+		return 1
+	}
+	return 0
+}
+
+// AtMost lowers the level to a ceiling.
+func (l Level) AtMost(ceiling Level) Level {
+	if l.Rank() > ceiling.Rank() {
+		return ceiling
+	}
+	return l
+}
+
+// Kind says which analysis made a finding.
+type Kind string
+
+// The kinds.
+const (
+	KindAPI         Kind = "api"
+	KindManifest    Kind = "manifest"
+	KindSupplyChain Kind = "supply-chain"
+)
+
+// Finding is one thing that a reader or a gate should know.
+type Finding struct {
+	Rule    string `json:"rule"`
+	Level   Level  `json:"level"`
+	Kind    Kind   `json:"kind"`
+	Symbol  string `json:"symbol"`
+	Message string `json:"message"`
+	Old     string `json:"old"`
+	New     string `json:"new"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	// InOld is true when File and Line point into the old release.
+	InOld  bool   `json:"in_old,omitempty"`
+	Module string `json:"module,omitempty"`
+
+	Accepted bool   `json:"accepted,omitempty"`
+	Reason   string `json:"reason,omitempty"`
+	// Failing is true when this finding makes the gate fail.
+	Failing bool `json:"failing,omitempty"`
+	// Used is set on surface findings when the user's code was read.
+	Used *bool `json:"used,omitempty"`
+	Uses []Use `json:"uses,omitempty"`
+}
+
+// Use is a line of the user's own code that a finding reaches.
+type Use struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// Unused is true when the user's code was read and does not reach the finding.
+func (f *Finding) Unused() bool { return f.Used != nil && !*f.Used }
+
+// SortFindings puts findings in their stable order: used first, then by level.
+func SortFindings(findings []Finding) {
+	unused := func(f *Finding) int {
+		if f.Unused() {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		if order := cmp.Or(unused(&a)-unused(&b), b.Level.Rank()-a.Level.Rank()); order != 0 {
+			return order
+		}
+		return cmp.Or(
+			cmp.Compare(b.Kind, a.Kind), cmp.Compare(a.Module, b.Module), cmp.Compare(a.Symbol, b.Symbol),
+			cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message),
+		)
+	})
+}
+
+// Counts is the number of findings at each level.
+type Counts struct {
+	Breaking int `json:"breaking"`
+	Risky    int `json:"risky"`
+	Additive int `json:"additive"`
+	Info     int `json:"info"`
+}
+
+// Count tallies findings by level.
+func Count(findings []Finding) Counts {
+	var counts Counts
+	for i := range findings {
+		switch findings[i].Level {
+		case Breaking:
+			counts.Breaking++
+		case Risky:
+			counts.Risky++
+		case Additive:
+			counts.Additive++
+		case Info:
+			counts.Info++
+		}
+	}
+	return counts
+}
+
+// RequiredBump is the version step that a list of findings needs.
+func RequiredBump(findings []Finding) string {
+	switch counts := Count(findings); {
+	case counts.Breaking > 0:
+		return BumpMajor
+	case counts.Additive > 0:
+		return BumpMinor
+	}
+	return BumpPatch
+}

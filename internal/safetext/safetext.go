@@ -1,0 +1,79 @@
+// Package safetext turns a package's text into text that a terminal or a log can only display.
+package safetext
+
+import (
+	"fmt"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Hidden reports whether a character reorders text or takes no visible room.
+func Hidden(r rune) bool {
+	switch r {
+	case 0x115F, 0x1160, 0x3164, 0xFFA0, 0x2028, 0x2029, 0x034F:
+		return true
+	}
+	return r >= 0xAD && (unicode.Is(unicode.Cf, r) || r >= 0xE0000 && r <= 0xE01EF)
+}
+
+// Append adds text to dst with control, hidden and invalid characters as escapes. Tabs stay.
+func Append(dst, text []byte) []byte {
+	clean := 0
+	for i := 0; i < len(text); {
+		c := text[i]
+		if c >= ' ' && c < 0x7F && c != '[' || c == '\t' {
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRune(text[i:])
+		escape := ""
+		switch {
+		case c == '[':
+			// A CI runner obeys "##[" anywhere in a line of its log.
+			if i >= 2 && text[i-1] == '#' && text[i-2] == '#' {
+				escape = `\x5b`
+			}
+		case c == '\n':
+			escape = `\n`
+		case c == '\r':
+			escape = `\r`
+		case size == 1:
+			escape = fmt.Sprintf(`\x%02x`, c)
+		case r < 0xA0 || Hidden(r):
+			escape = fmt.Sprintf(`\u{%04x}`, r)
+		}
+		if escape != "" {
+			dst = append(append(dst, text[clean:i]...), escape...)
+			clean = i + size
+		}
+		i += size
+	}
+	return append(dst, text[clean:]...)
+}
+
+// Line makes text safe to print as one line, or as the start of one.
+func Line(text string) string {
+	safe := Append(nil, []byte(text))
+	for i, r := range string(safe) {
+		if unicode.IsSpace(r) {
+			continue
+		}
+		// A CI runner also obeys a line whose first visible characters are "::".
+		if r == ':' && i+1 < len(safe) && safe[i+1] == ':' {
+			return string(safe[:i]) + `\x3a` + string(safe[i+1:])
+		}
+		break
+	}
+	return string(safe)
+}
+
+// Clip shortens text to about limit bytes, and marks the cut.
+func Clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…"
+}
