@@ -4,6 +4,14 @@ go 1.26.0
 
 require (
 	github.com/bmatcuk/doublestar/v4 v4.10.7
+	github.com/git-pkgs/purl v0.3.0
 	github.com/klauspost/compress v1.21.0
+	github.com/pelletier/go-toml/v2 v2.4.3
+	golang.org/x/net v0.65.0
 	golang.org/x/text v0.45.0
+)
+
+require (
+	github.com/git-pkgs/vers v0.7.2 // indirect
+	github.com/package-url/packageurl-go v0.1.7 // indirect
 )

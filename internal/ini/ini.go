@@ -1,0 +1,29 @@
+// Package ini reads the files of Python's configparser, such as pip.conf and entry_points.txt.
+package ini
+
+import "strings"
+
+// Setting is one key of a section. Indented lines continue its value.
+type Setting struct{ Section, Key, Value string }
+
+// Parse lists the settings in order. A key ends at the first of the delimiters.
+func Parse(text, delimiters string) []Setting {
+	var settings []Setting
+	section, indent, open := "", 0, false
+	for line := range strings.Lines(text) {
+		content := strings.TrimSpace(line)
+		depth := len(line) - len(strings.TrimLeft(line, " \t"))
+		switch at := strings.IndexAny(content, delimiters); {
+		case content == "" || content[0] == '#' || content[0] == ';':
+		case open && depth > indent:
+			last := &settings[len(settings)-1]
+			last.Value = strings.TrimSpace(last.Value + "\n" + content)
+		case content[0] == '[' && strings.Contains(content, "]"):
+			section, open = strings.TrimSpace(content[1:strings.IndexByte(content, ']')]), false
+		case at > 0:
+			settings = append(settings, Setting{section, strings.TrimSpace(content[:at]), strings.TrimSpace(content[at+1:])})
+			indent, open = depth, true
+		}
+	}
+	return settings
+}

@@ -1,0 +1,155 @@
+package npm
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pkgdiff/internal/manifest"
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
+	"pkgdiff/internal/version"
+)
+
+// Review judges the changes between two manifests.
+func Review(before, after *manifest.Manifest) []report.Finding {
+	var findings []report.Finding
+	for _, change := range manifest.Changes(before, after) {
+		if r, message := judge(change, before, after); r != nil {
+			source := after
+			if change.New == "" {
+				source = before
+			}
+			finding := source.Finding(r, change, message, strconv.Quote(change.Field), strconv.Quote(change.Key))
+			finding.InOld = source == before
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+func judge(change report.ManifestChange, before, after *manifest.Manifest) (*rule.Rule, string) {
+	narrowed, _ := version.Narrowed(version.Semver{}, change.Old, change.New)
+	switch change.Field {
+	case manifest.Dependencies, optionalDependencies:
+		return judgeDependency(change)
+	case peerDependencies:
+		return judgePeer(change, narrowed, before, after)
+	case peerMeta:
+		if change.New == "" && after.Value(peerDependencies, change.Key) != "" {
+			return rule.PeerAdded, "an optional peer dependency is now required"
+		}
+	case "engines":
+		if narrowed {
+			return rule.RuntimeFloorRaised, "needs " + change.Key + " " + change.New
+		}
+	case "os", "cpu", "libc":
+		if dropsPlatform(change.Old, change.New) {
+			return rule.PlatformDropped, "installs on fewer platforms"
+		}
+	case "bin":
+		if change.New == "" {
+			return rule.CommandRemoved, "command removed"
+		}
+	case manifest.License:
+		if change.Old != "" && !manifest.SameLicense(change.Old, change.New) {
+			return rule.LicenseChanged, "licence changed"
+		}
+	}
+	return nil, ""
+}
+
+func judgeDependency(change report.ManifestChange) (*rule.Rule, string) {
+	switch origin := originOf(change.New); {
+	case origin != "" && origin != originOf(change.Old):
+		return rule.URLDependency, "comes from " + change.New + ", and not from its own registry entry"
+	case change.Old == "":
+		return rule.DependencyAdded, "new dependency"
+	case change.New == "":
+		return rule.DependencyChanged, "dependency removed"
+	}
+	return rule.DependencyChanged, "dependency range changed"
+}
+
+// originOf is where a dependency comes from, if that is not the registry's package of its name.
+func originOf(wanted string) string {
+	if alias, isAlias := strings.CutPrefix(wanted, "npm:"); isAlias {
+		if at := strings.LastIndexByte(alias, '@'); at > 0 {
+			return alias[:at]
+		}
+		return alias
+	}
+	if strings.ContainsAny(wanted, ":/") {
+		return wanted
+	}
+	return ""
+}
+
+func judgePeer(change report.ManifestChange, narrowed bool, before, after *manifest.Manifest) (*rule.Rule, string) {
+	// Packages that are released together pin each other to their own version.
+	lockstep := after.Version != "" && before.Version != after.Version &&
+		change.New == strings.ReplaceAll(change.Old, before.Version, after.Version)
+	switch {
+	case originOf(change.New) != "":
+		return judgeDependency(change)
+	case change.Old == "" && after.Value(peerMeta, change.Key) == "":
+		return rule.PeerAdded, "new required peer dependency"
+	case change.Old != "" && narrowed && !lockstep:
+		return rule.PeerNarrowed, "peer dependency narrowed"
+	}
+	return rule.DependencyChanged, "peer dependency changed"
+}
+
+// dropsPlatform reads lists such as "darwin, linux" or "!win32". An empty list allows all.
+func dropsPlatform(from, to string) bool {
+	allows := func(list, name string) bool {
+		names := strings.Split(list, ", ")
+		onlyDenials := !slices.ContainsFunc(names, func(n string) bool { return n != "" && n != "any" && n[0] != '!' })
+		return !slices.Contains(names, "!"+name) && (onlyDenials || slices.Contains(names, name))
+	}
+	for name := range strings.SplitSeq(from+", "+to+", other", ", ") {
+		if name = cmp.Or(strings.TrimPrefix(name, "!"), "other"); allows(from, name) && !allows(to, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// Disagreements lists what the registry's copy of a manifest says differently, in the fields that decide an install.
+func Disagreements(registryCopy []byte, packed *manifest.Manifest) []report.ManifestChange {
+	served := Parse(registryCopy)
+	var differences []report.ManifestChange
+	if served.Name != packed.Name {
+		differences = append(differences, report.ManifestChange{Field: "name", Old: served.Name, New: packed.Name})
+	}
+	if version.Compare(version.Semver{}, served.Version, packed.Version) != 0 {
+		differences = append(differences, report.ManifestChange{Field: "version", Old: served.Version, New: packed.Version})
+	}
+	// Some registries serve only the abbreviated manifest, which has no scripts.
+	hasScripts := strings.Contains(served.Text, `"`+scripts+`"`) || strings.Contains(served.Text, `"_id"`)
+	for _, change := range manifest.Changes(served, packed) {
+		switch change.Field {
+		case manifest.Dependencies:
+			// npm copies optional dependencies into the plain ones when it publishes.
+			if packed.Value(optionalDependencies, change.Key) != "" {
+				continue
+			}
+			fallthrough
+		case optionalDependencies, peerDependencies:
+			if originOf(change.Old) == "" || !sameRepository(change.Old, change.New) {
+				differences = append(differences, change)
+			}
+		case scripts:
+			if hasScripts && slices.Contains(installScripts, change.Key) && (change.Old != impliedBuild || change.New != "") {
+				differences = append(differences, change)
+			}
+		}
+	}
+	return differences
+}
+
+// sameRepository allows for npm writing a git shorthand out when it publishes.
+func sameRepository(served, packed string) bool {
+	return packed != "" && (served == "github:"+packed || served == "git+"+packed || served == packed+".git")
+}

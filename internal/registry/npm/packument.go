@@ -1,0 +1,80 @@
+package npm
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/git-pkgs/purl"
+
+	"pkgdiff/internal/digest"
+	"pkgdiff/internal/jsontree"
+	"pkgdiff/internal/registry"
+	"pkgdiff/internal/version"
+)
+
+func parsePackument(name string, home *url.URL, body []byte) (*registry.Package, error) {
+	if registry.LooksLikePage(body) {
+		return nil, registry.ErrWebPage
+	}
+	root, err := jsontree.Parse(string(body))
+	if err != nil {
+		return nil, fmt.Errorf("it is not JSON: %w", err)
+	}
+	if !root.Get("versions").Is(jsontree.Object) && root.Get("time", "unpublished") == nil {
+		return nil, errors.New("it does not describe an npm package; check the registry's address")
+	}
+	published, tags := map[string]time.Time{}, map[string][]string{}
+	for _, entry := range root.Get("time").Items() {
+		published[entry.Key], _ = time.Parse(time.RFC3339, entry.Text())
+	}
+	for _, tag := range root.Get("dist-tags").Items() {
+		tags[tag.Text()] = append(tags[tag.Text()], tag.Key)
+	}
+	pkg := &registry.Package{Name: name, Registry: home.String()}
+	public, _ := url.Parse(purl.DefaultRegistry("npm"))
+	for _, entry := range root.Get("versions").Items() {
+		release := &registry.Release{
+			Name: name, Version: entry.Key, Registry: pkg.Registry,
+			Published: published[entry.Key], Tags: slices.Sorted(slices.Values(tags[entry.Key])),
+			Publisher:  entry.Get("_npmUser", "name").Text(),
+			Deprecated: entry.Get("deprecated").Text(),
+			Files:      []registry.File{tarball(name, entry, home, public)},
+			Manifest:   json.RawMessage(entry.Raw()),
+		}
+		if entry.Get("deprecated").True() {
+			release.Deprecated = "no reason given"
+		}
+		pkg.Releases = append(pkg.Releases, release)
+	}
+	pkg.Sort(version.Semver{})
+	return pkg, nil
+}
+
+func tarball(name string, entry *jsontree.Node, home, public *url.URL) registry.File {
+	dist := entry.Get("dist")
+	digests := strings.Fields(dist.Get("integrity").Text())
+	if shasum := dist.Get("shasum").Text(); shasum != "" {
+		digests = append(digests, "sha1:"+shasum)
+	}
+	file := registry.File{
+		Name:       path.Base(name) + "-" + entry.Key + ".tgz",
+		Digest:     digest.Strongest(digests...),
+		Provenance: dist.Get("attestations", "provenance") != nil,
+	}
+	file.Unpacked, _ = strconv.ParseInt(dist.Get("unpackedSize").Display(), 10, 64)
+	if address, err := home.Parse(cmp.Or(dist.Get("tarball").Text(), name+"/-/"+file.Name)); err == nil {
+		if address.Host == public.Host {
+			address = home.JoinPath(address.EscapedPath())
+		}
+		file.URL = address.String()
+	}
+	return file
+}

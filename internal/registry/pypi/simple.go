@@ -1,0 +1,174 @@
+package pypi
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/net/html"
+
+	"pkgdiff/internal/cache"
+	"pkgdiff/internal/digest"
+	"pkgdiff/internal/jsontree"
+	"pkgdiff/internal/pyreq"
+	"pkgdiff/internal/registry"
+	"pkgdiff/internal/version"
+)
+
+const noReason = "no reason given"
+
+// listed is a file on a project's page.
+type listed struct {
+	registry.File
+	yanked   string
+	uploaded time.Time
+}
+
+func parseProject(document *cache.Document) ([]listed, error) {
+	base, err := url.Parse(document.URL)
+	if err != nil {
+		return nil, err
+	}
+	if strings.Contains(document.ContentType, "json") {
+		return parseJSON(base, document.Body)
+	}
+	return parseHTML(base, document.Body)
+}
+
+// link resolves an address, and takes the digest from its fragment.
+func link(base *url.URL, href string) (file listed, valid bool) {
+	address, err := base.Parse(strings.TrimSpace(href))
+	if err != nil {
+		return file, false
+	}
+	file.Name, file.Digest = path.Base(address.Path), digest.Strongest(strings.Replace(address.Fragment, "=", ":", 1))
+	address.Fragment = ""
+	file.URL = address.String()
+	return file, true
+}
+
+func parseJSON(base *url.URL, body []byte) ([]listed, error) {
+	root, err := jsontree.Parse(string(body))
+	if err != nil {
+		return nil, fmt.Errorf("it is not JSON: %w", err)
+	}
+	if major, _, _ := strings.Cut(root.Get("meta", "api-version").Text(), "."); major != "" && major != "1" {
+		return nil, fmt.Errorf("it speaks version %s of the Simple API, and pkgdiff reads version 1", major)
+	}
+	if !root.Get("files").Is(jsontree.Array) {
+		return nil, errors.New("it is not a Simple API page; the index's address usually ends in /simple")
+	}
+	var files []listed
+	for _, entry := range root.Get("files").Items() {
+		file, valid := link(base, entry.Get("url").Text())
+		if !valid {
+			continue
+		}
+		digests := []string{string(file.Digest)}
+		for _, hash := range entry.Get("hashes").Items() {
+			digests = append(digests, hash.Key+":"+hash.Text())
+		}
+		file.Name, file.Digest = cmp.Or(entry.Get("filename").Text(), file.Name), digest.Strongest(digests...)
+		file.Size, _ = strconv.ParseInt(entry.Get("size").Display(), 10, 64)
+		file.Provenance = entry.Get("provenance").Text() != ""
+		file.uploaded, _ = time.Parse(time.RFC3339, entry.Get("upload-time").Text())
+		if file.yanked = entry.Get("yanked").Text(); entry.Get("yanked").True() {
+			file.yanked = noReason
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+func parseHTML(base *url.URL, body []byte) ([]listed, error) {
+	var files []listed
+	interactive := false
+	for tokens := html.NewTokenizer(bytes.NewReader(body)); tokens.Next() != html.ErrorToken; {
+		token := tokens.Token()
+		if token.Type != html.StartTagToken && token.Type != html.SelfClosingTagToken {
+			continue
+		}
+		attributes := map[string]string{}
+		for _, attribute := range token.Attr {
+			attributes[attribute.Key] = attribute.Val
+		}
+		file, valid := link(base, attributes["href"])
+		switch {
+		case token.Data == "base" && valid:
+			base, _ = url.Parse(file.URL)
+		case token.Data == "a" && valid && kindOf(file.Name) != "":
+			if reason, yanked := attributes["data-yanked"]; yanked {
+				file.yanked = cmp.Or(reason, noReason)
+			}
+			file.Provenance = attributes["data-provenance"] != ""
+			file.uploaded, _ = time.Parse(time.RFC3339, attributes["data-upload-time"])
+			files = append(files, file)
+		case token.Data == "form" || token.Data == "input" || token.Data == "script" || attributes["http-equiv"] == "refresh":
+			interactive = true
+		}
+	}
+	lower := bytes.ToLower(body[:min(len(body), 64<<10)])
+	for _, phrase := range []string{"sign in", "sign-in", "log in", "login"} {
+		interactive = interactive || bytes.Contains(lower, []byte(phrase)) && !bytes.Contains(lower, []byte("links for"))
+	}
+	if len(files) == 0 && interactive {
+		return nil, registry.ErrWebPage
+	}
+	return files, nil
+}
+
+// group gathers files into releases. A release is yanked when all its files are.
+func group(name, index string, files []listed) *registry.Package {
+	pkg := &registry.Package{Name: name, Registry: index}
+	byVersion := map[string]*registry.Release{}
+	for _, file := range files {
+		text := versionOf(name, file.Name)
+		if text == "" {
+			continue
+		}
+		key := text
+		if v, valid := (version.PEP440{}).Parse(text); valid {
+			key = v.Key()
+		}
+		release := byVersion[key]
+		if release == nil {
+			release = &registry.Release{Name: name, Version: text, Registry: index, Yanked: file.yanked}
+			byVersion[key], pkg.Releases = release, append(pkg.Releases, release)
+		}
+		if file.Yanked = file.yanked != ""; !file.Yanked {
+			release.Yanked = ""
+		}
+		if release.Published.IsZero() || !file.uploaded.IsZero() && file.uploaded.Before(release.Published) {
+			release.Published = file.uploaded
+		}
+		release.Files = append(release.Files, file.File)
+	}
+	pkg.Sort(version.PEP440{})
+	return pkg
+}
+
+// versionOf reads the version in a file's name, or gives "" for a file of another kind or project.
+func versionOf(project, fileName string) string {
+	kind, stem := kindOf(fileName), strings.TrimSuffix(strings.TrimSuffix(fileName, path.Ext(fileName)), ".tar")
+	for at := range len(stem) {
+		if kind == "" || stem[at] != '-' || pyreq.NormalName(stem[:at]) != project {
+			continue
+		}
+		text := stem[at+1:]
+		if kind == wheel {
+			text, _, _ = strings.Cut(text, "-")
+			return strings.ReplaceAll(text, "_", "-")
+		}
+		// Old "dumb" binary builds are tarballs too, named for their platform.
+		if !strings.Contains(text, ".linux-") && !strings.Contains(text, ".macosx-") && !strings.Contains(text, ".win") {
+			return text
+		}
+	}
+	return ""
+}

@@ -1,0 +1,145 @@
+// Package registry says what a package registry is, and holds the HTTP client that each one uses.
+// Its subfolders hold each protocol and its configuration.
+package registry
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"pkgdiff/internal/cache"
+	"pkgdiff/internal/digest"
+	"pkgdiff/internal/version"
+)
+
+// Registry is the registries that one ecosystem's installer is set up to use.
+type Registry interface {
+	// Addresses lists where a package is looked for, without credentials.
+	Addresses(name string) []string
+	Package(ctx context.Context, name string) (*Package, error)
+	// Resolve picks the release that the installer would, or nil. The empty spec means the latest.
+	Resolve(pkg *Package, spec string) *Release
+	// Choose picks one file from each list, so that the files are of one kind.
+	Choose(lists [][]File, wish Wish) ([]File, error)
+	// Client is the client that may download a package's files.
+	Client(name string) *Client
+}
+
+// Wish is the user's choice among a release's files.
+type Wish struct{ Dist, Tag string }
+
+// Package is all the releases of one name.
+type Package struct {
+	Name, Registry string
+	// Releases are in ascending order.
+	Releases []*Release
+}
+
+// Release is one version of a package. The cache stores it in this form.
+type Release struct {
+	Name       string    `json:"name"`
+	Version    string    `json:"version"`
+	Registry   string    `json:"registry"`
+	Published  time.Time `json:"published,omitzero"`
+	Publisher  string    `json:"publisher,omitempty"`
+	Tags       []string  `json:"tags,omitempty"`
+	Deprecated string    `json:"deprecated,omitempty"`
+	Yanked     string    `json:"yanked,omitempty"`
+	Files      []File    `json:"files"`
+	// Manifest is the registry's own copy, if it keeps one.
+	Manifest json.RawMessage `json:"manifest,omitempty"`
+}
+
+// File is one downloadable artifact.
+type File struct {
+	Name       string        `json:"name"`
+	URL        string        `json:"url"`
+	Digest     digest.Digest `json:"digest,omitempty"`
+	Size       int64         `json:"size,omitempty"`
+	Unpacked   int64         `json:"unpacked,omitempty"`
+	Provenance bool          `json:"provenance,omitempty"`
+	Yanked     bool          `json:"yanked,omitempty"`
+}
+
+// Sort puts the releases in ascending order, with those that do not parse first.
+func (p *Package) Sort(scheme version.Scheme) {
+	parsed := make(map[*Release]version.Version, len(p.Releases))
+	for _, release := range p.Releases {
+		parsed[release], _ = scheme.Parse(release.Version)
+	}
+	slices.SortFunc(p.Releases, func(a, b *Release) int {
+		if order := parsed[a].Compare(parsed[b]); order != 0 {
+			return order
+		}
+		return strings.Compare(a.Version, b.Version)
+	})
+}
+
+// Highest returns the highest release that parses and passes a test, or nil.
+func (p *Package) Highest(scheme version.Scheme, passes func(*Release, version.Version) bool) *Release {
+	for _, release := range slices.Backward(p.Releases) {
+		if v, valid := scheme.Parse(release.Version); valid && passes(release, v) {
+			return release
+		}
+	}
+	return nil
+}
+
+// Setup is what a registry's configuration is read from.
+type Setup struct {
+	// Override replaces every configured address.
+	Override string
+	Environ  []string
+	WorkDir  string
+	Cache    *cache.Cache
+	Offline  bool
+	// Timeout is how long a server may stay silent.
+	Timeout time.Duration
+	// Log explains settings and requests, and Warn tells of trouble that was got around.
+	Log, Warn func(format string, args ...any)
+}
+
+// Getenv returns the first of the variables that is set and not empty.
+func (s Setup) Getenv(names ...string) string {
+	for _, name := range names {
+		if value, _ := s.LookupEnv(name); value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+// LookupEnv is os.LookupEnv on the setup's environment.
+func (s Setup) LookupEnv(name string) (string, bool) {
+	for _, pair := range slices.Backward(s.Environ) {
+		if value, found := strings.CutPrefix(pair, name+"="); found {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// Home is the user's home folder.
+func (s Setup) Home() string { return s.Getenv("HOME", "USERPROFILE") }
+
+// ExpandHome replaces a leading "~".
+func (s Setup) ExpandHome(path string) string {
+	if len(path) > 1 && path[0] == '~' && os.IsPathSeparator(path[1]) {
+		return s.Home() + path[1:]
+	}
+	return path
+}
+
+// NotFoundError says that no registry has a package.
+type NotFoundError struct {
+	Name    string
+	Answers []string
+}
+
+func (e *NotFoundError) Error() string {
+	return fmt.Sprintf("no package %s: %s; check the name, or choose the registry with --registry", e.Name, strings.Join(e.Answers, "; "))
+}

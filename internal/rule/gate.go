@@ -1,0 +1,29 @@
+package rule
+
+// The rules for what could not be looked at. Unless accepted, each makes a gate exit 2.
+var (
+	Unreadable = &Rule{
+		"unreadable", api, risky,
+		"A public file cannot be parsed or found, so its changes are unknown.",
+		"function run(): void", "function run(: void", "",
+	}
+	NoSurface = &Rule{
+		"no-surface", api, risky,
+		"Neither release has a surface to compare.",
+		"", "", "",
+	}
+	FirstRelease = &Rule{
+		"first-release", manifest, risky,
+		"No baseline is published. A private registry gives the same answer when a token is missing.",
+		"", "", "",
+	}
+)
+
+var gateRules = []*Rule{
+	Unreadable, NoSurface, FirstRelease,
+}
+
+// Blinds reports whether a finding of this rule means that a gate could not look.
+func Blinds(id string) bool {
+	return id == Unreadable.ID || id == NoSurface.ID || id == FirstRelease.ID
+}

@@ -1,0 +1,188 @@
+// Package version orders versions and matches ranges, by npm's semver and by PEP 440.
+package version
+
+import (
+	"cmp"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"pkgdiff/internal/report"
+)
+
+// Scheme is one set of rules for versions.
+type Scheme interface {
+	Parse(text string) (Version, bool)
+	ParseRange(text string) (Range, bool)
+	// Spellings lists the ways in which a package's files may write its version, in a fixed order.
+	Spellings(text string) []string
+}
+
+// Version is a parsed version. Its numbers stay text, since they may not fit 64 bits.
+type Version struct {
+	Epoch      string
+	Numbers    []string
+	Prerelease bool
+	// suffix orders versions that have equal numbers.
+	suffix []part
+}
+
+// part is one step of a suffix: parts order by rank, then as numbers or as text.
+type part struct {
+	rank int
+	text string
+}
+
+// Range is a set of versions.
+type Range interface {
+	// Contains leaves pre-releases out as the scheme's installer does, unless told to count them.
+	Contains(v Version, prereleases bool) bool
+	// Edges lists the versions at and next to each bound, which is where two ranges can differ.
+	Edges() []Version
+}
+
+// Compare orders two versions of one scheme.
+func (v Version) Compare(other Version) int {
+	if order := compareNumbers(v.Epoch, other.Epoch); order != 0 {
+		return order
+	}
+	if _, order := v.firstDifference(other); order != 0 {
+		return order
+	}
+	for i := range min(len(v.suffix), len(other.suffix)) {
+		a, b := v.suffix[i], other.suffix[i]
+		order := strings.Compare(a.text, b.text)
+		if isNumber(a.text) && isNumber(b.text) {
+			order = compareNumbers(a.text, b.text)
+		}
+		if order = cmp.Or(cmp.Compare(a.rank, b.rank), order); order != 0 {
+			return order
+		}
+	}
+	return cmp.Compare(len(v.suffix), len(other.suffix))
+}
+
+func (v Version) firstDifference(other Version) (index, order int) {
+	for i := range max(len(v.Numbers), len(other.Numbers)) {
+		if order := compareNumbers(v.number(i), other.number(i)); order != 0 {
+			return i, order
+		}
+	}
+	return 0, 0
+}
+
+func (v Version) number(i int) string {
+	if i < len(v.Numbers) {
+		return v.Numbers[i]
+	}
+	return "0"
+}
+
+// raised returns the first i+1 numbers with the last one raised, padded with zeros to three.
+func (v Version) raised(i int) []string {
+	numbers := []string{"0", "0", "0"}
+	for len(numbers) <= i {
+		numbers = append(numbers, "0")
+	}
+	for k := range i {
+		numbers[k] = v.number(k)
+	}
+	n, _ := new(big.Int).SetString(v.number(i), 10)
+	numbers[i] = n.Add(n, big.NewInt(1)).String()
+	return numbers
+}
+
+// leftmost is the index of the first number that is not zero, as in npm's ^.
+func (v Version) leftmost() int {
+	for i := range v.Numbers {
+		if compareNumbers(v.Numbers[i], "0") != 0 {
+			return i
+		}
+	}
+	return len(v.Numbers) - 1
+}
+
+func compareNumbers(a, b string) int {
+	a, b = strings.TrimLeft(a, "0"), strings.TrimLeft(b, "0")
+	return cmp.Or(cmp.Compare(len(a), len(b)), strings.Compare(a, b))
+}
+
+func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
+// Compare orders two texts. What does not parse comes first.
+func Compare(scheme Scheme, a, b string) int {
+	x, validA := scheme.Parse(a)
+	y, validB := scheme.Parse(b)
+	switch {
+	case validA && validB:
+		return x.Compare(y)
+	case validA:
+		return 1
+	case validB:
+		return -1
+	}
+	return strings.Compare(a, b)
+}
+
+// Step measures the step that two versions declare.
+func Step(scheme Scheme, from, to string) report.Bump {
+	old, validOld := scheme.Parse(from)
+	current, validNew := scheme.Parse(to)
+	if !validOld || !validNew {
+		return report.Bump{Declared: report.BumpUnknown}
+	}
+	bump := report.Bump{Announced: old.Prerelease, Breaking: strings.Join(old.raised(old.leftmost()), ".")}
+	if compareNumbers(old.Epoch, "0") != 0 {
+		bump.Breaking = old.Epoch + "!" + bump.Breaking
+	}
+	index, order := current.firstDifference(old)
+	switch whole := current.Compare(old); {
+	case whole < 0:
+		bump.Declared = report.BumpDowngrade
+	case whole == 0:
+		bump.Declared = report.BumpNone
+	case compareNumbers(current.Epoch, old.Epoch) > 0:
+		bump.Declared, bump.Announced = report.BumpMajor, true
+	case order == 0:
+		bump.Declared = report.BumpPatch
+	default:
+		bump.Declared = []string{report.BumpMajor, report.BumpMinor, report.BumpPatch}[min(index, 2)]
+		bump.Announced = bump.Announced || index <= old.leftmost()
+	}
+	return bump
+}
+
+// Narrowed reports whether the new range refuses a version that the old one allowed.
+// The second result is false when either is no range.
+func Narrowed(scheme Scheme, from, to string) (narrowed, known bool) {
+	old, validOld := scheme.ParseRange(from)
+	current, validNew := scheme.ParseRange(to)
+	if !validOld || !validNew {
+		return false, false
+	}
+	lowest, _ := scheme.Parse("0.0.0")
+	for _, v := range append(append(old.Edges(), current.Edges()...), lowest) {
+		if old.Contains(v, false) && !current.Contains(v, false) {
+			return true, true
+		}
+	}
+	return false, true
+}
+
+// Key is equal for versions that compare equal.
+func (v Version) Key() string {
+	bare := func(number string) string { return strings.TrimLeft(number, "0") }
+	var key strings.Builder
+	key.WriteString(bare(v.Epoch) + "!")
+	for _, number := range v.Numbers {
+		key.WriteString(bare(number) + ".")
+	}
+	text := strings.TrimRight(key.String(), ".")
+	for _, p := range v.suffix {
+		if isNumber(p.text) {
+			p.text = bare(p.text)
+		}
+		text += "-" + strconv.Itoa(p.rank) + ":" + p.text
+	}
+	return text
+}
