@@ -1,0 +1,96 @@
+// Package ecosystem ties each ecosystem's registry, manifest reader and extractor into one value.
+// Everything above it works with that value and knows no ecosystem by name.
+package ecosystem
+
+import (
+	"slices"
+
+	"pkgdiff/internal/archive"
+	"pkgdiff/internal/digest"
+	"pkgdiff/internal/manifest"
+	"pkgdiff/internal/registry"
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/version"
+)
+
+// Ecosystem is one kind of package. A nil function means that it has no such thing.
+type Ecosystem struct {
+	Name   string
+	Scheme version.Scheme
+	// Notation is how its digests are written.
+	Notation    digest.Digest
+	RootMarkers []string
+	// Recognise says how surely a tree is one of its packages, from 0 for not at all.
+	Recognise func(*archive.Tree) int
+
+	OpenRegistry func(registry.Setup) (registry.Registry, error)
+	SplitSpec    func(argument string) (name, spec string)
+	NormalName   func(string) string
+
+	ReadManifest   func(*archive.Tree) (*manifest.Manifest, error)
+	ReviewManifest func(before, after *manifest.Manifest) []report.Finding
+	Hooks          func(*archive.Tree, *manifest.Manifest) []manifest.Hook
+	// VerifyInventory checks the package's own list of its files, and returns that list's path.
+	VerifyInventory func(*archive.Tree, *manifest.Manifest) (string, []manifest.Mismatch, error)
+	// Disagreements compares the registry's copy of a manifest with the archive's.
+	Disagreements func(registryCopy []byte, packed *manifest.Manifest) []report.ManifestChange
+}
+
+// How surely a tree is recognised.
+const (
+	guessed = iota + 1
+	likely
+	certain
+)
+
+// All lists the ecosystems.
+func All() []*Ecosystem { return []*Ecosystem{&npm, &pypi, &pulumi} }
+
+// Published returns the ecosystem of a name, if it has registries.
+func Published(name string) *Ecosystem {
+	for _, e := range All() {
+		if e.Name == name && e.OpenRegistry != nil {
+			return e
+		}
+	}
+	return nil
+}
+
+// PublishedNames lists the ecosystems that have registries.
+func PublishedNames() []string {
+	var names []string
+	for _, e := range All() {
+		if e.OpenRegistry != nil {
+			names = append(names, e.Name)
+		}
+	}
+	return names
+}
+
+// RootMarkers lists the files that show the root of any ecosystem's package.
+func RootMarkers() []string {
+	var markers []string
+	for _, e := range All() {
+		markers = slices.Concat(markers, e.RootMarkers)
+	}
+	return markers
+}
+
+// Of returns the ecosystem that a tree most surely belongs to, or Plain.
+func Of(tree *archive.Tree) *Ecosystem {
+	best, surest := &Plain, 0
+	for _, e := range All() {
+		if sure := e.Recognise(tree); sure > surest {
+			best, surest = e, sure
+		}
+	}
+	return best
+}
+
+// Plain is for files that are no known package. They can still be diffed.
+var Plain = Ecosystem{
+	Name: "files", Scheme: version.Semver{}, Notation: "sha256:", NormalName: unchanged,
+	ReadManifest: func(*archive.Tree) (*manifest.Manifest, error) { return &manifest.Manifest{}, nil },
+}
+
+func unchanged(name string) string { return name }

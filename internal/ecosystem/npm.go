@@ -1,0 +1,21 @@
+package ecosystem
+
+import (
+	"pkgdiff/internal/archive"
+	npmmanifest "pkgdiff/internal/manifest/npm"
+	npmregistry "pkgdiff/internal/registry/npm"
+	"pkgdiff/internal/version"
+)
+
+var npm = Ecosystem{
+	Name: "npm", Scheme: version.Semver{}, Notation: "sha512-", RootMarkers: []string{npmmanifest.FileName},
+	Recognise: func(tree *archive.Tree) int {
+		if npmmanifest.Recognise(tree) && tree.Format != archive.Single {
+			return likely
+		}
+		return 0
+	},
+	OpenRegistry: npmregistry.Open, SplitSpec: npmregistry.SplitSpec, NormalName: unchanged,
+	ReadManifest: npmmanifest.Read, ReviewManifest: npmmanifest.Review,
+	Hooks: npmmanifest.Hooks, Disagreements: npmmanifest.Disagreements,
+}

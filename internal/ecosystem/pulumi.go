@@ -1,0 +1,18 @@
+package ecosystem
+
+import (
+	"pkgdiff/internal/archive"
+	pulumimanifest "pkgdiff/internal/manifest/pulumi"
+	"pkgdiff/internal/version"
+)
+
+var pulumi = Ecosystem{
+	Name: "pulumi", Scheme: version.Semver{}, Notation: "sha256:", NormalName: unchanged,
+	Recognise: func(tree *archive.Tree) int {
+		if pulumimanifest.Recognise(tree) {
+			return guessed
+		}
+		return 0
+	},
+	ReadManifest: pulumimanifest.Read,
+}

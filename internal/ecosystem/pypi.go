@@ -1,0 +1,26 @@
+package ecosystem
+
+import (
+	"pkgdiff/internal/archive"
+	pymanifest "pkgdiff/internal/manifest/python"
+	"pkgdiff/internal/pyreq"
+	pyregistry "pkgdiff/internal/registry/pypi"
+	"pkgdiff/internal/version"
+)
+
+var pypi = Ecosystem{
+	Name: "pypi", Scheme: version.PEP440{}, Notation: "sha256:", RootMarkers: pymanifest.RootMarkers(),
+	Recognise: func(tree *archive.Tree) int {
+		switch {
+		case tree.Format == archive.Single:
+		case pymanifest.Built(tree):
+			return certain
+		case pymanifest.Source(tree):
+			return guessed
+		}
+		return 0
+	},
+	OpenRegistry: pyregistry.Open, SplitSpec: pyregistry.SplitSpec, NormalName: pyreq.NormalName,
+	ReadManifest: pymanifest.Read, ReviewManifest: pymanifest.Review,
+	Hooks: pymanifest.Hooks, VerifyInventory: pymanifest.VerifyRecord,
+}

@@ -1,0 +1,186 @@
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
+	"pkgdiff/internal/textfile"
+)
+
+// FileName is the policy file's name.
+const FileName = ".pkgdiff.toml"
+
+// Find looks for the policy in a folder and above it. It passes over the folders of
+// the compared packages: a package must not write its own exemptions.
+func Find(start string, compared []string) (path string, skipped []string) {
+	for folder := start; ; folder = filepath.Dir(folder) {
+		path := filepath.Join(folder, FileName)
+		if _, err := os.Lstat(path); err == nil {
+			if !slices.ContainsFunc(compared, func(root string) bool { return within(folder, root) }) {
+				return path, skipped
+			}
+			skipped = append(skipped, path)
+		}
+		if folder == filepath.Dir(folder) {
+			return "", skipped
+		}
+	}
+}
+
+func within(folder, root string) bool {
+	rootInfo, err := os.Stat(root)
+	folder, _ = filepath.EvalSymlinks(folder)
+	for ; err == nil; folder = filepath.Dir(folder) {
+		if info, err := os.Stat(folder); err == nil && os.SameFile(info, rootInfo) {
+			return true
+		}
+		if folder == filepath.Dir(folder) {
+			break
+		}
+	}
+	return false
+}
+
+// Load reads a policy file.
+func Load(path string) (Policy, error) {
+	text, err := textfile.Read(path)
+	if err != nil {
+		return Policy{}, fmt.Errorf("cannot read the policy: %w", err)
+	}
+	return Parse(path, text)
+}
+
+// Parse reads a policy's text. Every error names its line.
+func Parse(path, text string) (Policy, error) {
+	var document map[string]any
+	if err := toml.Unmarshal([]byte(text), &document); err != nil {
+		line := 1
+		if syntax := (*toml.DecodeError)(nil); errors.As(err, &syntax) {
+			line, _ = syntax.Position()
+		}
+		return Policy{}, fmt.Errorf("%s:%d: %s", path, line, strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	r := &policyReader{path: path, lines: keyLines(text)}
+	policy := Policy{Levels: map[string]report.Level{}}
+	r.checkKeys("", document, "fail-on", "rules", "accept")
+	if value, given := document["fail-on"]; given {
+		policy.FailOn = r.oneOf("fail-on", "mode", value, Modes())
+	}
+	rules, isTable := document["rules"].(map[string]any)
+	r.require(isTable || document["rules"] == nil, "rules", "rules must be a table: write [rules]")
+	for _, id := range slices.Sorted(maps.Keys(rules)) {
+		r.fail("rules."+id, Known("rule", id, rule.IDs()))
+		policy.Levels[id] = report.Level(r.oneOf("rules."+id, "level", rules[id], []string{"breaking", "risky", "additive", "info"}))
+	}
+	list, isList := document["accept"].([]any)
+	r.require(isList || document["accept"] == nil, "accept", "accept must be a list of tables: write [[accept]]")
+	for i, item := range list {
+		table, _ := item.(map[string]any)
+		policy.Acceptances = append(policy.Acceptances, r.acceptance("accept."+strconv.Itoa(i), table))
+	}
+	return policy, r.err
+}
+
+// policyReader keeps the first fault.
+type policyReader struct {
+	path  string
+	lines map[string]int
+	err   error
+}
+
+func (r *policyReader) place(key string) string {
+	for r.lines[key] == 0 && strings.Contains(key, ".") {
+		key = key[:strings.LastIndexByte(key, '.')]
+	}
+	return fmt.Sprintf("%s:%d", r.path, max(r.lines[key], 1))
+}
+
+func (r *policyReader) fail(key string, err error) {
+	if err != nil && r.err == nil {
+		r.err = fmt.Errorf("%s: %w", r.place(key), err)
+	}
+}
+
+func (r *policyReader) require(holds bool, key, message string) {
+	if !holds {
+		r.fail(key, errors.New(message))
+	}
+}
+
+func (r *policyReader) checkKeys(prefix string, table map[string]any, valid ...string) {
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		r.fail(prefix+key, Known("key", key, valid))
+	}
+}
+
+func (r *policyReader) text(key string, value any) string {
+	text, isText := value.(string)
+	r.require(isText || value == nil, key, key[strings.LastIndexByte(key, '.')+1:]+" must be text in quotes")
+	return text
+}
+
+func (r *policyReader) oneOf(key, what string, value any, valid []string) string {
+	text := r.text(key, value)
+	r.fail(key, Known(what, text, valid))
+	return text
+}
+
+func (r *policyReader) acceptance(key string, table map[string]any) *Acceptance {
+	r.checkKeys(key+".", table, "rule", "symbol", "package", "reason", "until")
+	r.require(table["rule"] != nil, key, "an acceptance needs a rule; pkgdiff rules lists them")
+	r.require(table["symbol"] != "", key+".symbol", `symbol is empty; write "*" to accept every finding of the rule`)
+	a := &Acceptance{
+		Rule:   r.oneOf(key+".rule", "rule", table["rule"], rule.IDs()),
+		Symbol: r.text(key+".symbol", table["symbol"]), Package: r.text(key+".package", table["package"]),
+		Reason: r.text(key+".reason", table["reason"]), Source: r.place(key),
+	}
+	if until, given := table["until"]; given {
+		text := fmt.Sprint(until)
+		a.Until = text[:min(len(text), len(time.DateOnly))]
+		_, err := time.Parse(time.DateOnly, a.Until)
+		r.require(err == nil, key+".until", "until must be a date, such as 2027-06-30")
+	}
+	return a
+}
+
+// keyLines maps dotted keys, such as accept.0.rule, to their lines.
+func keyLines(text string) map[string]int {
+	lines, counts, table := map[string]int{}, map[string]int{}, ""
+	var parser unstable.Parser
+	parser.Reset([]byte(text))
+	for parser.NextExpression() {
+		expression := parser.Expression()
+		key := ""
+		if expression.Kind == unstable.KeyValue {
+			key = table
+		}
+		line := 0
+		for parts := expression.Key(); parts.Next(); {
+			key, line = strings.TrimPrefix(key+"."+string(parts.Node().Data), "."), textfile.LineAt(text, int(parts.Node().Raw.Offset))
+			if lines[key] == 0 {
+				lines[key] = line
+			}
+		}
+		if expression.Kind == unstable.ArrayTable {
+			counts[key]++
+			key += "." + strconv.Itoa(counts[key]-1)
+			lines[key] = line
+		}
+		if expression.Kind != unstable.KeyValue {
+			table = key
+		}
+	}
+	return lines
+}

@@ -1,0 +1,99 @@
+// Package gate holds the policy, and turns findings into a verdict.
+package gate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"pkgdiff/internal/nearest"
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
+)
+
+// The modes of --fail-on.
+const (
+	Semver   = "semver"
+	Breaking = "breaking"
+	Risky    = "risky"
+	Any      = "any"
+	Never    = "never"
+)
+
+// Modes lists the values of --fail-on.
+func Modes() []string { return []string{Semver, Breaking, Risky, Any, Never} }
+
+// Policy is what a gate fails on, and what it lets through.
+type Policy struct {
+	FailOn string
+	// Levels replaces the level of a rule's findings.
+	Levels      map[string]report.Level
+	Acceptances []*Acceptance
+}
+
+// Acceptance waves findings through.
+type Acceptance struct {
+	Rule string
+	// Symbol and Package are globs. The empty one matches all.
+	Symbol, Package string
+	Reason          string
+	// Until is the last day on which it counts, as 2006-01-02, or "".
+	Until string
+	// Source is the flag or the line that gave it.
+	Source string
+	used   bool
+}
+
+// ParseAcceptance reads the RULE[:SYMBOL_GLOB] of --accept.
+func ParseAcceptance(text string) (*Acceptance, error) {
+	id, symbol, _ := strings.Cut(text, ":")
+	if err := Known("rule", id, rule.IDs()); err != nil {
+		return nil, fmt.Errorf("--accept: %w", err)
+	}
+	return &Acceptance{Rule: id, Symbol: symbol, Reason: "accepted on the command line", Source: "--accept"}, nil
+}
+
+// Known refuses a name that is not among the valid ones, and suggests the nearest.
+func Known(what, name string, valid []string) error {
+	if slices.Contains(valid, name) {
+		return nil
+	}
+	return fmt.Errorf("unknown %s %q; the nearest is %q", what, name, nearest.Name(name, valid))
+}
+
+func (a *Acceptance) expired(now time.Time) bool {
+	return a.Until != "" && now.Format(time.DateOnly) > a.Until
+}
+
+func (a *Acceptance) covers(finding *report.Finding, pkg string) bool {
+	return a.Rule == finding.Rule && (a.Symbol == "" || Glob(a.Symbol, finding.Symbol)) && (a.Package == "" || Glob(a.Package, pkg))
+}
+
+func (a *Acceptance) String() string {
+	return strings.TrimSuffix(a.Rule+":"+a.Symbol, ":") + " (" + a.Source + ")"
+}
+
+// Glob matches with * for any run of characters and ? for one; \ makes the next one literal.
+// A symbol holds slashes and brackets, so a path's glob would not do.
+func Glob(pattern, text string) bool {
+	p, t := []rune(pattern), []rune(text)
+	i, j, star, resume := 0, 0, -1, 0
+	for j < len(t) {
+		switch {
+		case i < len(p) && p[i] == '*':
+			star, resume = i, j
+			i++
+		case i+1 < len(p) && p[i] == '\\' && p[i+1] == t[j]:
+			i, j = i+2, j+1
+		case i < len(p) && p[i] != '\\' && (p[i] == '?' || p[i] == t[j]):
+			i, j = i+1, j+1
+		case star >= 0:
+			resume++
+			i, j = star+1, resume
+		default:
+			return false
+		}
+	}
+	return strings.Trim(string(p[i:]), "*") == ""
+}

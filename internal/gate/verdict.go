@@ -1,0 +1,197 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
+	"pkgdiff/internal/safetext"
+)
+
+// maxSuggestions is how many [[accept]] blocks a failure offers.
+const maxSuggestions = 10
+
+// Judge applies the policy to a report, and writes the verdict into it.
+func (p *Policy) Judge(r *report.Report, now time.Time) {
+	var failing, blind []*report.Finding
+	accepted := 0
+	for i := range r.Findings {
+		finding := &r.Findings[i]
+		finding.Level = cmp.Or(p.Levels[finding.Rule], finding.Level)
+	}
+	report.SortFindings(r.Findings)
+	if r.Bump != nil {
+		r.Bump.Required = report.RequiredBump(r.Findings)
+	}
+	for i := range r.Findings {
+		switch finding := &r.Findings[i]; {
+		case p.accept(finding, r.Subject().Name, now):
+			accepted++
+		case rule.Blinds(finding.Rule) && (r.Locked == nil || p.FailOn != Never):
+			finding.Failing, blind = true, append(blind, finding)
+		case !finding.Unused() && p.fails(finding, r.Bump):
+			finding.Failing, failing = true, append(failing, finding)
+		}
+	}
+	ok := len(failing)+len(blind) == 0
+	r.OK, r.Verdict = &ok, &report.Verdict{FailOn: p.FailOn, Blind: len(blind) > 0, Accept: suggest(append(blind, failing...), r)}
+	switch {
+	case len(blind) > 0:
+		r.Verdict.Reason = "the gate could not look: " + strings.TrimPrefix(blind[0].Symbol+": "+blind[0].Message, ": ")
+	case len(failing) > 0:
+		r.Verdict.Reason = p.whyFailed(r, len(failing))
+		if p.FailOn == Semver && r.Bump != nil {
+			r.Verdict.PassingVersion = r.Bump.Breaking
+		}
+	default:
+		r.Verdict.Reason = p.whyPassed(r)
+	}
+	if accepted > 0 {
+		r.Verdict.Reason += fmt.Sprintf(" (%d accepted)", accepted)
+	}
+}
+
+func (p *Policy) accept(finding *report.Finding, pkg string, now time.Time) bool {
+	for _, a := range p.Acceptances {
+		if !a.expired(now) && a.covers(finding, pkg) {
+			a.used, finding.Accepted, finding.Reason = true, true, cmp.Or(finding.Reason, a.Reason)
+		}
+	}
+	return finding.Accepted
+}
+
+func (p *Policy) fails(finding *report.Finding, bump *report.Bump) bool {
+	switch p.FailOn {
+	case Semver:
+		return finding.Level == report.Breaking && (bump == nil || !bump.Announced)
+	case Breaking, Risky:
+		return finding.Level.Rank() >= report.Level(p.FailOn).Rank()
+	case Any:
+		return finding.Level != report.Info
+	}
+	return false
+}
+
+func (p *Policy) threshold() string {
+	return map[string]string{Semver: "breaking", Breaking: "breaking", Risky: "risky or breaking", Any: "above info"}[p.FailOn]
+}
+
+func (p *Policy) whyFailed(r *report.Report, count int) string {
+	subject := fmt.Sprintf("%d findings are %s", count, p.threshold())
+	if count == 1 {
+		subject = "1 finding is " + p.threshold()
+	}
+	switch {
+	case p.FailOn != Semver:
+		return subject
+	case r.Bump == nil || r.Bump.Declared == report.BumpUnknown:
+		return subject + ", and there are no versions to announce a break"
+	}
+	return fmt.Sprintf("%s, and %s → %s does not announce a break", subject, r.Old.Version, r.New.Version)
+}
+
+func (p *Policy) whyPassed(r *report.Report) string {
+	if p.FailOn == Never {
+		return "this gate only reports"
+	}
+	qualifier := ""
+	for i := range r.Findings {
+		switch finding := &r.Findings[i]; {
+		case finding.Accepted:
+			qualifier = "other "
+		case p.FailOn == Semver && finding.Level == report.Breaking && !finding.Unused():
+			return fmt.Sprintf("%s → %s announces its breaking changes", r.Old.Version, r.New.Version)
+		}
+	}
+	if r.UsedBy != "" {
+		return fmt.Sprintf("no %sfinding that reaches %s is %s", qualifier, r.UsedBy, p.threshold())
+	}
+	return fmt.Sprintf("no %sfinding is %s", qualifier, p.threshold())
+}
+
+// suggest writes the [[accept]] blocks that would wave findings through.
+func suggest(findings []*report.Finding, r *report.Report) string {
+	var blocks []string
+	seen := map[string]bool{}
+	for _, finding := range findings {
+		block := "[[accept]]\nrule = " + tomlText(finding.Rule) + "\n"
+		if r.Locked != nil {
+			block += "package = " + tomlText(r.Subject().Name) + "\n"
+		}
+		if finding.Symbol != "" {
+			block += "symbol = " + tomlText(strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`).Replace(finding.Symbol)) + "\n"
+		}
+		if !seen[block] {
+			seen[block], blocks = true, append(blocks, block+"reason = \"why this is safe\"\n")
+		}
+	}
+	if extra := len(blocks) - maxSuggestions; extra > 0 {
+		blocks = append(blocks[:maxSuggestions], fmt.Sprintf("# and %d more; a symbol may be a glob, such as \"legacy.*\"\n", extra))
+	}
+	return strings.Join(blocks, "\n")
+}
+
+// tomlText also escapes what a terminal or a CI log would act on.
+func tomlText(text string) string {
+	var quoted strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			quoted.WriteString(`\` + string(r))
+		case r < ' ' || r >= 0x7F && r < 0xA0 || r == '#' || r == '`' || safetext.Hidden(r):
+			fmt.Fprintf(&quoted, `\U%08X`, r)
+		default:
+			quoted.WriteRune(r)
+		}
+	}
+	return `"` + quoted.String() + `"`
+}
+
+// Leftovers describes the acceptances that have expired or that matched nothing.
+func (p *Policy) Leftovers(now time.Time) []string {
+	var notes []string
+	for _, a := range p.Acceptances {
+		if a.expired(now) {
+			notes = append(notes, fmt.Sprintf("the acceptance of %s expired on %s, and no longer counts", a, a.Until))
+		} else if !a.used {
+			notes = append(notes, fmt.Sprintf("the acceptance of %s is unused: it matched no finding", a))
+		}
+	}
+	return notes
+}
+
+// JudgeBatch judges each report. The batch passes when all do, and all could be read.
+func (p *Policy) JudgeBatch(batch *report.Batch, now time.Time) {
+	failed, unread := 0, 0
+	verdict := &report.Verdict{FailOn: p.FailOn}
+	for _, r := range batch.Packages {
+		p.Judge(r, now)
+		if r.Locked != nil && r.Locked.Error != "" {
+			*r.OK, r.Verdict.Blind, r.Verdict.Reason = false, true, r.Locked.Error
+		}
+		if r.Verdict.Blind {
+			unread++
+		} else if !*r.OK {
+			failed++
+		}
+	}
+	total := len(batch.Packages)
+	switch {
+	case unread > 0:
+		verdict.Reason = fmt.Sprintf("%d of %d packages could not be compared in full", unread, total)
+		if failed > 0 {
+			verdict.Reason += fmt.Sprintf(", and %d failed", failed)
+		}
+	case failed > 0:
+		verdict.Reason = fmt.Sprintf("%d of %d packages failed", failed, total)
+	case p.FailOn == Never:
+		verdict.Reason = "this gate only reports"
+	default:
+		verdict.Reason = fmt.Sprintf("%d of %d packages passed", total, total)
+	}
+	verdict.Blind, batch.OK, batch.Verdict = unread > 0, failed+unread == 0, verdict
+	batch.Notes = append(batch.Notes, p.Leftovers(now)...)
+}

@@ -1,0 +1,33 @@
+// Package nearest finds the name that someone probably meant.
+package nearest
+
+// Name returns the candidate with the fewest edits from a name, or "" if there is none.
+func Name(name string, candidates []string) string {
+	best, lowest := "", 0
+	for _, candidate := range candidates {
+		if d := Distance(name, candidate); best == "" || d < lowest {
+			best, lowest = candidate, d
+		}
+	}
+	return best
+}
+
+// Distance counts the insertions, deletions and replacements between the starts of two texts.
+func Distance(a, b string) int {
+	a, b = a[:min(len(a), 200)], b[:min(len(b), 200)]
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}

@@ -1,0 +1,163 @@
+package signal
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"pkgdiff/internal/diff"
+	"pkgdiff/internal/linediff"
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
+	"pkgdiff/internal/safetext"
+)
+
+const (
+	// offscreenGap is more white space than a wide editor shows.
+	offscreenGap = 150
+	minifiedLine = 1000
+	// machineNames is how many names like _0x3f2a mark an obfuscator's output.
+	machineNames = 10
+)
+
+func isCode(file string) bool {
+	return languageOf(file) != nil ||
+		slices.Contains([]string{".sh", ".pyi", ".pth", ".gyp", ".c", ".cc", ".cpp", ".h", ".rs", ".ps1", ".bat"}, path.Ext(file)) ||
+		strings.HasSuffix(file, ".ts") || strings.HasSuffix(file, ".mts") || strings.HasSuffix(file, ".cts")
+}
+
+// Scan is what the added lines of one file show.
+type Scan struct {
+	Findings []report.Finding
+	// FirstLine is the first changed line.
+	FirstLine int
+	uses      []use
+}
+
+// ScanFile looks at the lines that a file of code gained.
+func ScanFile(file string, text *diff.Text) Scan {
+	scan := Scan{FirstLine: 1}
+	if len(text.Edits) > 0 {
+		scan.FirstLine = max(min(int(text.Edits[0].NewStart)+1, text.New.Len()), 1)
+	}
+	if len(text.New.Data) == 0 || !isCode(file) && !bytes.HasPrefix(text.New.Data, []byte("#!")) {
+		return scan
+	}
+	for _, check := range []struct {
+		rule *rule.Rule
+		find func(line []byte) (count int, message string)
+	}{{rule.HiddenCharacters, hiddenCharacters}, {rule.OffscreenCode, offscreenCode}} {
+		if line, message := gained(text, check.find); line > 0 {
+			scan.Findings = append(scan.Findings, check.rule.At(file, line, file, message))
+		}
+	}
+	if message := obfuscation(text); message != "" {
+		scan.Findings = append(scan.Findings, rule.Obfuscated.At(file, scan.FirstLine, file, message))
+	}
+	scan.uses = addedUses(file, text)
+	return scan
+}
+
+// gained gives the first added line with a hit, if the added lines have more hits than the deleted ones.
+func gained(text *diff.Text, find func([]byte) (int, string)) (line int, message string) {
+	balance := 0
+	for _, edit := range text.Edits {
+		for i := int(edit.NewStart); i < int(edit.NewEnd); i++ {
+			count, found := find(withoutBOM(text.New, i))
+			if balance += count; count > 0 && line == 0 {
+				line, message = i+1, found
+			}
+		}
+	}
+	for _, edit := range text.Edits {
+		for i := int(edit.OldStart); i < int(edit.OldEnd) && balance > 0; i++ {
+			count, _ := find(withoutBOM(text.Old, i))
+			balance -= count
+		}
+	}
+	if balance <= 0 {
+		return 0, ""
+	}
+	return line, message
+}
+
+func withoutBOM(text linediff.Text, line int) []byte {
+	if line == 0 {
+		return bytes.TrimPrefix(text.At(0), []byte("\xEF\xBB\xBF"))
+	}
+	return text.At(line)
+}
+
+// hiddenCharacters counts those that reorder code, and invisible ones amid ASCII.
+// Beside other letters they are ordinary spelling, as in Persian or in emoji.
+func hiddenCharacters(line []byte) (count int, message string) {
+	plain := func(r rune) bool { return r < utf8.RuneSelf || safetext.Hidden(r) }
+	previous := ' '
+	for i := 0; i < len(line); {
+		if line[i] < utf8.RuneSelf {
+			previous = ' '
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRune(line[i:])
+		if i += size; !safetext.Hidden(r) {
+			previous = r
+			continue
+		}
+		next, _ := utf8.DecodeRune(line[i:])
+		overrides := r == 0x202D || r == 0x202E
+		if overrides || plain(previous) && (i == len(line) || plain(next)) {
+			if count++; message == "" {
+				message = fmt.Sprintf("gained the invisible character U+%04X", r)
+			}
+		}
+	}
+	return count, message
+}
+
+func offscreenCode(line []byte) (int, string) {
+	if len(line) < offscreenGap/4 {
+		return 0, ""
+	}
+	gap := 0
+	for i, c := range line {
+		switch {
+		case c == ' ':
+			gap++
+		case c == '\t':
+			gap += 4
+		case gap >= offscreenGap && bytes.ContainsAny(line[i:], "(=`") && !bytes.HasPrefix(line[i:], []byte("//")) && c != '#' && c != '|':
+			return 1, fmt.Sprintf("code follows %d columns of white space: %s", gap, safetext.Clip(string(bytes.TrimSpace(line[i:])), 60))
+		default:
+			gap = 0
+		}
+	}
+	return 0, ""
+}
+
+func obfuscation(text *diff.Text) string {
+	added := 0
+	for _, edit := range text.Edits {
+		added += bytes.Count(text.New.Span(edit.NewStart, edit.NewEnd), []byte("_0x"))
+	}
+	if added >= machineNames && bytes.Count(text.Old.Data, []byte("_0x")) < machineNames {
+		return "gained names such as an obfuscator makes"
+	}
+	if text.Old.Len() > 0 && denseBytes(text.New)*2 > len(text.New.Data) && denseBytes(text.Old)*10 < len(text.Old.Data) {
+		return "was readable, and is now mostly very long lines"
+	}
+	return ""
+}
+
+// denseBytes counts the bytes in very long lines, other than comments such as an inline source map.
+func denseBytes(text linediff.Text) (total int) {
+	for i := range text.Len() {
+		if line := text.At(i); len(line) >= minifiedLine && !bytes.HasPrefix(line, []byte("//")) {
+			total += len(line)
+		}
+	}
+	return total
+}

@@ -1,0 +1,69 @@
+package signal
+
+import (
+	"strings"
+
+	"pkgdiff/internal/lex/js"
+)
+
+var javascript = language{
+	hints: map[string][]string{
+		spawning:   {"child_process", "Bun.spawn", "Deno.Command"},
+		evaluation: {"eval", "Function(", `vm"`, "vm'", "vm`"},
+		network: {
+			"fetch", "XMLHttpRequest", "WebSocket", "sendBeacon", "dgram", "dns", "http2",
+			`http"`, "http'", "http`", `https"`, "https'", "https`", `net"`, "net'", "net`", `tls"`, "tls'", "tls`",
+		},
+	},
+	uses: javascriptUses,
+}
+
+func nodeModuleCapability(module string) string {
+	switch strings.TrimSuffix(strings.TrimPrefix(module, "node:"), "/promises") {
+	case "child_process":
+		return spawning
+	case "vm":
+		return evaluation
+	case "http", "https", "http2", "net", "tls", "dgram", "dns":
+		return network
+	}
+	return ""
+}
+
+func javascriptUses(source string) []use {
+	var uses []use
+	tokens := js.Lex(source, nil)
+	for i, token := range tokens {
+		capability, evidence := "", token.Text
+		before := tokens.At(i - 1).Text
+		owner := tokens.At(i - 2).Text
+		global := before != "function" && (before != "." || owner == "globalThis" || owner == "window" || owner == "global" || owner == "self")
+		switch {
+		case token.Kind == js.String && (before == "from" || before == "import" || before == "(" && (owner == "import" || strings.Contains(strings.ToLower(owner), "require"))):
+			capability, evidence = nodeModuleCapability(token.Value()), "the module "+token.Value()
+		case token.Kind != js.Name:
+		case tokens.Match(i, "Bun", ".", "spawn"), tokens.Match(i, "Deno", ".", "Command"):
+			capability = spawning
+		case token.Text == "eval" && global && (isCall(tokens, i) || tokens.Match(i-1, ",", "eval", ")", "(")),
+			token.Text == "Function" && global && isCall(tokens, i) && tokens.At(i+2).Value() != "return this":
+			capability, evidence = evaluation, token.Text+"()"
+		case token.Text == "fetch" && global && isCall(tokens, i), token.Text == "sendBeacon" && before == ".",
+			before == "new" && (token.Text == "XMLHttpRequest" || token.Text == "WebSocket"):
+			capability, evidence = network, token.Text+"()"
+		}
+		if capability != "" {
+			uses = append(uses, use{capability: capability, evidence: evidence, line: int(token.Line)})
+		}
+	}
+	return uses
+}
+
+// isCall tells a call from the definition of a method of the same name.
+func isCall(tokens js.Tokens, name int) bool {
+	if !tokens.Match(name+1, "(") {
+		return false
+	}
+	nearby := tokens[name:min(name+200, len(tokens))]
+	after := nearby.At(nearby.Close(1) + 1).Text
+	return after != "{" && (after != ":" || tokens.At(name-1).Text == "?")
+}

@@ -1,0 +1,152 @@
+// Package signal makes supply-chain findings. Each is about what the new release gained,
+// and points a reader at its evidence. None is a verdict of malware.
+package signal
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"pkgdiff/internal/archive"
+	"pkgdiff/internal/diff"
+	"pkgdiff/internal/manifest"
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
+)
+
+// Hooks reports the hooks that are new, that have another command, or whose files changed.
+// changed maps a path to its first changed line.
+func Hooks(before, after []manifest.Hook, manifestPath string, changed map[string]int) []report.Finding {
+	var findings []report.Finding
+	for _, hook := range after {
+		at := slices.IndexFunc(before, func(old manifest.Hook) bool { return old.Name == hook.Name })
+		finding := hook.Rule.At(manifestPath, hook.Line, hook.Name, "")
+		finding.New = hook.Command
+		if hook.Command == "" {
+			finding.File, finding.Line = hook.Files[0], max(changed[hook.Files[0]], 1)
+		}
+		edited := slices.IndexFunc(hook.Files, func(name string) bool { return changed[name] > 0 })
+		switch {
+		case at < 0:
+			finding.Message = "new, and runs without being imported"
+		case before[at].Command != hook.Command:
+			finding.Message, finding.Old = "runs another command on install", before[at].Command
+		case edited >= 0:
+			finding.File, finding.Line = hook.Files[edited], changed[hook.Files[edited]]
+			finding.Message = "changed, and runs without being imported"
+			if hook.Command != "" {
+				finding.Message = "runs " + finding.File + " on install, which changed"
+			}
+		default:
+			continue
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+// Oddities reports what the new archive holds besides its files. What both hold is only info,
+// and so is what only the old one held.
+func Oddities(before, after []archive.Oddity) []report.Finding {
+	sides := map[archive.Oddity]int{}
+	for side, list := range [][]archive.Oddity{before, after} {
+		for _, odd := range list {
+			sides[odd] |= 1 << side
+		}
+	}
+	var findings []report.Finding
+	for odd, side := range sides {
+		r, subject := rule.ArchiveOddity, odd.Path
+		if odd.Duplicate {
+			r = rule.DuplicateEntry
+		}
+		if subject == "" {
+			subject = "archive"
+		}
+		finding := r.At(odd.Path, 0, subject, odd.Detail)
+		switch {
+		case side == 1:
+			finding.Level, finding.InOld, finding.Message = report.Info, true, "in the old release only: "+odd.Detail
+		case side == 3 && !odd.Duplicate:
+			finding.Level, finding.Message = report.Info, "in both releases: "+odd.Detail
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+// Inventory reports the new release's mismatches. Those that the old one had too are only info.
+func Inventory(before, after []manifest.Mismatch, changed map[string]int) []report.Finding {
+	known := map[manifest.Mismatch]bool{}
+	for _, mismatch := range before {
+		known[mismatch] = true
+	}
+	var findings []report.Finding
+	for _, mismatch := range after {
+		finding := rule.RecordMismatch.At(mismatch.Path, 0, mismatch.Path, mismatch.Detail)
+		if known[mismatch] && changed[mismatch.Path] == 0 {
+			finding.Level, finding.Message = report.Info, "in both releases: "+mismatch.Detail
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+// Disagreements reports where the registry's manifest differs from the archive's.
+func Disagreements(differences []report.ManifestChange, manifestPath string) []report.Finding {
+	var findings []report.Finding
+	for _, d := range differences {
+		findings = append(findings, rule.ManifestMismatch.At(manifestPath, 1, strings.TrimSuffix(d.Field+"."+d.Key, "."),
+			fmt.Sprintf("the registry says %q, and the archive says %q", d.Old, d.New)))
+	}
+	return findings
+}
+
+var nativeFormats = []struct{ magic, name string }{
+	{"\x7fELF", "ELF"}, {"\x00asm", "WebAssembly"}, {"MZ", "Windows"},
+	{"\xcf\xfa\xed\xfe", "Mach-O"}, {"\xce\xfa\xed\xfe", "Mach-O"}, {"\xca\xfe\xba\xbe", "Mach-O or Java"},
+}
+
+func nativeFormat(file *archive.File) string {
+	if file == nil {
+		return ""
+	}
+	// A file that cannot be read fails the diff itself.
+	head, _ := file.Head(64)
+	for _, format := range nativeFormats {
+		if bytes.HasPrefix(head, []byte(format.magic)) && bytes.IndexByte(head, 0) >= 0 {
+			return format.name
+		}
+	}
+	return ""
+}
+
+// NativeBinaries reports compiled code, known by its content, that has no forerunner in the old release.
+func NativeBinaries(changes []diff.Change) []report.Finding {
+	forerunners := map[string]bool{}
+	for _, change := range changes {
+		if change.New == nil && nativeFormat(change.Old) != "" {
+			forerunners[libraryName(change.Old.Path)] = true
+		}
+	}
+	var findings []report.Finding
+	for _, change := range changes {
+		format := nativeFormat(change.New)
+		if format != "" && nativeFormat(change.Old) == "" && !forerunners[libraryName(change.New.Path)] {
+			findings = append(findings, rule.NativeBinary.At(change.New.Path, 0, change.New.Path, "new compiled code ("+format+")"))
+		}
+	}
+	return findings
+}
+
+// libraryName drops the hash, version and ABI that change in a rebuilt library's name.
+func libraryName(file string) string {
+	folder, name := path.Split(file)
+	name = name[:strings.IndexAny(name+".", ".-")]
+	if hash, rest, found := strings.Cut(name, "__"); found && len(hash) >= 16 {
+		name = rest
+	}
+	return folder + name
+}

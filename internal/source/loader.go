@@ -1,0 +1,205 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"pkgdiff/internal/archive"
+	"pkgdiff/internal/ecosystem"
+	"pkgdiff/internal/manifest"
+	"pkgdiff/internal/parallel"
+	"pkgdiff/internal/registry"
+	"pkgdiff/internal/report"
+)
+
+// Artifact is an opened release.
+type Artifact struct {
+	Ecosystem *ecosystem.Ecosystem
+	Side      report.Side
+	Tree      *archive.Tree
+	Manifest  *manifest.Manifest
+	// Release and File are nil for a local artifact.
+	Release *registry.Release
+	File    *registry.File
+
+	release func()
+}
+
+// Close frees the artifact. It is safe on nil.
+func (a *Artifact) Close() {
+	if a != nil {
+		_ = a.Tree.Close()
+		if a.release != nil {
+			a.release()
+		}
+	}
+}
+
+// Loader opens artifacts. It is safe for concurrent use, and asks for each package's metadata once.
+type Loader struct {
+	Setup   registry.Setup
+	Wish    registry.Wish
+	MaxSize int64
+	// Fresh asks the registry even for an exact version that is cached.
+	Fresh bool
+	// Progress is told of each download's bytes.
+	Progress func(name string, done, total int64)
+
+	registries memo[registry.Registry]
+	packages   memo[*registry.Package]
+	downloaded atomic.Bool
+	cacheFault sync.Once
+}
+
+// Finish brings the cache back under its limit, if this run added to it.
+func (l *Loader) Finish() {
+	if l.downloaded.Load() {
+		if _, err := l.Setup.Cache.Prune(time.Now()); err != nil {
+			l.Setup.Log("cannot prune the cache: %v", err)
+		}
+	}
+}
+
+// Open opens releases side by side, each with the same kind of file. The caller closes them.
+func (l *Loader) Open(ctx context.Context, refs ...Ref) ([]*Artifact, error) {
+	artifacts := make([]*Artifact, len(refs))
+	if err := l.openInto(ctx, refs, artifacts); err != nil {
+		for _, artifact := range artifacts {
+			artifact.Close()
+		}
+		return nil, err
+	}
+	return artifacts, nil
+}
+
+// OpenBeside opens a release with the same kind of file as an artifact that is already open.
+func (l *Loader) OpenBeside(ctx context.Context, ref Ref, beside *Artifact) (*Artifact, error) {
+	artifacts := []*Artifact{nil, beside}
+	if err := l.openInto(ctx, []Ref{ref, {}}, artifacts); err != nil {
+		artifacts[0].Close()
+		return nil, err
+	}
+	return artifacts[0], nil
+}
+
+// openInto fills the nil places of artifacts.
+func (l *Loader) openInto(ctx context.Context, refs []Ref, artifacts []*Artifact) error {
+	releases := make([]*registry.Release, len(refs))
+	err := parallel.Limit(len(refs), len(refs), func(i int) (err error) {
+		switch {
+		case artifacts[i] != nil:
+		case refs[i].Path != "":
+			artifacts[i], err = l.openPath(ctx, refs[i])
+		default:
+			releases[i], err = l.resolve(ctx, refs[i])
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	files, err := l.choose(refs, releases, artifacts)
+	if err != nil {
+		return err
+	}
+	err = parallel.Limit(len(refs), len(refs), func(i int) (err error) {
+		if releases[i] != nil {
+			artifacts[i], err = l.openPublished(ctx, refs[i], releases[i], files[i])
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return agree(artifacts)
+}
+
+func (l *Loader) choose(refs []Ref, releases []*registry.Release, artifacts []*Artifact) ([]registry.File, error) {
+	lists := make([][]registry.File, len(refs))
+	var published *Ref
+	for i, release := range releases {
+		switch {
+		case release != nil:
+			var err error
+			if lists[i], err = lockedFiles(refs[i], release); err != nil {
+				return nil, err
+			}
+			published = &refs[i]
+		case artifacts[i].File != nil:
+			lists[i] = []registry.File{{Name: artifacts[i].File.Name}}
+		default:
+			lists[i] = []registry.File{{Name: artifacts[i].Manifest.FileName}}
+		}
+	}
+	if published == nil {
+		return nil, nil
+	}
+	r, err := l.registry(*published)
+	if err != nil {
+		return nil, err
+	}
+	return r.Choose(lists, l.Wish)
+}
+
+// agree gives a tree with no manifest the other's ecosystem, and refuses two that differ.
+func agree(artifacts []*Artifact) (err error) {
+	first, last := artifacts[0], artifacts[len(artifacts)-1]
+	plain, known := first, last
+	if last.Ecosystem == &ecosystem.Plain {
+		plain, known = last, first
+	}
+	switch {
+	case first.Ecosystem == last.Ecosystem:
+	case plain.Ecosystem == &ecosystem.Plain:
+		plain.Ecosystem = known.Ecosystem
+		plain.Manifest, err = known.Ecosystem.ReadManifest(plain.Tree)
+	default:
+		err = fmt.Errorf("%s is from %s and %s is from %s; compare two packages of one ecosystem",
+			first.Side.Artifact, first.Ecosystem.Name, last.Side.Artifact, last.Ecosystem.Name)
+	}
+	return err
+}
+
+func (l *Loader) registry(ref Ref) (registry.Registry, error) {
+	setup := l.Setup
+	setup.Override = cmp.Or(ref.Registry, setup.Override)
+	return l.registries.get(ref.Ecosystem.Name+" "+setup.Override, func() (registry.Registry, error) {
+		return ref.Ecosystem.OpenRegistry(setup)
+	})
+}
+
+// Package lists a package's releases.
+func (l *Loader) Package(ctx context.Context, ref Ref) (*registry.Package, error) {
+	if ref.Name == "" {
+		return nil, errors.New("expected an ecosystem and the name of a published package, and not a path")
+	}
+	r, err := l.registry(ref)
+	if err != nil {
+		return nil, err
+	}
+	return l.packages.get(packageKey(r, ref), func() (*registry.Package, error) { return r.Package(ctx, ref.Name) })
+}
+
+// Forget frees the metadata of a package that is done with.
+func (l *Loader) Forget(ref Ref) {
+	if r, err := l.registry(ref); err == nil {
+		l.packages.values.Delete(packageKey(r, ref))
+	}
+}
+
+func packageKey(r registry.Registry, ref Ref) string {
+	return fmt.Sprint(ref.Ecosystem.Name, " ", r.Addresses(ref.Name), " ", ref.Ecosystem.NormalName(ref.Name))
+}
+
+// memo computes each key's value once, however many ask at the same time.
+type memo[T any] struct{ values sync.Map }
+
+func (m *memo[T]) get(key string, compute func() (T, error)) (T, error) {
+	once, _ := m.values.LoadOrStore(key, sync.OnceValues(compute))
+	return once.(func() (T, error))()
+}

@@ -1,0 +1,108 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"pkgdiff/internal/archive"
+	"pkgdiff/internal/ecosystem"
+	"pkgdiff/internal/report"
+)
+
+func (l *Loader) archiveOptions() archive.Options {
+	return archive.Options{MaxSize: l.MaxSize, RootMarkers: ecosystem.RootMarkers()}
+}
+
+func (l *Loader) openPath(ctx context.Context, ref Ref) (*Artifact, error) {
+	info, err := os.Stat(ref.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no file or folder %s", ref.Path)
+	} else if err != nil {
+		return nil, err
+	}
+	artifact := &Artifact{Side: report.Side{Artifact: filepath.Base(ref.Path), Path: ref.Path}}
+	if info.IsDir() {
+		artifact.Side.Artifact = filepath.ToSlash(filepath.Clean(ref.Path))
+		artifact.Tree, err = archive.Open(ctx, ref.Path, l.archiveOptions())
+	} else {
+		err = l.readFile(ctx, artifact, ref.Path, info)
+	}
+	if err == nil {
+		err = artifact.identify(ref.Ecosystem)
+	}
+	if err != nil {
+		artifact.abandon()
+		return nil, fmt.Errorf("cannot read %s: %w", ref.Path, err)
+	}
+	return artifact, nil
+}
+
+func (l *Loader) readFile(ctx context.Context, artifact *Artifact, path string, info fs.FileInfo) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	size := info.Size()
+	if !info.Mode().IsRegular() {
+		if file, size, err = l.drain(file); err != nil {
+			return err
+		}
+	}
+	artifact.release, artifact.Side.Size = func() { _ = file.Close() }, size
+	if artifact.Tree, err = archive.Read(ctx, filepath.Base(path), file, size, l.archiveOptions()); err != nil {
+		return err
+	}
+	artifact.Ecosystem = ecosystem.Of(artifact.Tree)
+	digest, err := artifact.Ecosystem.Notation.Of(io.NewSectionReader(file, 0, size))
+	artifact.Side.Digest = string(digest)
+	return err
+}
+
+// drain copies a pipe, such as a shell's <(…), to a file that can be read in any order.
+func (l *Loader) drain(pipe *os.File) (*os.File, int64, error) {
+	defer pipe.Close()
+	file, err := archive.Scratch()
+	if err != nil {
+		return nil, 0, err
+	}
+	size, err := io.Copy(file, io.LimitReader(pipe, cmp.Or(l.MaxSize, archive.DefaultMaxSize)+1))
+	if err != nil {
+		return nil, 0, errors.Join(err, file.Close())
+	}
+	return file, size, nil
+}
+
+func (a *Artifact) abandon() {
+	if a.Tree == nil {
+		a.Tree = &archive.Tree{}
+	}
+	a.Close()
+}
+
+// identify settles the ecosystem, and reads the manifest.
+func (a *Artifact) identify(named *ecosystem.Ecosystem) (err error) {
+	if a.Ecosystem == nil {
+		a.Ecosystem = ecosystem.Of(a.Tree)
+	}
+	switch {
+	case a.Tree.Format == archive.Single && (a.Ecosystem == &ecosystem.Plain || a.Release != nil):
+		return errors.New("it is not a tarball, a wheel, an sdist, a directory or a Pulumi schema")
+	case named == nil:
+	case a.Release == nil && a.Ecosystem != &ecosystem.Plain && named.Recognise(a.Tree) == 0:
+		return fmt.Errorf("it is a package of %s, and not of %s", a.Ecosystem.Name, named.Name)
+	default:
+		a.Ecosystem = named
+	}
+	if a.Manifest, err = a.Ecosystem.ReadManifest(a.Tree); err != nil {
+		return err
+	}
+	a.Side.Name, a.Side.Version = cmp.Or(a.Side.Name, a.Manifest.Name), cmp.Or(a.Side.Version, a.Manifest.Version)
+	a.Side.Files = len(a.Tree.Files)
+	return nil
+}

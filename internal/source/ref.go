@@ -1,0 +1,134 @@
+// Package source turns a command's arguments into opened artifacts, from disk, the cache or a registry.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pkgdiff/internal/digest"
+	"pkgdiff/internal/ecosystem"
+	"pkgdiff/internal/nearest"
+)
+
+// Ref names a release: by a path, or by a package and a version, tag or range.
+type Ref struct {
+	// Ecosystem may be nil with a path, whose content then decides.
+	Ecosystem  *ecosystem.Ecosystem
+	Path       string
+	Name, Spec string
+	// Previous asks for the stable release before the one that Spec gives.
+	Previous bool
+	// Registry replaces the configured registry for this release.
+	Registry string
+	// Digests, if any, are the only files that a lockfile allows.
+	Digests []digest.Digest
+}
+
+// isPath goes by spelling, so that a folder called "next" does not shadow the dist-tag.
+func isPath(argument string) bool {
+	if argument == "." || argument == ".." || filepath.IsAbs(argument) {
+		return true
+	}
+	if strings.ContainsAny(argument, `/\`) {
+		return !strings.HasPrefix(argument, "@")
+	}
+	info, err := os.Stat(argument)
+	isArchive := slices.Contains([]string{".tgz", ".gz", ".whl", ".tar", ".bz2"}, filepath.Ext(argument))
+	return err == nil && !info.IsDir() && filepath.Ext(argument) != "" && filepath.Ext(argument) != ".js" || isArchive && err != nil && strings.ContainsAny(argument, "0123456789")
+}
+
+// NamesEcosystem reports whether the arguments start with an ecosystem and not with a path.
+func NamesEcosystem(args []string) bool { return len(args) > 0 && ecosystem.Published(args[0]) != nil }
+
+// ParsePair reads every form of PAIR.
+func ParsePair(args []string) (old, current Ref, err error) {
+	if !NamesEcosystem(args) {
+		if err := checkPaths(args, 2); err != nil {
+			return old, current, err
+		}
+		return Ref{Path: args[0]}, Ref{Path: args[1]}, nil
+	}
+	e, args := ecosystem.Published(args[0]), args[1:]
+	if len(args) == 0 || len(args) > 3 || len(args) != 2 && isPath(args[0]) && exists(args[0]) {
+		return old, current, fmt.Errorf("expected %s PKG [OLD [NEW]]; put paths to filter by after --", e.Name)
+	}
+	first := packageOrPath(e, args[0])
+	release := func(argument string) Ref {
+		if isPath(argument) {
+			return Ref{Ecosystem: e, Path: argument}
+		}
+		return Ref{Ecosystem: e, Name: first.Name, Spec: argument}
+	}
+	switch {
+	case len(args) == 3 && first.Spec != "":
+		return old, current, fmt.Errorf("%s already has a version; give the name alone before two versions", args[0])
+	case len(args) == 3:
+		return release(args[1]), release(args[2]), nil
+	case len(args) == 1:
+		first.Previous = first.Spec == ""
+		return first, release(""), nil
+	}
+	second := packageOrPath(e, args[1])
+	_, isRange := e.Scheme.ParseRange(args[1])
+	switch {
+	case first.Path != "" || second.Path != "" || second.Spec != "" && !isRange:
+		return first, second, nil
+	case first.Spec == "":
+		return release(args[1]), release(""), nil
+	case isRange || args[1] == "latest":
+		return first, release(args[1]), nil
+	}
+	return first, second, nil
+}
+
+func packageOrPath(e *ecosystem.Ecosystem, argument string) Ref {
+	if isPath(argument) {
+		return Ref{Ecosystem: e, Path: argument}
+	}
+	name, spec := e.SplitSpec(argument)
+	return Ref{Ecosystem: e, Name: name, Spec: spec}
+}
+
+// ParseRelease reads "ECO PKG [VERSION]" or one path.
+func ParseRelease(args []string) (Ref, error) {
+	if !NamesEcosystem(args) {
+		if err := checkPaths(args, 1); err != nil {
+			return Ref{}, err
+		}
+		return Ref{Path: args[0]}, nil
+	}
+	if len(args) < 2 || len(args) > 3 {
+		return Ref{}, fmt.Errorf("expected %s PKG [VERSION]", args[0])
+	}
+	ref := packageOrPath(ecosystem.Published(args[0]), args[1])
+	if len(args) == 3 {
+		ref.Spec = args[2]
+	}
+	return ref, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func checkPaths(args []string, want int) error {
+	names := ecosystem.PublishedNames()
+	switch {
+	case len(args) > 0 && !exists(args[0]) && !isPath(args[0]):
+		hint := "start with " + strings.Join(names, " or ") + " to name a package"
+		if guess := nearest.Name(strings.ToLower(args[0]), names); nearest.Distance(strings.ToLower(args[0]), guess) <= 2 {
+			hint = "did you mean " + guess + "?"
+		}
+		return fmt.Errorf("%s is no command, ecosystem or path; %s", args[0], hint)
+	case len(args) != want && want == 1:
+		return errors.New("expected ECO PKG [VERSION], or one path")
+	case len(args) != want:
+		return errors.New("expected two releases: ECO PKG [OLD [NEW]], or two paths; put paths to filter by after --")
+	}
+	return nil
+}
