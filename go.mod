@@ -7,11 +7,16 @@ require (
 	github.com/git-pkgs/purl v0.3.0
 	github.com/klauspost/compress v1.21.0
 	github.com/pelletier/go-toml/v2 v2.4.3
+	github.com/spf13/cobra v1.10.2
+	github.com/spf13/pflag v1.1.0
 	golang.org/x/net v0.65.0
+	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
 )
 
 require (
 	github.com/git-pkgs/vers v0.7.2 // indirect
+	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/package-url/packageurl-go v0.1.7 // indirect
+	golang.org/x/sys v0.51.0 // indirect
 )

@@ -46,6 +46,9 @@ func (c Change) Path() string {
 // Pair lists the files that differ, sorted by path.
 func Pair(ctx context.Context, before, after *archive.Tree, options Options) ([]Change, error) {
 	pairs := pairByPath(before.Files, after.Files)
+	if before.Format == archive.Single && after.Format == archive.Single {
+		pairs = []Change{{Old: before.Files[0], New: after.Files[0]}}
+	}
 	err := parallel.Each(len(pairs), func(i int) (err error) {
 		if pair := &pairs[i]; pair.Old != nil && pair.New != nil {
 			if pair.SameContent, err = archive.Equal(pair.Old, pair.New); err != nil {

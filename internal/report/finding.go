@@ -74,6 +74,8 @@ type Finding struct {
 	// Used is set on surface findings when the user's code was read.
 	Used *bool `json:"used,omitempty"`
 	Uses []Use `json:"uses,omitempty"`
+	// Place is the file of the user's repository that an annotation points at.
+	Place Use `json:"-"`
 }
 
 // Use is a line of the user's own code that a finding reaches.

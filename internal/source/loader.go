@@ -159,7 +159,7 @@ func agree(artifacts []*Artifact) (err error) {
 		plain.Ecosystem = known.Ecosystem
 		plain.Manifest, err = known.Ecosystem.ReadManifest(plain.Tree)
 	default:
-		err = fmt.Errorf("%s is from %s and %s is from %s; compare two packages of one ecosystem",
+		err = fmt.Errorf("%s is from %s and %s is from %s; compare two packages of one ecosystem, or check them apart with --each",
 			first.Side.Artifact, first.Ecosystem.Name, last.Side.Artifact, last.Ecosystem.Name)
 	}
 	return err

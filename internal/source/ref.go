@@ -132,3 +132,8 @@ func checkPaths(args []string, want int) error {
 	}
 	return nil
 }
+
+// Paths picks the arguments that are paths. With no ecosystem before them, all are.
+func Paths(args []string, all bool) []string {
+	return slices.DeleteFunc(slices.Clone(args), func(argument string) bool { return argument == "" || !all && !isPath(argument) })
+}

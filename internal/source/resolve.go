@@ -100,13 +100,13 @@ func unknownVersion(pkg *registry.Package, scheme version.Scheme, spec string, o
 var ErrNoBaseline = errors.New("no baseline")
 
 // Baseline finds the highest stable release at or below an artifact's version, so that a backport is judged against its own line.
-func (l *Loader) Baseline(ctx context.Context, artifact *Artifact) (Ref, error) {
+func (l *Loader) Baseline(ctx context.Context, artifact *Artifact, address string) (Ref, error) {
 	e, side := artifact.Ecosystem, artifact.Side
 	own, valid := e.Scheme.Parse(side.Version)
 	if e.OpenRegistry == nil || side.Name == "" || !valid {
 		return Ref{}, fmt.Errorf("%s has no published name and version to find a baseline by; give one with --against PATH", side.Artifact)
 	}
-	ref := Ref{Ecosystem: e, Name: side.Name}
+	ref := Ref{Ecosystem: e, Name: side.Name, Registry: address}
 	pkg, err := l.Package(ctx, ref)
 	if missing := (*registry.NotFoundError)(nil); errors.As(err, &missing) {
 		return ref, fmt.Errorf("%w: %s", ErrNoBaseline, strings.Join(missing.Answers, "; "))

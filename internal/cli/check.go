@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"pkgdiff/internal/compare"
+	"pkgdiff/internal/gate"
+	"pkgdiff/internal/render"
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/source"
+)
+
+type checkFlags struct {
+	pair            pairFlags
+	gate            gateFlags
+	against, usedBy string
+	each            bool
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	f := &checkFlags{}
+	command := &cobra.Command{
+		Use:   "check PAIR | ARTIFACT | --each ARTIFACT...",
+		Short: "Fail CI on a change that the version does not announce",
+		Long: "Fail CI on a change that the version does not announce, or that --fail-on names.\n" +
+			"An ARTIFACT is compared with the highest published stable release at or below its version.\n\n" + pairHelp,
+		Example: `  pkgdiff check dist/my-sdk-1.4.1.tgz
+  pkgdiff check --each dist/*
+  pkgdiff check npm my-sdk 1.4.0 1.4.1 --fail-on risky`,
+		ValidArgsFunction: a.complete,
+		RunE:              func(command *cobra.Command, args []string) error { return a.check(command.Context(), args, f) },
+	}
+	f.pair.register(command.Flags())
+	f.gate.register(command.Flags())
+	command.Flags().StringVar(&f.against, "against", "", "compare an artifact with this `VERSION|PATH`")
+	command.Flags().BoolVar(&f.each, "each", false, "check each artifact against its own baseline")
+	return command
+}
+
+func (a *app) check(ctx context.Context, args []string, f *checkFlags) error {
+	loader, err := a.loader(reportFormats()...)
+	if err != nil {
+		return err
+	}
+	defer loader.Finish()
+	policy, err := a.policy(f.gate, gate.Semver, source.Paths(append([]string{f.against}, args...), !source.NamesEcosystem(args)))
+	if err != nil {
+		return err
+	}
+	options := compare.Options{Files: true, Signals: true}
+	options.Diff.Context = 3
+	checker := &compare.Checker{Loader: loader, Options: options, Against: f.against, Registry: f.pair.oldRegistry}
+	defer checker.Close()
+	var r *report.Report
+	switch {
+	case len(args) == 0 || f.each && source.NamesEcosystem(args):
+		return errors.New("expected a PAIR, one artifact, or --each and several artifacts")
+	case f.each:
+		batch, err := checker.Each(ctx, args)
+		if err != nil {
+			return err
+		}
+		policy.JudgeBatch(batch, a.Now())
+		a.exitWith(batch.OK, batch.Verdict)
+		return a.show(ctx, batch, render.Options{})
+	case len(args) == 1 && !source.NamesEcosystem(args):
+		r, err = checker.Artifact(ctx, args[0])
+	case f.against != "":
+		return errors.New("--against goes with one artifact; a PAIR already names its baseline")
+	case len(args) > 2 && !source.NamesEcosystem(args):
+		return errors.New("a pair is two paths; to check each artifact against its own baseline, use --each")
+	default:
+		var old, current *source.Artifact
+		if old, current, err = f.pair.open(ctx, loader, args); err == nil {
+			r, err = checker.Pair(ctx, old, current, !source.NamesEcosystem(args))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	a.judge(policy, r)
+	return a.show(ctx, r, render.Options{})
+}

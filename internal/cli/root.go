@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+const pairHelp = `A PAIR is two releases:
+  npm|pypi PKG OLD NEW      each a version, a dist-tag, a range or a path
+  npm|pypi PKG [OLD]        against the latest; with no version, the last two stable releases
+  npm a@1 b@2               or pypi a==1 b==2
+  OLD_PATH NEW_PATH         tarballs, wheels, sdists, folders or Pulumi schemas`
+
+func (a *app) rootCommand() *cobra.Command {
+	root := a.diffCommand()
+	root.Use, root.Version = "pkgdiff PAIR [-- PATH...]", a.Version
+	root.Short = "Show what changed between two releases of an npm or PyPI package"
+	root.Long = root.Short + ".\n\n" + pairHelp + "\n\nExit codes: 0 done, 1 a gate or a check failed, 2 the job could not be done."
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.Flags().Bool("version", false, "print pkgdiff's version")
+	root.SetVersionTemplate("pkgdiff {{.Version}}\n")
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
+	})
+	a.shared.register(root.PersistentFlags())
+	root.AddCommand(
+		a.diffCommand(), a.checkCommand(),
+		a.versionsCommand(), a.infoCommand(), a.lsCommand(), a.catCommand(), a.verifyCommand(),
+		a.cacheCommand(), a.rulesCommand(),
+	)
+	return root
+}

@@ -1,0 +1,80 @@
+// Package compare runs the analyses on a pair of artifacts, and fills the report.
+package compare
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"pkgdiff/internal/archive"
+	"pkgdiff/internal/diff"
+	"pkgdiff/internal/manifest"
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
+	"pkgdiff/internal/source"
+)
+
+// Options choose the analyses.
+type Options struct {
+	// Files lists the changed files, and Signals adds the supply-chain findings, which need them.
+	Files, Signals bool
+	Diff           diff.Options
+	Filter         diff.Filter
+}
+
+// Pair compares two artifacts. The report reads from them until it is rendered.
+// With no old artifact, everything in the new one counts as gained.
+func Pair(ctx context.Context, old, current *source.Artifact, options Options) (*report.Report, error) {
+	r := report.New(current.Ecosystem.Name)
+	r.New = &current.Side
+	if old == nil {
+		old = &source.Artifact{Ecosystem: current.Ecosystem, Tree: &archive.Tree{}, Manifest: &manifest.Manifest{}}
+	} else {
+		r.Old = &old.Side
+	}
+	addManifest(r, old, current)
+	if options.Files {
+		if err := addFiles(ctx, r, old, current, options); err != nil {
+			return nil, err
+		}
+	}
+	report.SortFindings(r.Findings)
+	return r, ctx.Err()
+}
+
+func addManifest(r *report.Report, old, current *source.Artifact) {
+	readable := true
+	for _, side := range []*source.Artifact{old, current} {
+		if m := side.Manifest; m.Problem != "" {
+			finding := rule.Unreadable.At(m.Path, 1, m.Path, fmt.Sprintf("cannot be read in %s: %s", side.Side.Artifact, m.Problem))
+			_, _ = fmt.Sscanf(m.Problem, "line %d:", &finding.Line)
+			finding.Kind, finding.InOld, readable = report.KindManifest, side == old, false
+			r.Findings = append(r.Findings, finding)
+		}
+		r.Notes = append(r.Notes, releaseNotes(side)...)
+	}
+	if !readable {
+		return
+	}
+	r.Manifest = manifest.Changes(old.Manifest, current.Manifest)
+	if review := current.Ecosystem.ReviewManifest; review != nil {
+		r.Findings = append(r.Findings, review(old.Manifest, current.Manifest)...)
+	}
+	if r.Old == nil {
+		// A package that is new to its user breaks no promise.
+		r.Findings = slices.DeleteFunc(r.Findings, func(f report.Finding) bool { return f.Kind == report.KindManifest })
+	}
+}
+
+func releaseNotes(artifact *source.Artifact) []string {
+	switch release := artifact.Release; {
+	case release == nil:
+	case artifact.File.Digest == "":
+		return []string{"the registry gives no digest for " + artifact.File.Name + ", so it was not checked"}
+	case release.Yanked != "":
+		return []string{release.Version + " is yanked: " + release.Yanked}
+	case release.Deprecated != "":
+		return []string{release.Version + " is deprecated: " + release.Deprecated}
+	}
+	return nil
+}

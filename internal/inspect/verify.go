@@ -1,0 +1,105 @@
+package inspect
+
+import (
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"pkgdiff/internal/parallel"
+	"pkgdiff/internal/registry"
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/source"
+	"pkgdiff/internal/version"
+)
+
+type verifier struct{ *report.Verification }
+
+func (v verifier) add(name, result, detail string) {
+	v.Checks = append(v.Checks, report.Check{Name: name, Result: result, Detail: detail})
+	v.OK = v.OK && result != report.CheckFailed
+}
+
+// addAll records each mismatch, or else that all is well.
+func (v verifier) addAll(name string, mismatches []string, otherwise string) {
+	for _, mismatch := range mismatches {
+		v.add(name, report.CheckFailed, mismatch)
+	}
+	if len(mismatches) == 0 {
+		v.add(name, report.CheckPassed, otherwise)
+	}
+}
+
+// Mismatch is the verification of a download that failed its digest, and so was not opened.
+func Mismatch(ref source.Ref, mismatch *registry.MismatchError) *report.Verification {
+	v := verifier{&report.Verification{
+		Schema: report.Schema, Ecosystem: ref.Ecosystem.Name,
+		Release: report.Side{Name: ref.Name, Version: ref.Spec, Artifact: mismatch.Name, Digest: string(mismatch.Got)},
+	}}
+	v.add("digest", report.CheckFailed, fmt.Sprintf("the registry lists %s and sent %s", mismatch.Want, mismatch.Got))
+	return v.Verification
+}
+
+// Verify checks a release against all that describes it.
+func Verify(artifact *source.Artifact) (*report.Verification, error) {
+	v := verifier{&report.Verification{Schema: report.Schema, Ecosystem: artifact.Ecosystem.Name, Release: artifact.Side, OK: true}}
+	switch {
+	case artifact.File == nil:
+		v.add("digest", report.CheckSkipped, "a local artifact has no registry digest")
+	case artifact.File.Digest == "":
+		v.add("digest", report.CheckSkipped, "the registry gives none")
+	default:
+		v.add("digest", report.CheckPassed, "matches the registry's "+artifact.Side.Digest)
+	}
+	files := artifact.Tree.Files
+	if err := parallel.Each(len(files), func(i int) error { return files[i].CopyTo(io.Discard) }); err != nil {
+		return nil, err
+	}
+	var oddities []string
+	for _, odd := range artifact.Tree.Oddity {
+		oddities = append(oddities, describeOddity(odd))
+	}
+	v.addAll("archive", oddities, "every entry is a plain file that is installed")
+	if err := v.inventory(artifact); err != nil {
+		return nil, err
+	}
+	v.manifest(artifact)
+	v.add("provenance", report.CheckNoted, provenance(artifact))
+	return v.Verification, nil
+}
+
+func (v verifier) inventory(artifact *source.Artifact) error {
+	if artifact.Ecosystem.VerifyInventory == nil {
+		return nil
+	}
+	inventory, mismatches, err := artifact.Ecosystem.VerifyInventory(artifact.Tree, artifact.Manifest)
+	var details []string
+	for _, mismatch := range mismatches {
+		details = append(details, mismatch.Path+" "+mismatch.Detail)
+	}
+	if inventory != "" {
+		v.addAll(path.Base(inventory), details, "lists every file with its true hash")
+	}
+	return err
+}
+
+func (v verifier) manifest(artifact *source.Artifact) {
+	e, m, release := artifact.Ecosystem, artifact.Manifest, artifact.Release
+	var details []string
+	switch {
+	case m.Problem != "":
+		v.add("manifest", report.CheckFailed, m.Path+" cannot be read: "+m.Problem)
+	case release == nil:
+		v.add("manifest", report.CheckSkipped, "a local artifact has no registry manifest")
+	case e.Disagreements != nil:
+		for _, d := range e.Disagreements(release.Manifest, m) {
+			details = append(details, fmt.Sprintf("%s: the registry says %q, and the archive says %q", strings.TrimSuffix(d.Field+"."+d.Key, "."), d.Old, d.New))
+		}
+		v.addAll("manifest", details, "the registry's name, version, dependencies and install scripts are the archive's")
+	default:
+		if e.NormalName(m.Name) != e.NormalName(release.Name) || version.Compare(e.Scheme, m.Version, release.Version) != 0 {
+			details = []string{fmt.Sprintf("the registry says %s %s, and the archive says %s %s", release.Name, release.Version, m.Name, m.Version)}
+		}
+		v.addAll("manifest", details, "the registry's name and version are the archive's")
+	}
+}
