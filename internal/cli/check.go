@@ -11,13 +11,14 @@ import (
 	"pkgdiff/internal/render"
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/source"
+	"pkgdiff/internal/usage"
 )
 
 type checkFlags struct {
-	pair            pairFlags
-	gate            gateFlags
-	against, usedBy string
-	each            bool
+	pair    pairFlags
+	gate    gateFlags
+	against string
+	each    bool
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -50,8 +51,11 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags) error {
 	if err != nil {
 		return err
 	}
-	options := compare.Options{Files: true, Signals: true}
-	options.Diff.Context = 3
+	options := compare.Options{Files: true, Signals: true, Surface: true}
+	options.Diff.Context = defaultContext
+	if options.UsedBy, err = usage.Read(ctx, f.gate.usedBy); err != nil {
+		return err
+	}
 	checker := &compare.Checker{Loader: loader, Options: options, Against: f.against, Registry: f.pair.oldRegistry}
 	defer checker.Close()
 	var r *report.Report

@@ -10,6 +10,8 @@ import (
 	"pkgdiff/internal/report"
 )
 
+const defaultContext = 3
+
 type diffFlags struct {
 	pairFlags
 	options                             compare.Options
@@ -35,10 +37,11 @@ func (a *app) diffCommand() *cobra.Command {
 	flags.BoolVar(&f.numstat, "numstat", false, "print only added and deleted lines and the path")
 	flags.BoolVar(&f.nameOnly, "name-only", false, "print only the paths")
 	flags.BoolVar(&f.nameStatus, "name-status", false, "print only the status and the path")
-	flags.IntVarP(&f.options.Diff.Context, "unified", "U", 3, "show `N` lines of context")
+	flags.IntVarP(&f.options.Diff.Context, "unified", "U", defaultContext, "show `N` lines of context")
 	flags.BoolVarP(&f.options.Diff.IgnoreSpace, "ignore-all-space", "w", false, "ignore white space when comparing lines")
 	flags.BoolVar(&f.options.Diff.NoRenames, "no-renames", false, "show a rename as a deletion and an addition")
 	flags.StringArrayVar(&f.options.Filter.Exclude, "exclude", nil, "leave out the files that match a `glob`")
+	flags.BoolVar(&f.options.Surface, "api", false, "add the changes to the public surface")
 	flags.BoolVar(&f.exitCode, "exit-code", false, "exit 1 if anything differs")
 	command.MarkFlagsMutuallyExclusive("stat", "numstat", "name-only", "name-status")
 	return command

@@ -12,13 +12,14 @@ import (
 
 // gateFlags are those of every command that can be a gate.
 type gateFlags struct {
-	failOn, config string
-	accept         []string
+	failOn, config, usedBy string
+	accept                 []string
 }
 
 func (f *gateFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.failOn, "fail-on", "", "the gate's `mode`: "+strings.Join(gate.Modes(), ", "))
 	flags.StringArrayVar(&f.accept, "accept", nil, "wave findings through, as `RULE[:SYMBOL_GLOB]`")
+	flags.StringVar(&f.usedBy, "used-by", "", "count only the surface findings that reach the code in a `folder`")
 	flags.StringVar(&f.config, "config", "", "read the policy from this `file`, and not from the nearest "+gate.FileName)
 }
 

@@ -25,7 +25,7 @@ func (a *app) rootCommand() *cobra.Command {
 	})
 	a.shared.register(root.PersistentFlags())
 	root.AddCommand(
-		a.diffCommand(), a.checkCommand(),
+		a.diffCommand(), a.apiCommand(), a.checkCommand(),
 		a.versionsCommand(), a.infoCommand(), a.lsCommand(), a.catCommand(), a.verifyCommand(),
 		a.cacheCommand(), a.rulesCommand(),
 	)

@@ -12,14 +12,18 @@ import (
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/source"
+	"pkgdiff/internal/usage"
 )
 
 // Options choose the analyses.
 type Options struct {
 	// Files lists the changed files, and Signals adds the supply-chain findings, which need them.
 	Files, Signals bool
-	Diff           diff.Options
-	Filter         diff.Filter
+	// Surface adds the surface findings and the bump, and UsedBy says which of them reach a program.
+	Surface bool
+	UsedBy  *usage.Project
+	Diff    diff.Options
+	Filter  diff.Filter
 }
 
 // Pair compares two artifacts. The report reads from them until it is rendered.
@@ -35,6 +39,11 @@ func Pair(ctx context.Context, old, current *source.Artifact, options Options) (
 	addManifest(r, old, current)
 	if options.Files {
 		if err := addFiles(ctx, r, old, current, options); err != nil {
+			return nil, err
+		}
+	}
+	if options.Surface && r.Old != nil {
+		if err := addSurface(r, old, current, options.UsedBy); err != nil {
 			return nil, err
 		}
 	}

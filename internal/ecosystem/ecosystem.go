@@ -10,6 +10,8 @@ import (
 	"pkgdiff/internal/manifest"
 	"pkgdiff/internal/registry"
 	"pkgdiff/internal/report"
+	"pkgdiff/internal/surface"
+	"pkgdiff/internal/usage"
 	"pkgdiff/internal/version"
 )
 
@@ -34,6 +36,11 @@ type Ecosystem struct {
 	VerifyInventory func(*archive.Tree, *manifest.Manifest) (string, []manifest.Mismatch, error)
 	// Disagreements compares the registry's copy of a manifest with the archive's.
 	Disagreements func(registryCopy []byte, packed *manifest.Manifest) []report.ManifestChange
+
+	// Extract reads the surface, with its modules named as if the package had the given name.
+	Extract func(tree *archive.Tree, m *manifest.Manifest, name string) (*surface.Surface, error)
+	// Program picks the part of a user's code that can import its packages.
+	Program func(*usage.Project) *surface.Program
 }
 
 // How surely a tree is recognised.
@@ -91,6 +98,9 @@ func Of(tree *archive.Tree) *Ecosystem {
 var Plain = Ecosystem{
 	Name: "files", Scheme: version.Semver{}, Notation: "sha256:", NormalName: unchanged,
 	ReadManifest: func(*archive.Tree) (*manifest.Manifest, error) { return &manifest.Manifest{}, nil },
+	Extract: func(*archive.Tree, *manifest.Manifest, string) (*surface.Surface, error) {
+		return &surface.Surface{Language: &surface.Language{}}, nil
+	},
 }
 
 func unchanged(name string) string { return name }

@@ -4,6 +4,8 @@ import (
 	"pkgdiff/internal/archive"
 	npmmanifest "pkgdiff/internal/manifest/npm"
 	npmregistry "pkgdiff/internal/registry/npm"
+	"pkgdiff/internal/surface/typescript"
+	"pkgdiff/internal/usage"
 	"pkgdiff/internal/version"
 )
 
@@ -18,4 +20,5 @@ var npm = Ecosystem{
 	OpenRegistry: npmregistry.Open, SplitSpec: npmregistry.SplitSpec, NormalName: unchanged,
 	ReadManifest: npmmanifest.Read, ReviewManifest: npmmanifest.Review,
 	Hooks: npmmanifest.Hooks, Disagreements: npmmanifest.Disagreements,
+	Extract: typescript.Extract, Program: (*usage.Project).JavaScript,
 }

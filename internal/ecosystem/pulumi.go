@@ -3,6 +3,7 @@ package ecosystem
 import (
 	"pkgdiff/internal/archive"
 	pulumimanifest "pkgdiff/internal/manifest/pulumi"
+	pulumisurface "pkgdiff/internal/surface/pulumi"
 	"pkgdiff/internal/version"
 )
 
@@ -14,5 +15,5 @@ var pulumi = Ecosystem{
 		}
 		return 0
 	},
-	ReadManifest: pulumimanifest.Read,
+	ReadManifest: pulumimanifest.Read, Extract: pulumisurface.Extract,
 }

@@ -5,6 +5,8 @@ import (
 	pymanifest "pkgdiff/internal/manifest/python"
 	"pkgdiff/internal/pyreq"
 	pyregistry "pkgdiff/internal/registry/pypi"
+	"pkgdiff/internal/surface/python"
+	"pkgdiff/internal/usage"
 	"pkgdiff/internal/version"
 )
 
@@ -23,4 +25,5 @@ var pypi = Ecosystem{
 	OpenRegistry: pyregistry.Open, SplitSpec: pyregistry.SplitSpec, NormalName: pyreq.NormalName,
 	ReadManifest: pymanifest.Read, ReviewManifest: pymanifest.Review,
 	Hooks: pymanifest.Hooks, VerifyInventory: pymanifest.VerifyRecord,
+	Extract: python.Extract, Program: (*usage.Project).Python,
 }

@@ -23,8 +23,8 @@ const (
 
 // Node is a value. Every method works on nil, which stands for an absent value.
 type Node struct {
-	Kind Kind
-	Line int32
+	Kind         Kind
+	Line, Offset int32
 	// Key is the value's name in the object that holds it.
 	Key   string
 	text  string
@@ -72,7 +72,7 @@ func (r *reader) skipSeparators() {
 
 func (r *reader) value() Node {
 	r.skipSeparators()
-	node, start := Node{Line: r.line}, r.at
+	node, start := Node{Line: r.line, Offset: int32(r.at)}, r.at
 	switch r.text[r.at] {
 	case '"':
 		node.Kind, node.text = String, r.quoted()

@@ -15,6 +15,7 @@ import (
 	"pkgdiff/internal/parallel"
 	"pkgdiff/internal/registry"
 	"pkgdiff/internal/report"
+	"pkgdiff/internal/surface"
 )
 
 // Artifact is an opened release.
@@ -26,8 +27,16 @@ type Artifact struct {
 	// Release and File are nil for a local artifact.
 	Release *registry.Release
 	File    *registry.File
+	// ImportedAs lists the aliases under which a project installs the package.
+	ImportedAs []string
 
-	release func()
+	release  func()
+	surfaces memo[*surface.Surface]
+}
+
+// Surface extracts the artifact's surface once, as if the package had the given name.
+func (a *Artifact) Surface(name string) (*surface.Surface, error) {
+	return a.surfaces.get(name, func() (*surface.Surface, error) { return a.Ecosystem.Extract(a.Tree, a.Manifest, name) })
 }
 
 // Close frees the artifact. It is safe on nil.

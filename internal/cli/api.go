@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"pkgdiff/internal/compare"
+	"pkgdiff/internal/gate"
+	"pkgdiff/internal/render"
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/source"
+	"pkgdiff/internal/usage"
+)
+
+func (a *app) apiCommand() *cobra.Command {
+	var pair pairFlags
+	var flags gateFlags
+	command := &cobra.Command{
+		Use:   "api PAIR",
+		Short: "Show the changes to the public surface, and the version bump that they need",
+		Long:  "Show the changes to the public surface, and the version bump that they need.\nWith --fail-on it is also a gate.\n\n" + pairHelp,
+		Example: `  pkgdiff api npm my-sdk 1.4.0 1.4.1
+  pkgdiff api old/schema.json new/schema.json
+  pkgdiff api pypi my-sdk 1.4.0 --used-by src`,
+		ValidArgsFunction: a.complete,
+		RunE:              func(command *cobra.Command, args []string) error { return a.api(command.Context(), args, pair, flags) },
+	}
+	pair.register(command.Flags())
+	flags.register(command.Flags())
+	return command
+}
+
+func (a *app) api(ctx context.Context, args []string, pair pairFlags, flags gateFlags) error {
+	loader, err := a.loader(reportFormats()...)
+	if err != nil {
+		return err
+	}
+	defer loader.Finish()
+	var policy *gate.Policy
+	if flags.failOn != "" || flags.config != "" || len(flags.accept) > 0 {
+		if policy, err = a.policy(flags, gate.Semver, source.Paths(args, !source.NamesEcosystem(args))); err != nil {
+			return err
+		}
+	}
+	// Only the text format has no place for the files.
+	options := compare.Options{Surface: true, Files: a.shared.format != render.Text}
+	options.Diff.Context = defaultContext
+	if options.UsedBy, err = usage.Read(ctx, flags.usedBy); err != nil {
+		return err
+	}
+	old, current, err := pair.open(ctx, loader, args)
+	if err != nil {
+		return err
+	}
+	defer old.Close()
+	defer current.Close()
+	r, err := compare.Pair(ctx, old, current, options)
+	if err != nil {
+		return err
+	}
+	r.Findings = slices.DeleteFunc(r.Findings, func(f report.Finding) bool {
+		return f.Kind == report.KindSupplyChain || f.Kind == report.KindManifest && f.Level == report.Info
+	})
+	if policy != nil {
+		a.judge(policy, r)
+	}
+	return a.show(ctx, r, render.Options{})
+}

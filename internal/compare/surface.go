@@ -1,0 +1,52 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+
+	"pkgdiff/internal/parallel"
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
+	"pkgdiff/internal/source"
+	"pkgdiff/internal/surface"
+	"pkgdiff/internal/usage"
+	"pkgdiff/internal/version"
+)
+
+// addSurface names both sides' modules after the old package, which is what programs import.
+func addSurface(r *report.Report, old, current *source.Artifact, usedBy *usage.Project) error {
+	bump := version.Step(current.Ecosystem.Scheme, old.Side.Version, current.Side.Version)
+	r.Bump = &bump
+	defer func() { bump.Required = report.RequiredBump(r.Findings) }()
+	// With no manifest to say what is public, every name would look removed.
+	if slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Rule == rule.Unreadable.ID }) {
+		return nil
+	}
+	var surfaces [2]*surface.Surface
+	err := parallel.Each(2, func(i int) (err error) {
+		artifact := []*source.Artifact{old, current}[i]
+		if surfaces[i], err = artifact.Surface(old.Side.Name); err != nil {
+			return fmt.Errorf("cannot read %s: %w", artifact.Side.Artifact, err)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	changes := surface.Compare(surfaces[0], surfaces[1])
+	if usedBy != nil && current.Ecosystem.Program != nil {
+		program := current.Ecosystem.Program(usedBy)
+		if program.Files == 0 {
+			r.Notes = append(r.Notes, "no code in "+usedBy.Folder+" could import this package, so every finding counts")
+		} else {
+			r.UsedBy = usedBy.Folder
+			surface.MarkUsed(changes, surfaces[0], program.Importing(old.ImportedAs, old.Side.Name))
+		}
+	} else if usedBy != nil {
+		r.Notes = append(r.Notes, "--used-by cannot follow code to this kind of package, so every finding counts")
+	}
+	for i := range changes {
+		r.Findings = append(r.Findings, changes[i].Finding)
+	}
+	return nil
+}

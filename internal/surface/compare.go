@@ -1,0 +1,117 @@
+package surface
+
+import (
+	"slices"
+
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
+)
+
+const (
+	// fuelPerSymbol is the steps that one declaration's comparison may take before it is called undecided.
+	fuelPerSymbol      = 200_000
+	fuelPerDeclaration = 2_000
+)
+
+// Change is a finding, with what in the old release a program must use to be reached by it.
+type Change struct {
+	report.Finding
+	names  []exportName
+	owners []*Symbol
+	// member must also be named by the program, if it is set.
+	member    string
+	modules   []string
+	inherited bool
+}
+
+// exportName is a name in one module or namespace.
+type exportName struct {
+	container *Symbol
+	name      string
+}
+
+type comparer struct {
+	language *Language
+	old, new *Surface
+	changes  []Change
+	// reported finds a change that was already made of the same declarations, or in the same words.
+	reported map[any]int
+
+	lostDeep []*Module
+	// flatValue is the structure of flatOf's value, which is asked for many times in a row.
+	flatOf    *Symbol
+	flatValue *flat
+
+	partners   map[pair]bool
+	matched    map[*Symbol]bool
+	twins      map[*Symbol]*Symbol
+	directions map[*Symbol]direction
+	variances  map[*Symbol]direction
+	sameness   map[pair]bool
+	assumed    []pair
+	assigning  map[pair]bool
+	judged     map[judgement]cost
+	// trial, if set, takes the cost of changes in place of a report of them.
+	trial *cost
+
+	fuel                                 int
+	expansion, unfolding, nesting, depth int
+}
+
+// spend reports whether the work allowed for one declaration is used up.
+func (c *comparer) spend() bool {
+	c.fuel--
+	return c.fuel < 0
+}
+
+func newComparer(old, current *Surface) *comparer {
+	return &comparer{
+		language: current.Language, old: old, new: current, reported: map[any]int{},
+		partners: map[pair]bool{}, matched: map[*Symbol]bool{}, twins: map[*Symbol]*Symbol{},
+		directions: map[*Symbol]direction{}, variances: map[*Symbol]direction{},
+		sameness: map[pair]bool{}, assigning: map[pair]bool{}, judged: map[judgement]cost{},
+	}
+}
+
+// Compare lists the changes between two surfaces, and what could not be read of either.
+func Compare(old, current *Surface) []Change {
+	c := newComparer(old, current)
+	// What is advertised goes first, so that a change which it reaches is never put down as deep.
+	advertised, deep := c.matchModules()
+	matches, unlisted := c.matchAll(advertised)
+	c.judgeAll(matches)
+	clear(c.sameness)
+	matches, _ = c.matchAll(append(unlisted, deep...))
+	c.judgeAll(matches)
+	c.lostDeepModules()
+
+	for _, problem := range current.Problems {
+		c.changes = append(c.changes, Change{Finding: problem})
+	}
+	for _, problem := range old.Problems {
+		if !slices.ContainsFunc(current.Problems, func(p report.Finding) bool { return p.Rule == problem.Rule && p.Symbol == problem.Symbol }) {
+			problem.InOld = true
+			c.changes = append(c.changes, Change{Finding: problem})
+		}
+	}
+	if old.Empty() && current.Empty() && !slices.ContainsFunc(c.changes, func(change Change) bool { return change.Rule == rule.Unreadable.ID }) {
+		c.changes = append(c.changes, Change{Finding: rule.NoSurface.Finding("", "neither release has declarations or exported names that can be read")})
+	}
+	return c.changes
+}
+
+func (c *comparer) judgeAll(matches []match) {
+	var changed []match
+	for _, m := range matches {
+		if c.fuel = fuelPerSymbol; !c.identicalSymbols(m.old, m.new) {
+			changed = append(changed, m)
+		}
+	}
+	if len(changed) > 0 {
+		c.traceDirections(matches)
+	}
+	for _, m := range changed {
+		c.fuel = fuelPerSymbol
+		c.judgeDeclaration(m.site(), m.old, m.new)
+	}
+}

@@ -1,0 +1,233 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"pkgdiff/internal/lex/py"
+	"pkgdiff/internal/surface"
+)
+
+var none = surface.Named(surface.Primitive, "None")
+
+// context is where an annotation stands.
+type context struct {
+	*extractor
+	scope *scope
+	// parameters are the type parameters in brackets that are in force.
+	parameters []*surface.Symbol
+	// variables, if set, collects the type variables that are met.
+	variables *[]*surface.Symbol
+	depth     int
+}
+
+// canonical spells a standard type in one way: typing.List, builtins.list and list are all "list".
+func canonical(name string) string {
+	for _, prefix := range []string{"typing.", "typing_extensions.", "builtins.", "collections.abc.", "collections.", "contextlib.Abstract", "re."} {
+		if bare, found := strings.CutPrefix(name, prefix); found {
+			name = bare
+			break
+		}
+	}
+	switch name {
+	case "List", "Dict", "Set", "FrozenSet", "Tuple", "Type", "Deque", "DefaultDict":
+		return strings.ToLower(name)
+	case "Text", "LiteralString":
+		return "str"
+	}
+	return name
+}
+
+// standardName is the canonical name of something from outside the package, or "". A
+// package's own compatibility module often defines the typing names as fallbacks.
+func (c context) standardName(name string) string {
+	t := c.resolve(c.scope, name)
+	if special := []string{"Protocol", "TypedDict", "Literal", "NotRequired", "Required", "Annotated", "Final", "TypeAlias", "Self"}; slices.Contains(special, lastPart(name)) {
+		return lastPart(name)
+	}
+	return canonical(t.external)
+}
+
+func (c context) typesOf(all []py.Tokens) []*surface.Type {
+	types := make([]*surface.Type, len(all))
+	for i, t := range all {
+		types[i] = c.typeOf(t)
+	}
+	return types
+}
+
+func (c context) typeOf(t py.Tokens) *surface.Type {
+	if c.depth++; len(t) == 0 || c.depth > surface.MaxNesting {
+		return &surface.Type{}
+	}
+	if parts := t.Split("|"); len(parts) > 1 {
+		return surface.UnionOf(c.typesOf(parts)...)
+	}
+	switch enclosed := len(t) > 1 && t.Close(0) == len(t)-1; {
+	case t[0].Kind == py.String:
+		text := "("
+		for _, part := range t {
+			text += part.Value()
+		}
+		if quoted, fault := py.Lex(text + ")"); fault == nil && len(quoted.Lines) == 1 {
+			return c.typeOf(quoted.Lines[0].Tokens)
+		}
+	case t[0].Text == "(" && enclosed:
+		return c.typeOf(t[1 : len(t)-1])
+	case t[0].Text == "[" && enclosed:
+		return surface.Named(surface.Tuple, "", c.typesOf(t[1:len(t)-1].Split(","))...)
+	case t[0].Text == "...":
+		return surface.Named(surface.Any, "...")
+	}
+	if name, bracket, args := call(t); name != "" && bracket != "(" {
+		return c.namedType(name, args)
+	}
+	return surface.Named(surface.External, spell(t))
+}
+
+func (c context) namedType(name string, args []py.Tokens) *surface.Type {
+	for _, parameter := range slices.Backward(c.parameters) {
+		if parameter.Name == name {
+			return &surface.Type{Op: surface.Ref, Decl: parameter}
+		}
+	}
+	if standard := c.standardName(name); standard != "" {
+		return c.standardType(standard, args)
+	}
+	d := c.resolve(c.scope, name).definition
+	if d == nil || d.kind == function || d.kind == variable && !c.definesType(d) {
+		return surface.Named(surface.External, lastPart(name), c.typesOf(args)...)
+	}
+	symbol := c.symbolOf(d)
+	if symbol.Kind == surface.TypeParameter && c.variables != nil && !slices.Contains(*c.variables, symbol) {
+		*c.variables = append(*c.variables, symbol)
+	}
+	return &surface.Type{Op: surface.Ref, Decl: symbol, Args: c.typesOf(args)}
+}
+
+func (c context) standardType(name string, args []py.Tokens) *surface.Type {
+	switch name {
+	case "str", "int", "float", "complex", "bool", "bytes", "None":
+		return surface.Named(surface.Primitive, name)
+	case "Any":
+		return surface.Named(surface.Any, name)
+	case "object":
+		return surface.Named(surface.Unknown, name)
+	case "NoReturn", "Never":
+		return surface.Named(surface.Never, name)
+	case "Optional":
+		return surface.UnionOf(append(c.typesOf(args), none)...)
+	case "Union":
+		return surface.UnionOf(c.typesOf(args)...)
+	case "Annotated", "ClassVar", "Final", "Required", "NotRequired", "ReadOnly", "dataclasses.InitVar":
+		return c.typeOf(slices.Concat(args[:min(len(args), 1)]...))
+	case "TypeGuard", "TypeIs":
+		return surface.Named(surface.Primitive, "bool")
+	case "Literal":
+		return c.literals(args)
+	case "Callable":
+		return c.callable(args)
+	case "Self":
+		if c.scope.class != nil {
+			return &surface.Type{Op: surface.Ref, Decl: c.symbolOf(c.scope.class)}
+		}
+	case "tuple":
+		if len(args) == 2 && args[1].Match(0, "...") {
+			args = args[:1]
+		} else if len(args) > 0 {
+			return surface.Named(surface.Tuple, name, c.typesOf(args)...)
+		}
+	}
+	return surface.Named(surface.External, name, c.typesOf(args)...)
+}
+
+func (c context) literals(args []py.Tokens) *surface.Type {
+	var members []*surface.Type
+	for _, arg := range args {
+		switch text := spell(arg); {
+		case text == "None":
+			members = append(members, none)
+		case text == "True" || text == "False":
+			members = append(members, surface.LiteralOf("bool", text))
+		case arg[0].Kind == py.String:
+			members = append(members, surface.LiteralOf("str", text))
+		case arg[len(arg)-1].Kind == py.Number:
+			members = append(members, surface.LiteralOf("int", text))
+		default:
+			members = append(members, surface.LiteralOf("enum", text))
+		}
+	}
+	return surface.UnionOf(members...)
+}
+
+func (c context) callable(args []py.Tokens) *surface.Type {
+	if len(args) != 2 {
+		return &surface.Type{}
+	}
+	signature := &surface.Signature{Result: c.result(args[1])}
+	if list := c.typeOf(args[0]); list.Op == surface.Tuple {
+		for _, t := range list.Args {
+			signature.Parameters = append(signature.Parameters, &surface.Symbol{Name: "arg", Kind: surface.Parameter, Flags: surface.ByPosition, Value: t})
+		}
+		signature.Exact = true
+	} else {
+		signature.Parameters = []*surface.Symbol{{Name: "args", Kind: surface.Parameter, Flags: surface.ByPosition | surface.Rest}}
+	}
+	return surface.Callable(signature)
+}
+
+// result takes a lone None for a result that callers do not use.
+func (c context) result(t py.Tokens) *surface.Type {
+	if len(t) == 1 && t[0].Text == "None" {
+		return surface.Named(surface.Void, "None")
+	}
+	return c.typeOf(t)
+}
+
+func isTypeVariable(callee string) bool {
+	return slices.Contains([]string{"TypeVar", "ParamSpec", "TypeVarTuple"}, lastPart(callee))
+}
+
+// definesType tells `Json = dict[str, int]` from `limit = table["limit"]`.
+func (c context) definesType(d *definition) bool {
+	if d.annotation != nil {
+		return lastPart(spell(d.annotation)) == "TypeAlias"
+	}
+	parts := d.value.Split("|")
+	if len(parts) == 0 {
+		return false
+	}
+	name, bracket, _ := call(parts[0])
+	if bracket == "(" {
+		return isTypeVariable(name) || slices.Contains([]string{"NewType", "TypedDict"}, lastPart(name))
+	}
+	if name == "" || bracket == "" && len(parts) == 1 || c.depth > 20 {
+		return false
+	}
+	t := c.resolve(d.owner, name)
+	if c.depth++; t.definition != nil {
+		return t.definition.kind == class || t.definition.kind == typeAlias || t.definition != d && c.definesType(t.definition)
+	}
+	last := lastPart(t.external)
+	_, builtIn := c.language.Supertypes[canonical(t.external)]
+	return builtIn || last != strings.ToUpper(last) && last[:1] != strings.ToLower(last[:1])
+}
+
+// bracketed makes the type parameters of `[T: Bound = Default]`, and puts them in force.
+func (c *context) bracketed(all []py.Tokens) (parameters []*surface.Symbol) {
+	for _, t := range all {
+		t, fallback := cut(t, "=")
+		t, bound := cut(t, ":")
+		parameter := &surface.Symbol{Name: t.At(len(t) - 1).Text, Kind: surface.TypeParameter}
+		c.parameters, parameters = append(slices.Clip(c.parameters), parameter), append(parameters, parameter)
+		if len(bound) > 1 && bound[0].Text == "(" {
+			parameter.Type = surface.UnionOf(c.typesOf(bound[1 : len(bound)-1].Split(","))...)
+		} else if bound != nil {
+			parameter.Type = c.typeOf(bound)
+		}
+		if fallback != nil {
+			parameter.Value = c.typeOf(fallback)
+		}
+	}
+	return parameters
+}

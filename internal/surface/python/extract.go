@@ -1,0 +1,145 @@
+// Package python extracts the surface of a wheel or an sdist, from its source and its stubs.
+package python
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"pkgdiff/internal/archive"
+	"pkgdiff/internal/manifest"
+	pymanifest "pkgdiff/internal/manifest/python"
+	"pkgdiff/internal/parallel"
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
+	"pkgdiff/internal/surface"
+)
+
+type extractor struct {
+	language  *surface.Language
+	modules   map[string]*module
+	moduleOf  map[*surface.Symbol]*module
+	heritages map[*definition]*heritage
+	following map[*definition]bool
+	// loaded is the modules that the surface depends on.
+	loaded   map[*module]bool
+	unfilled []*definition
+	wanted   []*module
+}
+
+// Extract reads a package.
+func Extract(tree *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surface, error) {
+	x := &extractor{
+		language: language(), modules: map[string]*module{}, moduleOf: map[*surface.Symbol]*module{},
+		heritages: map[*definition]*heritage{}, following: map[*definition]bool{}, loaded: map[*module]bool{},
+	}
+	s := &surface.Surface{Language: x.language, Version: m.Version, Ceiling: report.Risky}
+	installed := installer(tree, m)
+	for _, file := range tree.Files {
+		name := installed(file.Path)
+		if x.addFile(name, file); path.Base(name) == "py.typed" || strings.HasSuffix(name, ".pyi") {
+			s.Ceiling = ""
+		}
+	}
+	// A shallower module comes first, so that a name is known by its shortest path.
+	all := slices.SortedFunc(maps.Values(x.modules), func(a, b *module) int {
+		return cmp.Or(strings.Count(a.name, ".")-strings.Count(b.name, "."), strings.Compare(a.name, b.name))
+	})
+	public := slices.DeleteFunc(slices.Clone(all), func(m *module) bool { return !m.public() })
+	parallel.Do(len(public), func(i int) { public[i].parse() })
+	for _, one := range public {
+		s.Modules = append(s.Modules, &surface.Module{Name: one.name, Root: one.root, Deep: one.deep()})
+	}
+	x.complete(public)
+	for _, one := range all {
+		switch {
+		case one.err != nil:
+			return nil, one.err
+		case one.compiled:
+			s.Problems = append(s.Problems, rule.NotInspected.At(one.file.Path, 0, one.name, "a compiled module with no stub"))
+		case one.fault != nil && x.loaded[one]:
+			s.Problems = append(s.Problems, rule.Unreadable.At(one.file.Path, int(one.fault.Line), one.file.Path, one.fault.Message))
+		}
+	}
+	return s, nil
+}
+
+// complete lists modules and fills symbols until neither leads to more.
+func (x *extractor) complete(public []*module) {
+	for x.wanted = public; len(x.wanted)+len(x.unfilled) > 0; {
+		wanted, unfilled := x.wanted, x.unfilled
+		x.wanted, x.unfilled = nil, nil
+		for _, m := range wanted {
+			x.list(m)
+		}
+		for _, d := range unfilled {
+			x.fill(d)
+		}
+	}
+}
+
+func (x *extractor) load(m *module) {
+	m.parse()
+	x.loaded[m] = true
+}
+
+// installer maps a file to its path in site-packages, or to "". For an sdist that is a guess from its layout.
+func installer(tree *archive.Tree, m *manifest.Manifest) func(string) string {
+	if m.Folder != "" {
+		return pymanifest.InstalledPath
+	}
+	for _, root := range []string{"src/", "lib/"} {
+		if tree.Find(root+"__init__.py") == nil && slices.ContainsFunc(tree.Files, func(f *archive.File) bool {
+			return strings.HasPrefix(f.Path, root) && strings.HasSuffix(f.Path, ".py")
+		}) {
+			return func(name string) string {
+				if rest, inside := strings.CutPrefix(name, root); inside {
+					return rest
+				}
+				return ""
+			}
+		}
+	}
+	tooling := strings.Fields("setup conftest noxfile tasks versioneer ez_setup docs doc examples example scripts tools benchmarks build ci")
+	return func(name string) string {
+		if top, _, _ := strings.Cut(strings.TrimSuffix(name, ".py"), "/"); slices.Contains(tooling, top) || strings.HasPrefix(top, "test_") {
+			return ""
+		}
+		return name
+	}
+}
+
+// addFile prefers a stub to source, and source to a compiled module.
+func (x *extractor) addFile(installed string, file *archive.File) {
+	merit := func(name string) int { return slices.Index([]string{".pyd", ".so", ".py", ".pyi"}, path.Ext(name)) }
+	folder, base := path.Split(installed)
+	stem, _, _ := strings.Cut(base, ".")
+	parts := strings.Split(strings.Replace(folder, "-stubs/", "/", 1)+stem, "/")
+	if merit(base) < 0 || merit(base) > 1 && base != stem+path.Ext(base) || slices.ContainsFunc(parts, func(part string) bool { return !isIdentifier(part) }) {
+		return
+	}
+	isPackage := stem == "__init__" && len(parts) > 1
+	if isPackage {
+		parts = parts[:len(parts)-1]
+	}
+	m := x.module(strings.Join(parts, "."))
+	if m.file == nil || merit(base) > merit(m.file.Path) {
+		m.file, m.isPackage, m.stub, m.compiled = file, isPackage, path.Ext(base) == ".pyi", merit(base) < 2
+		m.root.Place = surface.Place{File: file.Path, Line: 1}
+	}
+}
+
+// module also makes the namespace packages above a name.
+func (x *extractor) module(name string) *module {
+	if x.modules[name] == nil {
+		m := &module{name: name, isPackage: true, root: &surface.Symbol{Name: name, Kind: "module"}}
+		x.modules[name], x.moduleOf[m.root] = m, m
+		if at := strings.LastIndexByte(name, '.'); at > 0 {
+			parent := x.module(name[:at])
+			parent.children = append(parent.children, m)
+		}
+	}
+	return x.modules[name]
+}

@@ -1,0 +1,210 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"pkgdiff/internal/lex/py"
+	"pkgdiff/internal/surface"
+)
+
+// fill completes the symbol of a module's or a class's definition.
+func (x *extractor) fill(d *definition) {
+	c, s := context{extractor: x, scope: d.owner}, d.symbol
+	s.Flags |= d.flags()
+	switch d.kind {
+	case function:
+		s.Kind, s.Value = surface.Function, surface.Callable(c.signatures(d, false)...)
+	case class:
+		c.fillClass(d)
+	case typeAlias:
+		generics, _, _ := splitHeader(d.header)
+		s.Kind, s.TypeParameters = surface.Alias, c.bracketed(generics)
+		s.Type = c.typeOf(d.value)
+	default:
+		c.fillVariable(d)
+	}
+}
+
+func (d *definition) flags() (all surface.Flags) {
+	for _, tokens := range d.decorators {
+		switch name, _, _ := call(tokens); lastPart(name) {
+		case "deprecated":
+			all |= surface.Deprecated
+		case "final":
+			all |= surface.Final
+		case "abstractmethod", "abstractproperty":
+			all |= surface.Abstract
+		case "override":
+			all |= surface.Overrides
+		case "staticmethod", "classmethod":
+			all |= surface.Static
+		}
+	}
+	if d.callsSuper {
+		all |= surface.Overrides
+	}
+	return all
+}
+
+func (c context) fillVariable(d *definition) {
+	s := d.symbol
+	callee, _, args := call(d.value)
+	switch {
+	case s.Kind == surface.TypeParameter:
+		if bound := keywordArgument(args, "bound"); bound != nil {
+			s.Type = c.typeOf(bound)
+		} else if choices := slices.DeleteFunc(slices.Clone(args), func(arg py.Tokens) bool { return arg.Match(1, "=") }); len(choices) > 1 {
+			s.Type = surface.UnionOf(c.typesOf(choices[1:])...)
+		}
+	case !c.definesType(d):
+		s.Kind, s.Value = surface.Variable, c.typeOf(d.annotation)
+		if len(d.value) == 1 && d.value[0].Kind != py.Name && d.value[0].Kind != py.Operator {
+			s.Default = spell(d.value)
+		}
+	case lastPart(callee) == "TypedDict" && len(args) > 1 && len(args[1]) > 1:
+		s.Kind, s.Type = surface.Interface, &surface.Type{Op: surface.Object, Shape: &surface.Shape{}}
+		for _, item := range args[1][1 : len(args[1])-1].Split(",") {
+			key, annotation := cut(item, ":")
+			field := &definition{name: key.At(0).Value(), annotation: annotation, place: d.owner.module.place(item[0])}
+			s.Type.Shape.Members = append(s.Type.Shape.Members, c.key(field, spell(keywordArgument(args, "total")) != "False"))
+		}
+	case lastPart(callee) == "NewType" && len(args) > 1:
+		s.Kind, s.Type = surface.Alias, c.typeOf(args[1])
+	default:
+		c.variables = &s.TypeParameters
+		s.Kind, s.Type = surface.Alias, c.typeOf(d.value)
+	}
+}
+
+// signatures gives a function's overloads if it has any. A bound function loses its first parameter.
+func (c context) signatures(d *definition, bound bool) (all []*surface.Signature) {
+	overloads := slices.DeleteFunc(append(slices.Clone(d.earlier), d), func(one *definition) bool { return !one.decorated("overload") })
+	if len(overloads) == 0 {
+		overloads = []*definition{d}
+	}
+	for _, one := range overloads {
+		all = append(all, c.signature(one, bound))
+	}
+	return all
+}
+
+func (c context) signature(d *definition, bound bool) *surface.Signature {
+	generics, parameters, rest := splitHeader(d.header)
+	s := &surface.Signature{Place: d.place, Async: d.async, TypeParameters: c.bracketed(generics)}
+	c.variables = &s.TypeParameters
+	if bound && len(parameters) > 0 && parameters[0][0].Text != "*" {
+		parameters = parameters[1:]
+	}
+	passing := surface.ByPosition | surface.ByName
+	if isDunder(d.name) && !slices.Contains([]string{"__init__", "__new__", "__call__"}, d.name) {
+		passing = surface.ByPosition
+	}
+	for _, t := range parameters {
+		switch t[0].Text {
+		case "/":
+			for _, parameter := range s.Parameters {
+				parameter.Flags &^= surface.ByName
+			}
+		case "*":
+			if passing = surface.ByName; len(t) > 1 {
+				s.Parameters = append(s.Parameters, c.parameter(t[1:], surface.ByPosition|surface.Rest))
+			}
+		case "**":
+			s.Parameters = append(s.Parameters, c.keywords(t[1:])...)
+		default:
+			s.Parameters = append(s.Parameters, c.parameter(t, passing))
+		}
+	}
+	// A keyword with a private name is no promise.
+	s.Parameters = slices.DeleteFunc(s.Parameters, func(p *surface.Symbol) bool {
+		return isPrivate(p.Name) && p.Flags&(surface.ByPosition|surface.Rest|surface.Optional) == surface.Optional
+	})
+	if len(rest) > 1 {
+		s.Result = c.result(rest[1:])
+	}
+	c.wrapResult(d, s)
+	if c.scope.class != nil {
+		own := c.scope.class.symbol.TypeParameters
+		s.TypeParameters = slices.DeleteFunc(s.TypeParameters, func(p *surface.Symbol) bool { return slices.Contains(own, p) })
+	}
+	return s
+}
+
+// wrapResult allows for the forms in which a call gives something other than what the function returns.
+func (c context) wrapResult(d *definition, s *surface.Signature) {
+	named := func(names ...string) bool {
+		return s.Result != nil && s.Result.Op == surface.External && slices.Contains(names, s.Result.Name)
+	}
+	switch {
+	case d.decorated("contextmanager") || d.decorated("asynccontextmanager"):
+		if name := map[bool]string{false: "ContextManager", true: "AsyncContextManager"}[s.Async]; named("Iterator", "Generator", "AsyncIterator", "AsyncGenerator") {
+			s.Result = surface.Named(surface.External, name, s.Result.Args[:min(len(s.Result.Args), 1)]...)
+		}
+		s.Async = false
+	case s.Async && named("AsyncIterator", "AsyncGenerator", "AsyncIterable"):
+		s.Async = false
+	case !s.Async && named("Awaitable", "Coroutine") && len(s.Result.Args) > 0:
+		s.Async, s.Result = true, s.Result.Args[len(s.Result.Args)-1]
+	}
+}
+
+func (c context) parameter(t py.Tokens, passing surface.Flags) *surface.Symbol {
+	p := &surface.Symbol{Name: t.At(0).Text, Kind: surface.Parameter, Flags: passing, Place: c.scope.module.place(t.At(0))}
+	t, fallback := cut(t, "=")
+	_, annotation := cut(t, ":")
+	if strings.HasPrefix(p.Name, "__") && !isDunder(p.Name) && p.Has(surface.ByPosition) {
+		p.Flags &^= surface.ByName
+	}
+	p.Value = c.typeOf(annotation)
+	c.setDefault(p, fallback)
+	return p
+}
+
+// setDefault writes a named constant as its value, so that naming a default changes nothing and editing the constant does.
+func (c context) setDefault(p *surface.Symbol, fallback py.Tokens) {
+	if fallback == nil {
+		return
+	}
+	p.Flags, p.Default = p.Flags|surface.Optional, spell(fallback)
+	if name, bracket, _ := call(fallback); name != "" && bracket == "" {
+		switch t := c.resolve(c.scope, name); {
+		case t.definition == nil && t.external != "":
+			p.Default = t.external
+		case t.definition == nil:
+		case t.definition.owner.class != nil:
+			p.Default = t.definition.owner.class.name + "." + t.definition.name
+		case len(t.definition.value) == 1 && t.definition.value[0].Text != "...":
+			p.Default = spell(t.definition.value)
+		default:
+			p.Default = t.definition.name
+		}
+	}
+	if p.Default == "None" && p.Value.Op != surface.Untyped && p.Value.Op != surface.Any && !mentionsNone(p.Value) {
+		p.Value = surface.UnionOf(p.Value, none)
+	}
+}
+
+func mentionsNone(t *surface.Type) bool {
+	return t.Name == "None" || t.Op == surface.Union && slices.ContainsFunc(t.Args, mentionsNone)
+}
+
+// keywords spells out `**options: Unpack[Options]` as the keywords that it takes.
+func (c context) keywords(t py.Tokens) []*surface.Symbol {
+	if name, _, args := call(t[min(2, len(t)):]); lastPart(name) == "Unpack" && len(args) == 1 {
+		if d := c.resolve(c.scope, strings.Trim(spell(args[0]), `"`)).definition; d != nil && d.kind == class {
+			var all []*surface.Symbol
+			for _, ancestor := range c.lineage(d) {
+				for _, key := range (context{extractor: c.extractor, scope: ancestor.body}).keys(ancestor) {
+					key.Kind, key.Flags = surface.Parameter, key.Flags&surface.Optional|surface.ByName
+					if key.Has(surface.Optional) {
+						key.Default = "..."
+					}
+					all = append(all, key)
+				}
+			}
+			return all
+		}
+	}
+	return []*surface.Symbol{c.parameter(t, surface.ByName|surface.Rest)}
+}

@@ -1,0 +1,130 @@
+package python
+
+import (
+	"strings"
+
+	"pkgdiff/internal/surface"
+)
+
+// target is what a name leads to: a definition, a module's symbol, or the dotted name of something outside the package.
+type target struct {
+	definition *definition
+	symbol     *surface.Symbol
+	external   string
+}
+
+// resolve follows a dotted name from a scope.
+func (x *extractor) resolve(from *scope, name string) target {
+	first, rest, _ := strings.Cut(name, ".")
+	t, found := target{}, false
+	for s := from; s.parent != nil && !found; s = s.parent {
+		// In a class, a method or a field may be named like the type that an annotation means.
+		if d := s.byName[first]; d != nil && (d.kind == class || d.kind == typeAlias || d.kind == imported || d.kind == variable && d.annotation == nil && isTypeLike(d)) {
+			t, found = x.follow(d), true
+		}
+	}
+	if !found {
+		if t, found = x.inModule(from.module, first, map[*module]bool{}); !found {
+			t = target{external: first}
+		}
+	}
+	for rest != "" {
+		first, rest, _ = strings.Cut(rest, ".")
+		t = x.attribute(t, first)
+	}
+	return t
+}
+
+func isTypeLike(d *definition) bool {
+	name, bracket, _ := call(d.value)
+	return bracket == "[" || isTypeVariable(name)
+}
+
+func (x *extractor) inModule(m *module, name string, seen map[*module]bool) (target, bool) {
+	x.load(m)
+	if d := m.byName[name]; d != nil && !x.following[d] {
+		return x.follow(d), true
+	}
+	seen[m] = true
+	for _, star := range m.stars {
+		if source := x.modules[star.from]; source != nil && !seen[source] {
+			if t, found := x.inModule(source, name, seen); found {
+				return t, true
+			}
+		}
+	}
+	return target{}, false
+}
+
+func (x *extractor) attribute(t target, name string) target {
+	if m := x.moduleOf[t.symbol]; m != nil {
+		found, defined := x.inModule(m, name, map[*module]bool{})
+		if child := x.modules[m.name+"."+name]; child != nil && (!defined || found.external != "") {
+			return target{symbol: child.root}
+		} else if !defined {
+			return target{external: m.name + "." + name}
+		}
+		return found
+	}
+	if t.definition == nil {
+		return target{external: t.external + "." + name}
+	}
+	if body := t.definition.body; body != nil && body.byName[name] != nil {
+		return target{definition: body.byName[name]}
+	}
+	return target{external: t.definition.name + "." + name}
+}
+
+// follow goes through imports, and through plain aliases such as `Old = New`.
+func (x *extractor) follow(d *definition) target {
+	if x.following[d] || len(x.following) > surface.MaxNesting {
+		return target{external: d.name}
+	}
+	name, bracket, _ := call(d.value)
+	if d.kind != imported && (d.kind != variable || name == "" || bracket != "" || name == "None" || name == "True" || name == "False") {
+		return target{definition: d}
+	}
+	x.following[d] = true
+	defer delete(x.following, d)
+	if d.kind == variable {
+		t := x.resolve(d.owner, name)
+		if t.definition != nil && (t.definition.kind == variable && !isTypeLike(t.definition) || t.definition.kind == function && t.definition.owner.class != nil) ||
+			t.external != "" && d.annotation != nil && lastPart(spell(d.annotation)) != "TypeAlias" {
+			return target{definition: d}
+		}
+		return t
+	}
+	t := target{external: d.from}
+	if m := x.modules[d.from]; m != nil {
+		t = target{symbol: m.root}
+	}
+	if d.original != "" {
+		t = x.attribute(t, d.original)
+	}
+	return t
+}
+
+// exportable gives the symbol that importing a definition's name gets.
+func (x *extractor) exportable(d *definition) *surface.Symbol {
+	switch t := x.follow(d); {
+	case t.definition != nil:
+		return x.symbolOf(t.definition)
+	case t.symbol != nil:
+		x.wanted = append(x.wanted, x.moduleOf[t.symbol])
+		return t.symbol
+	default:
+		return &surface.Symbol{Name: d.name, Kind: surface.Foreign, Default: t.external, Place: d.place}
+	}
+}
+
+// symbolOf makes a definition's symbol at once, and fills it in later: declarations refer to each other in cycles.
+func (x *extractor) symbolOf(d *definition) *surface.Symbol {
+	if d.symbol == nil {
+		d.symbol = &surface.Symbol{Name: d.name, Place: d.place}
+		if callee, _, _ := call(d.value); isTypeVariable(callee) {
+			d.symbol.Kind = surface.TypeParameter
+		}
+		x.unfilled = append(x.unfilled, d)
+	}
+	return d.symbol
+}

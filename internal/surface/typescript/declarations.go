@@ -1,0 +1,330 @@
+package typescript
+
+import (
+	"strconv"
+	"strings"
+
+	"pkgdiff/internal/lex/js"
+	"pkgdiff/internal/surface"
+)
+
+// block is the statements of a file or between one pair of braces.
+type block struct {
+	declared []string
+	// explicit is true once an export list or assignment says what is exported.
+	explicit bool
+}
+
+// finish exports all of an ambient block that has no export list, as the compiler does.
+func (p *parser) finish(b *block) {
+	if p.ambient && !b.explicit {
+		for _, name := range b.declared {
+			p.scope.export(name, link{path: name})
+		}
+	}
+}
+
+// declarationAt tells a declaration's keyword from a variable of the same spelling.
+func (p *parser) declarationAt(n int) bool {
+	switch after := p.ahead(n + 1); p.ahead(n).Text {
+	case "function", "class", "enum", "const", "var", "@":
+		return true
+	case "interface", "type", "namespace", "let":
+		return after.Kind == js.Name
+	case "module":
+		return after.Kind == js.Name || after.Kind == js.String
+	case "global":
+		return after.Text == "{"
+	case "declare", "abstract", "async":
+		return after.Kind == js.Name && n < 4 && p.declarationAt(n+1)
+	}
+	return false
+}
+
+func (p *parser) statement(b *block) {
+	p.enter()
+	defer func() { p.depth-- }()
+	symbol := surface.Symbol{Place: p.place()}
+	if p.peek().Deprecated {
+		symbol.Flags = surface.Deprecated
+	}
+	p.skipDecorators()
+	exported := p.accept("export")
+	if exported {
+		p.markModule()
+	}
+	switch {
+	case exported && p.exportList(b), p.accept(";"):
+		return
+	case p.is("import") && p.ahead(1).Text != "(" && p.ahead(1).Text != ".":
+		p.importDeclaration(exported)
+		return
+	}
+	isDefault := exported && p.accept("default")
+	if !p.declarationAt(0) {
+		p.otherStatement(exported)
+		return
+	}
+	p.skipDecorators()
+	ambient := p.ambient
+	p.ambient = p.accept("declare") || ambient
+	names := p.declaration(symbol)
+	p.ambient = ambient
+	for _, name := range names {
+		switch {
+		case isDefault:
+			p.scope.export("default", link{path: name})
+		case exported:
+			p.scope.export(name, link{path: name})
+		default:
+			b.declared = append(b.declared, name)
+		}
+	}
+}
+
+// otherStatement passes the code of a source file. A declaration file has none.
+func (p *parser) otherStatement(exported bool) {
+	start := p.at
+	if p.peek().Kind == js.String || !p.ambient && !exported {
+		p.skipExpression()
+	}
+	if p.at == start && (p.ambient || !p.accept(",")) {
+		p.unexpected("a declaration")
+	}
+}
+
+func (p *parser) declaration(symbol surface.Symbol) []string {
+	if p.accept("abstract") {
+		symbol.Flags |= surface.Abstract
+	}
+	p.accept("async")
+	switch keyword := p.next().Text; {
+	case keyword == "function":
+		p.function(&symbol)
+	case keyword == "class":
+		p.class(&symbol)
+	case keyword == "interface":
+		p.interfaceDeclaration(&symbol)
+	case keyword == "type":
+		p.alias(&symbol)
+	case keyword == "enum" || keyword == "const" && p.accept("enum"):
+		p.enum(&symbol, keyword == "const" || !p.ambient)
+	case keyword == "global":
+		p.ambientModule("", symbol)
+		return nil
+	case keyword == "module" && p.peek().Kind == js.String:
+		p.ambientModule(p.next().Value(), symbol)
+		return nil
+	case keyword == "namespace" || keyword == "module":
+		p.namespace(&symbol)
+	default:
+		return p.variables(symbol)
+	}
+	return []string{symbol.Name}
+}
+
+func (p *parser) optionalName() string {
+	if p.peek().Kind != js.Name || p.is("extends") || p.is("implements") {
+		return "default"
+	}
+	return p.name()
+}
+
+func (p *parser) function(s *surface.Symbol) {
+	p.accept("*")
+	s.Name, s.Kind = p.optionalName(), surface.Function
+	s.Value = surface.Callable(p.signature(":"))
+	// The implementation behind overloads is not one of them.
+	if first := p.scope.locals[s.Name]; !p.body() || first == nil || first.Kind != surface.Function {
+		p.scope.declare(s)
+	}
+}
+
+// body skips an implementation, and reports whether there was one.
+func (p *parser) body() bool {
+	if p.is("{") {
+		p.skipGroup()
+		return true
+	}
+	if !p.accept(",") {
+		p.end()
+	}
+	return false
+}
+
+func (p *parser) variables(template surface.Symbol) (names []string) {
+	for more := true; more; more = p.accept(",") {
+		var declared []string
+		if p.is("{") || p.is("[") {
+			declared = patternNames(p.tokens, p.at)
+			p.skipGroup()
+		} else {
+			template.Place, declared = p.place(), []string{p.name()}
+		}
+		p.accept("!")
+		template.Kind, template.Value = surface.Variable, p.annotationAndInitializer()
+		for _, name := range declared {
+			symbol := template
+			symbol.Name = name
+			p.scope.declare(&symbol)
+		}
+		names = append(names, declared...)
+	}
+	p.end()
+	return names
+}
+
+// patternNames lists the names that the destructuring pattern at an index binds.
+func patternNames(tokens js.Tokens, open int) (names []string) {
+	for i, end := open+1, tokens.Close(open); i < end; i++ {
+		if after := tokens.At(i + 1); tokens[i].Kind == js.Name && tokens[i-1].Text != "=" && (after.Text == "," || after.Text == "=" || after.Nesting() < 0) {
+			names = append(names, tokens[i].Text)
+		}
+	}
+	return names
+}
+
+// annotationAndInitializer gives the declared type, or that of a literal initializer.
+func (p *parser) annotationAndInitializer() *surface.Type {
+	t := &surface.Type{}
+	annotated := p.accept(":")
+	if annotated {
+		t = p.typeExpression()
+	}
+	if p.accept("=") {
+		start := p.at
+		if literal := p.literal(); literal != nil && !annotated && p.ambient {
+			t = literal
+		}
+		p.at = start
+		p.skipExpression()
+	}
+	return t
+}
+
+func (p *parser) alias(s *surface.Symbol) {
+	mark := len(p.file.unresolved)
+	s.Name, s.Kind = p.name(), surface.Alias
+	s.TypeParameters = p.typeParameters()
+	p.expect("=")
+	s.Type = p.typeExpression()
+	p.bindParameters(mark, s.TypeParameters)
+	p.end()
+	p.scope.declare(s)
+}
+
+func (p *parser) interfaceDeclaration(s *surface.Symbol) {
+	mark := len(p.file.unresolved)
+	s.Name, s.Kind = p.name(), surface.Interface
+	s.TypeParameters = p.typeParameters()
+	var bases []*surface.Type
+	for more := p.accept("extends"); more; more = p.accept(",") {
+		bases = append(bases, p.primaryType())
+	}
+	s.Type = p.objectType()
+	s.Type.Shape.Bases = bases
+	p.bindParameters(mark, s.TypeParameters)
+	p.scope.declare(s)
+}
+
+func (p *parser) class(s *surface.Symbol) {
+	mark := len(p.file.unresolved)
+	s.Name, s.Kind = p.optionalName(), surface.Class
+	s.TypeParameters = p.typeParameters()
+	instance, static := &surface.Shape{Class: true}, &surface.Shape{Class: true}
+	if p.accept("extends") {
+		name := p.dottedName()
+		base, constructor := p.refer(name, "", false), p.refer(name, "", true)
+		base.Args = p.typeArguments()
+		constructor.Args = base.Args
+		if p.is("(") {
+			p.skipGroup()
+		}
+		instance.Bases, static.Bases = []*surface.Type{base}, []*surface.Type{constructor}
+	}
+	for more := p.accept("implements"); more; more = p.accept(",") {
+		p.primaryType()
+	}
+	p.members(instance, static)
+	if len(static.Constructs)+len(static.Bases) == 0 {
+		static.Constructs = []*surface.Signature{{Place: s.Place}}
+	}
+	s.Type, s.Value = &surface.Type{Op: surface.Object, Shape: instance}, &surface.Type{Op: surface.Object, Shape: static}
+	p.bindParameters(mark, s.TypeParameters)
+	p.scope.declare(s)
+}
+
+// enum numbers its members only where the compiler does: an ambient enum's values are unknown.
+func (p *parser) enum(s *surface.Symbol, numbered bool) {
+	s.Name, s.Kind, s.Type = p.name(), surface.Enum, &surface.Type{Op: surface.Union}
+	s = p.scope.declare(s)
+	inner, number := p.scope.namespace(s), 0
+	for p.expect("{"); !p.accept("}"); number++ {
+		member := &surface.Symbol{Kind: surface.EnumMember, Place: p.place(), Type: surface.Named(surface.Primitive, "number")}
+		if p.peek().Deprecated {
+			member.Flags = surface.Deprecated
+		}
+		if member.Name = p.next().Value(); p.accept("=") {
+			start := p.at
+			literal := p.literal()
+			end := p.at
+			p.at = start
+			if member.Default = p.skipExpression(); literal != nil && end == p.at {
+				member.Type, member.Default = literal, literal.Name
+			}
+			var err error
+			number, err = strconv.Atoi(member.Default)
+			numbered = numbered && err == nil
+		} else if numbered {
+			member.Default = strconv.Itoa(number)
+			member.Type = surface.LiteralOf("number", member.Default)
+		}
+		member.Value = &surface.Type{Op: surface.Ref, Decl: member}
+		inner.declare(member)
+		inner.export(member.Name, link{path: member.Name, exact: true})
+		if s.Type != nil && s.Type.Op == surface.Union {
+			s.Type.Args = append(s.Type.Args, member.Value)
+		}
+		if !p.is("}") {
+			p.expect(",")
+		}
+	}
+}
+
+func (p *parser) namespace(s *surface.Symbol) {
+	outer := p.scope
+	for i, name := range strings.Split(p.dottedName(), ".") {
+		if i == 0 {
+			s.Name = name
+		} else {
+			p.scope.export(name, link{path: name})
+		}
+		p.scope = p.scope.namespace(p.scope.declare(&surface.Symbol{Name: name, Kind: surface.Namespace, Place: s.Place, Flags: s.Flags}))
+	}
+	p.block()
+	p.scope = outer
+}
+
+func (p *parser) ambientModule(specifier string, s surface.Symbol) {
+	s.Name, s.Kind = specifier, surface.Namespace
+	outer := p.scope
+	p.scope = newScope(outer, p.file, &s)
+	p.file.ambient = append(p.file.ambient, ambientBlock{specifier, p.scope})
+	if strings.HasPrefix(specifier, ".") {
+		p.file.imports = append(p.file.imports, specifier)
+	}
+	if p.is("{") {
+		p.block()
+	} else {
+		s.Flags |= surface.Open
+	}
+	p.scope = outer
+}
+
+func (p *parser) block() {
+	var b block
+	for p.expect("{"); !p.accept("}"); {
+		p.statement(&b)
+	}
+	p.finish(&b)
+}

@@ -1,0 +1,32 @@
+package typescript
+
+import (
+	"strings"
+
+	"pkgdiff/internal/surface"
+)
+
+func language() *surface.Language {
+	supertypes := map[string][]string{
+		"Array": {"ReadonlyArray"}, "ReadonlyArray": {"Iterable", "ArrayLike"}, "Promise": {"PromiseLike"},
+		"Set": {"ReadonlySet"}, "ReadonlySet": {"Iterable"}, "Map": {"ReadonlyMap"},
+		"Generator": {"IterableIterator"}, "IterableIterator": {"Iterable", "Iterator"},
+		"AsyncGenerator": {"AsyncIterableIterator"}, "AsyncIterableIterator": {"AsyncIterable", "AsyncIterator"},
+		"Buffer": {"Uint8Array"}, "buffer.Buffer": {"Buffer"}, "Uint8Array": {"ArrayBufferView", "ArrayLike", "Iterable"},
+		"ArrayBuffer": {"ArrayBufferLike"}, "File": {"Blob"}, "string": {"String"}, "number": {"Number"}, "boolean": {"Boolean"},
+		"TypeError": {"Error"}, "RangeError": {"Error"}, "SyntaxError": {"Error"}, "AggregateError": {"Error"},
+	}
+	for name := range strings.FieldsSeq(`Iterable Iterator ArrayLike PromiseLike ReadonlyMap AsyncIterable AsyncIterator WeakMap WeakSet
+		ArrayBufferView ArrayBufferLike Blob Error Date RegExp URL URLSearchParams Function AbortSignal Request Response Headers events.EventEmitter`) {
+		supertypes[name] = nil
+	}
+	return &surface.Language{
+		Supertypes: supertypes,
+		Inherited: map[string][]string{
+			"":                    {"toString", "valueOf", "constructor"},
+			"Error":               {"name", "message", "stack", "cause"},
+			"events.EventEmitter": strings.Fields("on once off emit addListener removeListener removeAllListeners prependListener prependOnceListener listeners"),
+		},
+		ExplicitTypeArguments: true, Brackets: "<>", Arrow: ": ",
+	}
+}
