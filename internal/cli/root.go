@@ -25,8 +25,8 @@ func (a *app) rootCommand() *cobra.Command {
 	})
 	a.shared.register(root.PersistentFlags())
 	root.AddCommand(
-		a.diffCommand(), a.apiCommand(), a.checkCommand(),
-		a.versionsCommand(), a.infoCommand(), a.lsCommand(), a.catCommand(), a.verifyCommand(),
+		a.diffCommand(), a.apiCommand(), a.checkCommand(), a.lockCommand(),
+		a.versionsCommand(), a.historyCommand(), a.infoCommand(), a.lsCommand(), a.catCommand(), a.verifyCommand(),
 		a.cacheCommand(), a.rulesCommand(),
 	)
 	return root

@@ -70,6 +70,8 @@ func write(out *bufio.Writer, result any, options Options) error {
 		return writeMarkdown(out, batch, options)
 	case GitHub:
 		return writeAnnotations(out, batch)
+	case HTML:
+		return writeHTML(out, batch)
 	case SARIF:
 		return writeJSON(out, sarifLog(batch, options.Version))
 	}

@@ -1,6 +1,8 @@
 // Package report holds the plain data that analyses write and renderers read.
 package report
 
+import "strings"
+
 // Schema is the version of the JSON shape. Fields are only ever added to it.
 const Schema = 1
 
@@ -100,4 +102,23 @@ type Verdict struct {
 	PassingVersion string `json:"passing_version,omitempty"`
 	// Accept is the policy text that would wave the failing findings through.
 	Accept string `json:"accept,omitempty"`
+}
+
+// Detach drops all that keeps the artifacts in memory. Hunks can no longer be shown.
+func (r *Report) Detach() {
+	for _, side := range []**Side{&r.Old, &r.New} {
+		if *side != nil {
+			copied := **side
+			*side = &copied
+		}
+	}
+	for i := range r.Files {
+		file := &r.Files[i]
+		file.Old, file.New, file.Hunks = nil, nil, nil
+	}
+	// A finding's text may be a small part of a whole file's.
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		f.Symbol, f.Old, f.New = strings.Clone(f.Symbol), strings.Clone(f.Old), strings.Clone(f.New)
+	}
 }

@@ -20,6 +20,8 @@ type Ref struct {
 	Ecosystem  *ecosystem.Ecosystem
 	Path       string
 	Name, Spec string
+	// Exact refuses a Spec that is a tag or a range.
+	Exact bool
 	// Previous asks for the stable release before the one that Spec gives.
 	Previous bool
 	// Registry replaces the configured registry for this release.

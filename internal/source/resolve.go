@@ -22,7 +22,11 @@ func (l *Loader) resolve(ctx context.Context, ref Ref) (*registry.Release, error
 		return nil, err
 	}
 	keyOf := func(v version.Version) string { return cache.Key("release", packageKey(r, ref), v.Key()) }
-	if exact, isExact := ref.Ecosystem.Scheme.Parse(ref.Spec); isExact && !ref.Previous && (!l.Fresh || l.Setup.Offline) {
+	exact, isExact := ref.Ecosystem.Scheme.Parse(ref.Spec)
+	if ref.Exact && !isExact {
+		return nil, fmt.Errorf("%q is not an exact version of %s", ref.Spec, ref.Name)
+	}
+	if isExact && !ref.Previous && (!l.Fresh || l.Setup.Offline) {
 		release := &registry.Release{}
 		if cached := l.Setup.Cache.Document(keyOf(exact)); cached != nil && json.Unmarshal(cached.Body, release) == nil && len(release.Files) > 0 {
 			if _, err := lockedFiles(ref, release); err == nil {

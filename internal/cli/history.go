@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"pkgdiff/internal/compare"
+	"pkgdiff/internal/render"
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/source"
+)
+
+func (a *app) historyCommand() *cobra.Command {
+	h := &compare.Historian{Options: compare.Options{Files: true, Signals: true, Surface: true}, Progress: a.status.Count}
+	command := &cobra.Command{
+		Use: "history ECO PKG FROM TO [-- PATH...]", Short: "Show what each release in a range changed", ValidArgsFunction: a.complete,
+		Example: "  pkgdiff history npm my-sdk 1.0.0 latest --symbol Client.send",
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			args, h.Options.Filter.Include = splitAtDash(command, args)
+			if len(args) != 4 || !source.NamesEcosystem(args) {
+				return errors.New("expected ECO PKG FROM TO")
+			}
+			from, to, pairErr := source.ParsePair(args)
+			h.Loader, err = a.loader()
+			if err := cmp.Or(pairErr, err, h.Options.Filter.Validate()); err != nil {
+				return err
+			}
+			defer h.Loader.Finish()
+			history, err := h.History(command.Context(), from, to)
+			if err != nil {
+				return err
+			}
+			if slices.ContainsFunc(history.Releases, func(step report.Step) bool { return step.Error != "" }) {
+				a.exit = exitTrouble
+			}
+			return a.show(command.Context(), history, render.Options{})
+		},
+	}
+	command.Flags().StringVar(&h.Symbol, "symbol", "", "show only the releases that changed this `name`")
+	command.Flags().BoolVar(&h.Prereleases, "pre", false, "include pre-releases")
+	return command
+}

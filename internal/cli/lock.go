@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"pkgdiff/internal/compare"
+	"pkgdiff/internal/gate"
+	"pkgdiff/internal/render"
+	"pkgdiff/internal/upgrade"
+	"pkgdiff/internal/usage"
+)
+
+func (a *app) lockCommand() *cobra.Command {
+	var flags gateFlags
+	var base string
+	command := &cobra.Command{
+		Use:     "lock OLD_LOCK NEW_LOCK | --base GIT_REF [LOCK...]",
+		Short:   "Review every package that a lockfile change moves",
+		Example: "  pkgdiff lock --base main --used-by src --fail-on breaking",
+		RunE:    func(command *cobra.Command, args []string) error { return a.lock(command.Context(), args, base, flags) },
+	}
+	flags.register(command.Flags())
+	command.Flags().StringVar(&base, "base", "", "compare the working tree's lockfiles with those of a git `ref`")
+	return command
+}
+
+func findMoves(ctx context.Context, args []string, base string) (moves []upgrade.Move, notes []string, err error) {
+	switch {
+	case base != "":
+		var read []string
+		if moves, read, err = upgrade.SinceBase(ctx, base, args); len(read) == 0 {
+			notes = []string{"no lockfile differs from " + base}
+		}
+	case len(args) == 2:
+		moves, err = upgrade.Between(args[0], args[1])
+	default:
+		err = errors.New("expected two lockfiles, or --base and a git ref")
+	}
+	return moves, notes, err
+}
+
+func (a *app) lock(ctx context.Context, args []string, base string, flags gateFlags) error {
+	loader, err := a.loader(reportFormats()...)
+	if err != nil {
+		return err
+	}
+	defer loader.Finish()
+	policy, err := a.policy(flags, gate.Never, nil)
+	if err != nil {
+		return err
+	}
+	moves, notes, err := findMoves(ctx, args, base)
+	if err != nil {
+		return err
+	}
+	options := compare.Options{Files: true, Signals: true, Surface: true}
+	options.Diff.Context = defaultContext
+	if options.UsedBy, err = usage.Read(ctx, flags.usedBy); err != nil {
+		return err
+	}
+	reviewer := &upgrade.Reviewer{Loader: loader, Options: options, KeepFiles: a.shared.format == render.HTML, Progress: a.status.Count}
+	defer reviewer.Close()
+	batch, err := reviewer.Review(ctx, moves)
+	if err != nil {
+		return err
+	}
+	batch.Notes = append(batch.Notes, notes...)
+	policy.JudgeBatch(batch, a.Now())
+	upgrade.Sort(batch)
+	a.exitWith(batch.OK, batch.Verdict)
+	return a.show(ctx, batch, render.Options{})
+}

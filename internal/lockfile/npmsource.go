@@ -1,0 +1,62 @@
+package lockfile
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"pkgdiff/internal/jsontree"
+)
+
+// splitAt cuts "name@rest", where the name may have a scope.
+func splitAt(text string) (name, rest string) {
+	if at := strings.IndexByte(text[min(1, len(text)):], '@'); at >= 0 {
+		return text[:at+1], text[at+2:]
+	}
+	return text, ""
+}
+
+// classify says why a source is not the registry's own tarball of a pin, or gives "".
+func (p *Pin) classify(source string) {
+	p.Source = source
+	has := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(source, prefix) })
+	}
+	switch plain, _ := url.PathUnescape(source); {
+	case source == "":
+	case has("git", "ssh:", "bitbucket:") || strings.Contains(source, ".git#") || strings.Contains(source, "#commit="):
+		p.Foreign = Git
+	case has("patch:"):
+		p.Foreign = Patched
+	case !has("http:", "https:"):
+		p.Foreign = Workspace
+	case !strings.Contains(plain, "/"+p.Name+"/") || !strings.Contains(plain, path.Base(p.Name)+"-"+p.Version+".tgz") && !strings.Contains(plain, "/"+p.Version+"/"):
+		p.Foreign = URL
+	}
+}
+
+func (p *Pin) installedAs(name string) {
+	if name != p.Name && !slices.Contains(p.Aliases, name) {
+		p.Aliases = append(p.Aliases, name)
+	}
+}
+
+var dependencyFields = []string{"dependencies", "devDependencies", "optionalDependencies", "peerDependencies"}
+
+// declared maps the dependencies of a manifest to their ranges.
+func declared(manifest *jsontree.Node) map[string]string {
+	ranges := map[string]string{}
+	for _, field := range slices.Backward(dependencyFields) {
+		for _, item := range manifest.Get(field).Items() {
+			ranges[item.Key] = item.Text()
+		}
+	}
+	return ranges
+}
+
+// projectDependencies reads the package.json beside the lockfile, if there is one.
+func (d document) projectDependencies() map[string]string {
+	manifest, _ := jsontree.Parse(d.neighbour("package.json"))
+	return declared(manifest)
+}

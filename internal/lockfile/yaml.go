@@ -1,0 +1,57 @@
+package lockfile
+
+import (
+	"errors"
+	"io"
+	"iter"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// mapping is a YAML node that may be absent.
+type mapping struct{ *yaml.Node }
+
+func yamlDocuments(text string) (all []mapping, err error) {
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var node yaml.Node
+		if err := decoder.Decode(&node); errors.Is(err, io.EOF) {
+			return all, nil
+		} else if err != nil {
+			return nil, err
+		}
+		for _, root := range node.Content {
+			all = append(all, mapping{root})
+		}
+	}
+}
+
+func (m mapping) entries() iter.Seq2[*yaml.Node, mapping] {
+	return func(yield func(*yaml.Node, mapping) bool) {
+		for i := 0; m.Node != nil && m.Kind == yaml.MappingNode && i+1 < len(m.Content); i += 2 {
+			value := m.Content[i+1]
+			if value.Alias != nil {
+				value = value.Alias
+			}
+			if !yield(m.Content[i], mapping{value}) {
+				return
+			}
+		}
+	}
+}
+
+func (m mapping) get(key string) mapping {
+	for name, value := range m.entries() {
+		if name.Value == key {
+			return value
+		}
+	}
+	return mapping{}
+}
+
+func (m mapping) text() string {
+	if m.Node == nil {
+		return ""
+	}
+	return m.Value
+}

@@ -1,0 +1,173 @@
+package render
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"html"
+	"strings"
+
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/safetext"
+)
+
+var (
+	//go:embed page/page.html
+	pageBody string
+	//go:embed page/page.css
+	pageStyle string
+	//go:embed page/syntax.js
+	syntaxScript string
+	//go:embed page/page.js
+	pageScript string
+)
+
+// writeHTML writes the page's code and then its data. A package's text is only ever JSON,
+// which the script puts into text nodes; the policy allows no other script and no request.
+func writeHTML(out *bufio.Writer, batch *report.Batch) error {
+	script := syntaxScript + pageScript
+	allow := func(code string) string {
+		sum := sha256.Sum256([]byte(code))
+		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	}
+	index, files := pageIndex(batch)
+	fmt.Fprintf(out, `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src %s; script-src %s">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>%s</title>
+<style>%s</style>
+%s`, allow(pageStyle), allow(script), html.EscapeString(index["title"].(string)), pageStyle, pageBody)
+	if err := writeData(out, "index", index); err != nil {
+		return err
+	}
+	err := inOrder(out, files, func(out *bufio.Writer, file *report.File) error {
+		hunks, err := file.Hunks()
+		if err != nil {
+			return err
+		}
+		return writeData(out, "rows", pageRows(hunks))
+	})
+	fmt.Fprintf(out, "<script>%s</script>\n</html>\n", script)
+	return err
+}
+
+// writeData relies on the encoder, which escapes every "<".
+func writeData(out *bufio.Writer, class string, value any) error {
+	data, err := json.Marshal(value)
+	fmt.Fprintf(out, "<script type=\"application/json\" class=\"%s\">%s</script>\n", class, escapeJSON(data))
+	return err
+}
+
+func safeLines(texts ...string) []string {
+	safe := []string{}
+	for _, text := range texts {
+		if text != "" {
+			safe = append(safe, safetext.Line(text))
+		}
+	}
+	return safe
+}
+
+func pageVerdict(ok bool, verdict *report.Verdict) any {
+	if verdict == nil || ok && verdict.FailOn == "never" {
+		return nil
+	}
+	return object{"outcome": outcome(ok, verdict), "reason": safetext.Line(verdict.Reason)}
+}
+
+func pageIndex(batch *report.Batch) (index object, files []*report.File) {
+	packages := []object{}
+	for _, r := range batch.Packages {
+		entry := pagePackage(r)
+		listed := []object{}
+		for i := range r.Files {
+			file := &r.Files[i]
+			listed = append(listed, object{
+				"id": len(files), "path": safetext.Line(file.Path), "oldPath": safetext.Line(file.OldPath), "label": safetext.Line(displayPath(file)),
+				"status": statusLetter(file), "added": file.Added, "deleted": file.Deleted,
+				"remarks": strings.Join(remarks(file), "; "), "folded": file.Noise != "" || file.LineEndings != "",
+			})
+			files = append(files, file)
+		}
+		entry["files"], packages = listed, append(packages, entry)
+	}
+	index = object{"packages": packages, "verdict": pageVerdict(batch.OK, batch.Verdict), "notes": safeLines(batch.Notes...)}
+	switch {
+	case batch.Verdict == nil:
+		index["title"] = packages[0]["title"]
+	case isLock(batch):
+		index["title"] = lockTotals(batch)
+	default:
+		index["title"] = count(len(packages), "package")
+	}
+	return index, files
+}
+
+func pagePackage(r *report.Report) object {
+	var facts []string
+	if r.Old != nil && r.New != nil && r.New.Artifact != "" {
+		facts = append(facts, r.Old.Artifact+" → "+r.New.Artifact)
+	}
+	if r.Locked == nil || r.Summary.Files > 0 {
+		facts = append(facts, totals(r))
+	}
+	if r.Bump != nil {
+		facts = append(facts, bumpSentence(r))
+	}
+	manifest, findings := [][]string{}, []object{}
+	for _, change := range r.Manifest {
+		manifest = append(manifest, []string{change.Field, safetext.Line(change.Key), safetext.Line(manifestChange(change))})
+	}
+	for _, g := range groups(r.Findings) {
+		var items []object
+		for _, f := range g.findings {
+			var extra []string
+			for _, use := range f.Uses[:min(len(f.Uses), maxUses)] {
+				extra = append(extra, fmt.Sprintf("used at %s:%d", use.File, use.Line))
+			}
+			if f.Accepted {
+				extra = append(extra, "accepted"+labelled(": ", f.Reason))
+			}
+			items = append(items, object{
+				"symbol": safetext.Line(f.Symbol), "message": safetext.Line(f.Message), "rule": f.Rule, "old": safetext.Line(f.Old), "new": safetext.Line(f.New),
+				"file": safetext.Line(f.File), "line": f.Line, "inOld": f.InOld, "place": safetext.Line(location(f)), "extra": safeLines(extra...),
+			})
+		}
+		findings = append(findings, object{"title": safetext.Line(g.title(r)), "level": g.level, "folded": g.harmless(), "items": items})
+	}
+	entry := object{
+		"title": safetext.Line(title(r)), "facts": safeLines(facts...), "notes": safeLines(r.Notes...), "manifest": manifest, "groups": findings,
+		"standing": safetext.Line(standing(r).text), "verdict": pageVerdict(r.OK != nil && *r.OK, r.Verdict),
+	}
+	if r.Locked != nil {
+		entry["direct"], entry["facts"] = r.Locked.Direct, safeLines(append(facts, r.Locked.Error, r.Locked.Command)...)
+	}
+	return entry
+}
+
+// pageRows gives rows of [mark, old line, new line, text…], where every second text is changed words.
+func pageRows(hunks []report.Hunk) [][]any {
+	rows := [][]any{}
+	for _, hunk := range hunks {
+		rows = append(rows, pageRow('@', 0, 0, []byte(hunkRange(hunk)+" "+strings.ToValidUTF8(string(hunk.Heading), "")), nil))
+		walkHunk(hunk, layout{words: true, stretches: true}, func(r row) {
+			rows = append(rows, pageRow(r.mark, r.old, r.current, r.text, r.words))
+		})
+	}
+	return rows
+}
+
+func pageRow(mark byte, old, current int, text []byte, words []extent) []any {
+	cells, at := []any{string(mark), old, current}, 0
+	for _, word := range words {
+		cells, at = append(cells, string(safetext.Append(nil, text[at:word.from])), string(safetext.Append(nil, text[word.from:word.to]))), word.to
+	}
+	return append(cells, string(safetext.Append(nil, bytes.TrimSuffix(text[at:], []byte("\n")))))
+}

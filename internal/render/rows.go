@@ -1,0 +1,137 @@
+package render
+
+import (
+	"bytes"
+	"fmt"
+
+	"pkgdiff/internal/bytesize"
+	"pkgdiff/internal/report"
+)
+
+// remark is the mark of a row that is pkgdiff's own words.
+const remark = '\\'
+
+// row is one displayed line of a hunk. A number is zero where the line is not on that side.
+type row struct {
+	mark         byte
+	old, current int
+	text         []byte
+	words        []extent
+}
+
+// layout says what to work out for a reader.
+type layout struct{ words, stretches bool }
+
+// hunkWalker turns a hunk into the rows that the terminal and the page both show.
+type hunkWalker struct {
+	layout
+	// next holds the next old and new line numbers.
+	next [2]int
+	emit func(row)
+}
+
+func walkHunk(hunk report.Hunk, l layout, emit func(row)) {
+	w := hunkWalker{l, [2]int{hunk.OldStart, hunk.NewStart}, emit}
+	for lines := hunk.Lines; len(lines) > 0; {
+		if lines[0].Mark == ' ' {
+			w.context(withoutEnding(lines[0].Text, true))
+			lines = lines[1:]
+			continue
+		}
+		var deleted, added []report.Line
+		deleted, lines = takeRun(lines, '-')
+		added, lines = takeRun(lines, '+')
+		if !w.stretches || !w.changedParts(deleted, added) {
+			w.block(deleted, added)
+		}
+		w.next = [2]int{w.next[0] + len(deleted), w.next[1] + len(added)}
+	}
+}
+
+func (w *hunkWalker) context(text []byte) {
+	if len(text) > longLine && w.stretches {
+		text = fmt.Appendf(nil, "%s… (%s, unchanged)", text[:runeStart(text, 2*stretchContext)], bytesize.Format(int64(len(text))))
+	}
+	w.emit(row{mark: ' ', old: w.next[0], current: w.next[1], text: text})
+	w.next = [2]int{w.next[0] + 1, w.next[1] + 1}
+}
+
+// withoutEnding keeps a carriage return visible where it may be the change.
+func withoutEnding(text []byte, crlf bool) []byte {
+	text, ended := bytes.CutSuffix(text, []byte("\n"))
+	if ended && crlf {
+		return bytes.TrimSuffix(text, []byte("\r"))
+	}
+	return text
+}
+
+func allCRLF(lines []report.Line) bool {
+	for _, line := range lines {
+		if bytes.HasSuffix(line.Text, []byte("\n")) && !bytes.HasSuffix(line.Text, []byte("\r\n")) {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *hunkWalker) changed(side, number int, text []byte, words []extent) {
+	kept := words[:0]
+	for _, word := range words {
+		if word.to = min(word.to, len(text)); word.from < word.to {
+			kept = append(kept, word)
+		}
+	}
+	w.emit(row{"-+"[side], number * (1 - side), number * side, text, kept})
+}
+
+func (w *hunkWalker) block(deleted, added []report.Line) {
+	var marks [2][][]extent
+	if w.words {
+		marks = highlights(deleted, added)
+	}
+	crlf := allCRLF(deleted) && allCRLF(added)
+	for side, lines := range [2][]report.Line{deleted, added} {
+		for i, line := range lines {
+			var words []extent
+			if marks[side] != nil {
+				words = marks[side][i]
+			}
+			if w.changed(side, w.next[side]+i, withoutEnding(line.Text, crlf), words); line.Text[len(line.Text)-1] != '\n' {
+				w.emit(row{mark: remark, text: []byte(noFinalNewline[1:])})
+			}
+		}
+	}
+}
+
+// changedParts shows a change within very long lines as its stretches, with a little context.
+func (w *hunkWalker) changedParts(deleted, added []report.Line) bool {
+	sides, all := findStretches(deleted, added)
+	if all == nil {
+		return false
+	}
+	w.emit(row{mark: remark, text: fmt.Appendf(nil, " long lines (%s → %s): only the %s",
+		bytesize.Format(int64(len(sides[0]))), bytesize.Format(int64(len(sides[1]))), count(len(all), "changed part"))})
+	line, counted := w.next, [2]int{}
+	for _, stretch := range all {
+		for side, data := range sides {
+			shown := stretch[side].shown
+			line[side] += bytes.Count(data[counted[side]:shown.from], []byte("\n"))
+			counted[side] = shown.from
+			var text []byte
+			if shown.from > 0 {
+				text = append(text, "…"...)
+			}
+			words := stretch[side].words
+			for i, word := range words {
+				words[i] = extent{word.from - shown.from + len(text), word.to - shown.from + len(text)}
+			}
+			if text = append(text, data[shown.from:shown.to]...); shown.to < len(data) {
+				text = append(text, "…"...)
+			} else if bytes.HasSuffix(sides[1-side], []byte("\n")) {
+				text = withoutEnding(text, false)
+			}
+			w.changed(side, line[side], text, words)
+		}
+	}
+	return true
+}

@@ -1,0 +1,173 @@
+package upgrade
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"pkgdiff/internal/compare"
+	"pkgdiff/internal/lockfile"
+	"pkgdiff/internal/parallel"
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
+	"pkgdiff/internal/source"
+	"pkgdiff/internal/version"
+)
+
+// workers is enough to hide a registry's latency, and few enough to bound memory.
+const workers = 4
+
+// Reviewer compares the packages of some moves.
+type Reviewer struct {
+	Loader  *source.Loader
+	Options compare.Options
+	// KeepFiles keeps the artifacts open until Close, for a format that shows hunks.
+	KeepFiles bool
+	Progress  func(done, total int)
+
+	lock   sync.Mutex
+	opened []*source.Artifact
+	done   int
+}
+
+// Close frees the artifacts that were kept.
+func (v *Reviewer) Close() {
+	for _, artifact := range v.opened {
+		artifact.Close()
+	}
+}
+
+// Review gives a report for every move. A package that cannot be fetched has its error in its report.
+func (v *Reviewer) Review(ctx context.Context, moves []Move) (*report.Batch, error) {
+	batch := &report.Batch{Schema: report.Schema, Packages: make([]*report.Report, len(moves)), Notes: []string{}}
+	v.Progress(0, len(moves))
+	err := parallel.Limit(workers, len(moves), func(i int) error {
+		batch.Packages[i] = v.review(ctx, moves[i])
+		v.lock.Lock()
+		defer v.lock.Unlock()
+		v.done++
+		v.Progress(v.done, len(moves))
+		return ctx.Err()
+	})
+	return batch, err
+}
+
+func (v *Reviewer) review(ctx context.Context, move Move) *report.Report {
+	r, locked := outline(move)
+	if locked.Command != "" {
+		if compared, err := v.compare(ctx, move); err != nil {
+			locked.Error = err.Error()
+		} else {
+			r = compared
+		}
+	}
+	r.Locked, r.Findings = locked, slices.DeleteFunc(r.Findings, func(f report.Finding) bool {
+		locked.NoSurface = locked.NoSurface || f.Rule == rule.NoSurface.ID
+		return f.Rule == rule.NoSurface.ID
+	})
+	if move.Warning != "" {
+		r.Findings = append(r.Findings, rule.LockChanged.At(locked.File, locked.Line, r.Subject().Name, move.Warning))
+	}
+	return r
+}
+
+// outline says all that the lockfiles do. Only a move that can be compared gets a command.
+func outline(move Move) (*report.Report, *report.Locked) {
+	r, pin := report.New(move.Ecosystem.Name), cmp.Or(move.New, move.Old)
+	locked := &report.Locked{File: pin.File, Line: pin.Line, Direct: pin.Direct, NotCompared: pin.Foreign}
+	side := func(pin *lockfile.Pin) *report.Side {
+		if pin == nil {
+			return nil
+		}
+		return &report.Side{Name: pin.Name, Version: pin.Version}
+	}
+	r.Old, r.New = side(move.Old), side(move.New)
+	command := []string{"pkgdiff", "ls", move.Ecosystem.Name, pin.Name, pin.Version}
+	switch {
+	case move.New == nil:
+		locked.Move, locked.Line, command = report.MoveRemoved, 1, nil
+	case move.Old == nil:
+		locked.Move = report.MoveAdded
+	default:
+		order := version.Compare(move.Ecosystem.Scheme, move.Old.Version, move.New.Version)
+		locked.Move = []string{report.MoveUpgraded, report.MoveChanged, report.MoveDowngraded}[order+1]
+		if move.New.Foreign != "" && move.Old.Source != move.New.Source {
+			locked.Move = report.MoveChanged
+		}
+		if move.Old.Foreign != "" && pin.Foreign == "" {
+			locked.NotCompared = "the old one is " + move.Old.Foreign
+		} else if command = []string{"pkgdiff", move.Ecosystem.Name, pin.Name, move.Old.Version, pin.Version}; order == 0 {
+			command = nil
+		}
+	}
+	if pin.Foreign == "" {
+		locked.Command = shellLine(command)
+	}
+	return r, locked
+}
+
+// shellLine quotes what a lockfile controls, since a reviewer will paste the line.
+func shellLine(words []string) string {
+	for i, word := range words {
+		if word == "" || strings.Trim(strings.ToLower(word), "abcdefghijklmnopqrstuvwxyz0123456789@/._+-") != "" {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// compare asks the configured registry by name and version. The lockfile's addresses are never followed.
+func (v *Reviewer) compare(ctx context.Context, move Move) (*report.Report, error) {
+	var refs []source.Ref
+	for _, pin := range []*lockfile.Pin{move.Old, move.New} {
+		if pin != nil && pin.Foreign == "" {
+			refs = append(refs, source.Ref{Ecosystem: move.Ecosystem, Name: pin.Name, Spec: pin.Version, Exact: true, Digests: pin.Digests})
+		}
+	}
+	defer v.Loader.Forget(refs[0])
+	artifacts, err := v.Loader.Open(ctx, refs...)
+	if err != nil {
+		return nil, err
+	}
+	var old *source.Artifact
+	if len(artifacts) == 2 {
+		old = artifacts[0]
+		old.ImportedAs = move.Old.Aliases
+	}
+	r, err := compare.Pair(ctx, old, artifacts[len(artifacts)-1], v.Options)
+	if err == nil && old == nil && move.Old != nil {
+		r.Old = &report.Side{Name: move.Old.Name, Version: move.Old.Version}
+	}
+	if err == nil && v.KeepFiles {
+		v.lock.Lock()
+		defer v.lock.Unlock()
+		v.opened = append(v.opened, artifacts...)
+		return r, nil
+	}
+	for _, artifact := range artifacts {
+		artifact.Close()
+	}
+	if err == nil {
+		r.Detach()
+	}
+	return r, err
+}
+
+// Sort puts the riskiest first: errors, then by the findings that reach the user, then direct dependencies.
+func Sort(batch *report.Batch) {
+	risk := func(r *report.Report) []int {
+		counts := report.Count(slices.DeleteFunc(slices.Clone(r.Findings), func(f report.Finding) bool { return f.Unused() || f.Accepted }))
+		flag := func(holds bool) int { return map[bool]int{true: 1}[holds] }
+		return []int{
+			flag(r.Locked.Error != ""), flag(!*r.OK), flag(counts.Breaking > 0), flag(counts.Risky > 0),
+			flag(r.Locked.NotCompared != ""), flag(r.Locked.Direct), counts.Breaking, counts.Risky, flag(r.New != nil),
+		}
+	}
+	risks := map[*report.Report][]int{}
+	for _, r := range batch.Packages {
+		risks[r] = risk(r)
+	}
+	slices.SortStableFunc(batch.Packages, func(a, b *report.Report) int { return slices.Compare(risks[b], risks[a]) })
+}
