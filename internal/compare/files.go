@@ -51,7 +51,8 @@ func addFiles(ctx context.Context, r *report.Report, old, current *source.Artifa
 		}
 		r.Findings = append(r.Findings, scans[i].Findings...)
 	}
-	r.Findings = slices.Concat(r.Findings, signal.NativeBinaries(changes), signal.Capabilities(scans, old.Tree, current.Tree))
+	r.Findings = append(r.Findings, signal.NativeBinaries(changes)...)
+	r.Findings = append(r.Findings, signal.Capabilities(scans, old.Tree, current.Tree)...)
 	return addReleaseSignals(r, old, current, mismatches, changed)
 }
 

@@ -110,13 +110,15 @@ func (s *search) midpoint(r region, limit int) (x, y int, exact bool) {
 			}
 		}
 	}
+	// Straying from the line between the region's corners must be paid back later.
+	merit := func(passed, k int) int { progress := 2*passed - k; drift := k - progress*delta/(n+m); return progress - max(drift, -drift)/2 }
 	best := -1
 	for k := low; k <= high; k += 2 {
-		if ahead := int(s.forward[zero+k]); ahead >= 0 && 2*ahead-k > best {
-			best, x, y = 2*ahead-k, r.aFrom+ahead, r.bFrom+ahead-k
+		if ahead := int(s.forward[zero+k]); ahead >= 0 && merit(ahead, k) > best {
+			best, x, y = merit(ahead, k), r.aFrom+ahead, r.bFrom+ahead-k
 		}
-		if back := int(s.backward[zero+k]); back >= 0 && 2*back-k > best {
-			best, x, y = 2*back-k, r.aTo-back, r.bTo-back+k
+		if back := int(s.backward[zero+k]); back >= 0 && merit(back, k) > best {
+			best, x, y = merit(back, k), r.aTo-back, r.bTo-back+k
 		}
 	}
 	return x, y, false

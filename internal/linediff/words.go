@@ -1,5 +1,10 @@
 package linediff
 
+import "unicode/utf8"
+
+// longestWord keeps a change within a blob of letters from being shown as the whole blob.
+const longestWord = 64
+
 // maxWords bounds the memory of a word diff. A longer line is cut into longer items.
 const maxWords = 1 << 20
 
@@ -15,6 +20,24 @@ func Words(line []byte) Text {
 		}
 	}
 	return Text{line, starts}
+}
+
+// CommonEnds counts the bytes of whole words with which two lines start and end alike.
+func CommonEnds(a, b []byte) (head, tail int) {
+	shorter := min(len(a), len(b))
+	for head < shorter && a[head] == b[head] {
+		head++
+	}
+	for limit := head - longestWord; head > max(limit, 0) && isWordByte(a[head-1]) || head > 0 && head < len(a) && !utf8.RuneStart(a[head]); {
+		head--
+	}
+	for head+tail < shorter && a[len(a)-1-tail] == b[len(b)-1-tail] {
+		tail++
+	}
+	for limit := tail - longestWord; tail > max(limit, 0) && isWordByte(a[len(a)-tail]) || tail > 0 && !utf8.RuneStart(a[len(a)-tail]); {
+		tail--
+	}
+	return head, tail
 }
 
 func continues(previous, c byte) bool {

@@ -41,12 +41,13 @@ func joinLines(lines []report.Line) []byte {
 
 // changedWords lists the differing extents of two texts, in pairs.
 func changedWords(before, after []byte) [][2]extent {
-	old, current := linediff.Words(before), linediff.Words(after)
+	head, tail := linediff.CommonEnds(before, after)
+	old, current := linediff.Words(before[head:len(before)-tail]), linediff.Words(after[head:len(after)-tail])
 	edits := linediff.Diff(old, current)
 	pairs := make([][2]extent, len(edits))
 	for i, edit := range edits {
-		a := extent{int(old.Starts[edit.OldStart]), int(old.Starts[edit.OldEnd])}
-		b := extent{int(current.Starts[edit.NewStart]), int(current.Starts[edit.NewEnd])}
+		a := extent{head + int(old.Starts[edit.OldStart]), head + int(old.Starts[edit.OldEnd])}
+		b := extent{head + int(current.Starts[edit.NewStart]), head + int(current.Starts[edit.NewEnd])}
 		pairs[i] = [2]extent{a, b}
 	}
 	return pairs

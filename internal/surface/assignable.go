@@ -68,14 +68,16 @@ func (c *comparer) assignableToOne(source *Type, targets []*Type, whole *Type) a
 		return yes
 	case source.Op == Ref && (source.Decl.Kind == TypeParameter || source.Decl.Kind == EnumMember) && source.Decl.Type != nil:
 		best = c.assignable(source.Decl.Type, whole)
+	case source.named(Operator, This):
+		best = c.assignable(source.Args[0], whole)
 	case source.Op == Operator || source.Op == External && !c.builtIn(source):
 		best = maybe
 	case source.Op == Void:
-		source = Named(Primitive, "undefined")
+		source = Named(Primitive, strings.Replace(source.Name, "void", "undefined", 1))
 	}
 	for i := 0; i < len(targets) && best != yes; i++ {
 		if targets[i].is(Void) {
-			best = max(best, answerOf(source.named(Primitive, "undefined")))
+			best = max(best, answerOf(source.named(Primitive, "undefined") || source.named(Primitive, "None")))
 		} else {
 			best = max(best, c.assignable(source, targets[i]))
 		}
@@ -134,8 +136,11 @@ func (c *comparer) assignableAtoms(from, to *Type) answer {
 		return c.assignable(from.Decl.Type, to)
 	case to.Op == Ref && to.Decl.Kind == EnumMember:
 		return answerOf(from.Op == Literal && from.Args[0].Name == "number" && c.identical(from, to.Decl.Type))
-	case from.Op == Unknown || from.Op == Void || to.Op == Never || to.Op == Ref && to.Decl.Kind == TypeParameter:
-		return no
+	case to.Op == Ref && to.Decl.Kind == TypeParameter:
+		// A variable with a bound is often only a way to say that bound.
+		return min(maybe, answerOf(c.language.Nominal && to.Decl.Type != nil && c.assignable(from, to.Decl.Type) != no))
+	case from.Op == Unknown || from.Op == Void || to.Op == Never:
+		return answerOf(from.Name == "None" && to.Name == "None")
 	case from.Op == Literal:
 		return min(answerOf(to.Op != Literal), c.assignable(from.Args[0], to))
 	case from.Op == Tuple:
@@ -150,6 +155,10 @@ func (c *comparer) assignableAtoms(from, to *Type) answer {
 
 func (c *comparer) assignableOperators(from, to *Type) answer {
 	switch {
+	case from.named(Operator, This):
+		return c.assignable(from.Args[0], to)
+	case to.named(Operator, This) && from.is(Ref):
+		return no
 	case from.named(Operator, Template):
 		return max(maybe, c.assignable(Named(Primitive, "string"), to))
 	case to.named(Operator, Template) && from.is(Primitive):
@@ -314,6 +323,9 @@ func (c *comparer) assignableCalls(given, wanted []*Signature) answer {
 func (c *comparer) assignableSignature(given, wanted *Signature) answer {
 	wanted, given = c.alignTypeParameters(wanted, given)
 	all := c.assignable(given.Result, wanted.Result)
+	if given.Loose || wanted.Loose {
+		return all
+	}
 	for i, parameter := range given.Parameters {
 		switch passed := positional(wanted, i); {
 		case passed != nil:

@@ -93,6 +93,9 @@ func (c *comparer) identicalParts(a, b *Type) bool {
 	case Object:
 		return c.identicalShapes(a.Shape, b.Shape)
 	case Operator:
+		if a.Name == This {
+			return b.Name == This
+		}
 		if a.Decl != nil && b.Decl != nil {
 			c.twin([]*Symbol{a.Decl}, []*Symbol{b.Decl})
 		}

@@ -37,6 +37,8 @@ func (c *comparer) judgeCalls(at site, old, current []*Signature, d direction, m
 		case best == nil:
 			c.report(show(signature, nil), rule.OverloadRemoved, "can no longer be called this way")
 		case lowest >= costOfBreak && len(old)+len(current) > 2 && c.splitAmong(at, signature, current, d):
+		case lowest >= costOfBreak && len(current) > len(old) && d == out && c.spreadOver(signature, current):
+			c.report(show(signature, best), rule.TypeUndecided, "its calls are now spread over overloads, which may not take them all")
 		case lowest >= costOfBreak && len(old) > 1 && !spare:
 			gone := show(signature, nil)
 			gone.old, gone.new = &Symbol{Name: at.callee, Place: signature.Place}, nil
@@ -90,6 +92,28 @@ func (c *comparer) splitAmong(at site, old *Signature, candidates []*Signature, 
 		}
 	}
 	return true
+}
+
+// spreadOver reports whether each thing that a signature took is taken by some overload, and no more is needed than before.
+func (c *comparer) spreadOver(old *Signature, candidates []*Signature) bool {
+	required := func(s *Signature) int {
+		return len(slices.DeleteFunc(slices.Clone(s.Parameters), func(p *Symbol) bool { return p.Has(Optional | Rest) }))
+	}
+	for i, p := range old.Parameters {
+		for _, given := range c.alternatives(c.present(p), always) {
+			if !slices.ContainsFunc(candidates, func(candidate *Signature) bool {
+				_, candidate = c.alignTypeParameters(old, candidate)
+				q, problem, _ := counterpart(old, candidate, i)
+				return q != nil && problem == nil && c.assignable(given, q.Value) != no
+			}) {
+				return false
+			}
+		}
+	}
+	return slices.ContainsFunc(candidates, func(candidate *Signature) bool {
+		_, candidate = c.alignTypeParameters(old, candidate)
+		return required(candidate) <= required(old) && c.assignable(candidate.Result, old.Result) != no
+	})
 }
 
 // alignTypeParameters pairs two signatures' type parameters, and replaces those that have no partner as a call would.
@@ -151,7 +175,9 @@ func (c *comparer) judgeSignature(at site, old, current *Signature, d direction)
 	if at.bivariant {
 		passing = in
 	}
-	c.judgeParameters(at, old, current, passing)
+	if !old.Loose && !current.Loose {
+		c.judgeParameters(at, old, current, passing)
+	}
 	at.writable, at.bivariant = false, false
 	c.judgeType(at, old.Result, current.Result, d)
 }
@@ -207,6 +233,9 @@ func (c *comparer) judgeParameters(at site, old, current *Signature, d direction
 		inner := at.inside(p, q)
 		taken[q] = true
 		switch {
+		case q == nil && p.Has(Rest) && len(current.Parameters) > len(old.Parameters)-1:
+			c.report(inner.atMost(report.Risky), rule.Removed, "now takes only the parameters that it lists")
+			continue
 		case q == nil:
 			shifted = shifted || p.Has(ByPosition)
 			c.report(inner, rule.Removed, "parameter removed")

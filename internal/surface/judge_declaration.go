@@ -13,7 +13,7 @@ func (c *comparer) judgeDeclaration(at site, old, current *Symbol) {
 	case old.Kind == Foreign && (current.Kind != Foreign || c.language.Nominal || old.Default == "" || current.Default == ""):
 		return
 	case current.Kind == Foreign:
-		if old.Kind != Variable && old.Default != current.Default {
+		if old.Kind != Variable && old.Default != current.Default || old.Kind == Function || old.Kind == Class && !current.Has(Incidental) {
 			c.report(at, rule.TypeUndecided, "now comes from what cannot be read")
 		}
 		return

@@ -33,19 +33,23 @@ func (c *comparer) judgeShapes(at site, old, current *flat, d direction) {
 		}
 	}
 	for _, member := range old.members {
+		if c.depth <= 1 && c.trial == nil {
+			// One involved member must not use up the work for the others.
+			c.fuel = max(c.fuel, fuelPerSymbol)
+		}
 		switch other := current.byName[member.Name]; {
 		case member.Has(Incidental):
 		case other == nil && !c.stillThere(at, member, current):
 			lost = append(lost, Export{Name: member.Name, Symbol: member})
 		case other != nil && !c.identicalSymbols(member, other):
-			c.judgeMember(at.atMember(member, other, old), member, other, d.of(member, old.class), old.class)
+			c.judgeMember(at.atMember(member, other, old, c.language.Nominal), member, other, d.of(member, old.class), old.class)
 		}
 	}
 	renames, taken := findRenames(lost, gained, c.memberPrint), map[string]bool{}
 	for _, export := range lost {
 		member := export.Symbol
 		successor, isRenamed := renames[member.Name]
-		switch inner := at.atMember(member, successor.Symbol, old); {
+		switch inner := at.atMember(member, successor.Symbol, old, c.language.Nominal); {
 		case isRenamed:
 			taken[successor.Name] = true
 			c.report(inner, rule.Renamed, string(member.Kind)+" renamed to "+successor.Name)
@@ -57,7 +61,7 @@ func (c *comparer) judgeShapes(at site, old, current *flat, d direction) {
 	}
 	for _, export := range gained {
 		if !taken[export.Name] {
-			inner := at.atMember(nil, export.Symbol, current)
+			inner := at.atMember(nil, export.Symbol, current, c.language.Nominal)
 			// A program is hurt by a new required member exactly when it does not name it.
 			inner.member = at.member
 			c.judgeNewMember(inner, export.Symbol, d.of(export.Symbol, current.class), len(old.opaque) > 0)
@@ -65,9 +69,13 @@ func (c *comparer) judgeShapes(at site, old, current *flat, d direction) {
 	}
 }
 
-func (s site) atMember(old, current *Symbol, owner *flat) site {
+func (s site) atMember(old, current *Symbol, owner *flat, nominal bool) site {
 	s = s.inside(old, current)
 	name := s.path[strings.LastIndexByte(s.path, '.')+1:]
+	if owner.class && !strings.HasPrefix(name, "__") && (strings.HasPrefix(name, "_") || strings.HasSuffix(name, "_") && !nominal) {
+		// The spelling says that it is the class's own.
+		s = s.atMost(report.Risky)
+	}
 	s.inherited, s.signatures, s.callee = s.inherited || owner.inherited[name], [2]*Signature{}, ""
 	if s.member == "" && !strings.HasPrefix(name, "__") && !strings.ContainsAny(name, "[]") {
 		s.member = name

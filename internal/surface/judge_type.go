@@ -84,7 +84,8 @@ func (c *comparer) once(key judgement, judge func()) {
 			return
 		}
 		spent = c.try(judge)
-		c.judged[key] = min(spent, costOfBreak)
+		spent = min(spent, 3*costOfBreak)
+		c.judged[key] = spent
 	}
 	if c.trial != nil {
 		*c.trial += spent
@@ -119,7 +120,7 @@ func (c *comparer) judgeAtoms(at site, writtenOld, writtenNew, old, current *Typ
 		if strings.Trim(old.Name, `"v`) != c.old.Version || strings.Trim(current.Name, `"v`) != c.new.Version {
 			c.report(at, rule.ValueChanged, "has another value")
 		}
-	case !c.isPrivate(old) && !c.isPrivate(current):
+	case !c.isPrivate(old) && (!c.isPrivate(current) || d == in):
 		c.judgeWhole(at, old, current, old, current, d)
 	default:
 		c.judgeObjects(at, old, current, d)
@@ -137,7 +138,15 @@ func (c *comparer) judgeObjects(at site, old, current *Type, d direction) {
 		c.language.Nominal && old.Op == Ref && current.Op == Ref && before.class:
 		c.judgeWhole(at, old, current, old, current, d)
 	case old.Op == Ref && current.Op == Ref:
-		c.once(judgement{pair{old.Decl, current.Decl}, Object, d, c.trial != nil}, func() { c.judgeShapes(at, before, after, d) })
+		byMember := func() {
+			c.once(judgement{pair{old.Decl, current.Decl}, Object, d, c.trial != nil}, func() { c.judgeShapes(at, before, after, d) })
+		}
+		// Another type altogether is one change, and not one for each member.
+		if c.try(byMember) >= 3*costOfBreak {
+			c.judgeWhole(at, old, current, old, current, d)
+		} else {
+			byMember()
+		}
 	default:
 		c.judgeShapes(at, before, after, d)
 	}
@@ -174,11 +183,17 @@ func (c *comparer) judgeWhole(at site, old, current, lost, gained *Type, d direc
 	keepsInputs, keepsOutputs := c.assignable(lost, current), c.assignable(gained, old)
 	loose := func(t *Type) bool { return c.resolve(t).is(Any) }
 	switch {
+	case c.unusable(old):
+		keepsOutputs = yes
+		if keepsInputs == yes {
+			return
+		}
 	case loose(old) && c.resolve(current).is(Unknown):
 		keepsOutputs = no
 	case loose(old) && !loose(current) && !current.is(Void):
 		if keepsInputs = no; c.language.Nominal {
-			keepsInputs = maybe
+			// Any is often only an annotation that nobody had written yet.
+			at = at.atMost(report.Risky)
 		}
 	case keepsInputs == yes && keepsOutputs == yes:
 		return
@@ -206,6 +221,13 @@ func (c *comparer) judgeWhole(at site, old, current, lost, gained *Type, d direc
 	default:
 		c.report(at, rule.OutputWidened, "may give more"+c.listed(gained, current))
 	}
+}
+
+// unusable reports whether a result gives a caller nothing, now or once awaited.
+func (c *comparer) unusable(t *Type) bool {
+	return t.is(Union) && !slices.ContainsFunc(t.Args, func(member *Type) bool {
+		return !member.is(Void) && (!member.is(External) || len(member.Args) != 1 || !member.Args[0].is(Void))
+	})
 }
 
 // listed names the members by which two unions differ, which their whole texts would bury.

@@ -190,6 +190,8 @@ const (
 	// Mapped has the arguments keys, value and modifiers, and then the renaming if there is one.
 	Mapped = "mapped"
 	Infer  = "infer"
+	// This is the type of the receiver, which is at least its argument.
+	This = "this"
 	// InstanceOf is what constructing its argument gives.
 	InstanceOf = "instance of"
 	Template   = "template"
@@ -224,8 +226,8 @@ type Signature struct {
 	Parameters     []*Symbol
 	Result         *Type
 	Async          bool
-	// Exact is true where an implementation must take every argument.
-	Exact bool
+	// Exact is true where an implementation must take every argument, and Loose where nothing is said of them.
+	Exact, Loose bool
 	// Flags may hold Protected and Deprecated.
 	Flags Flags
 }

@@ -101,9 +101,10 @@ func (p *printer) member(s *Symbol) {
 		each(p, s.Value.Shape.Calls, "; "+s.Name, func(call *Signature) { p.signature(call, p.language.Arrow) })
 	case !s.Value.is(Untyped):
 		p.put(": ")
-		p.expression(s.Value)
 		if s.Has(Rest) && !p.language.Nominal {
-			p.put("[]")
+			p.expression(Named(External, "Array", s.Value))
+		} else {
+			p.expression(s.Value)
 		}
 	}
 	if s.Default != "" {
@@ -232,6 +233,8 @@ func (p *printer) operator(t *Type) {
 		texts = []string{"{ [" + t.Decl.Name + " in ", "]" + strings.Trim(t.Args[2].Name, "+readonly") + ": ", " }"}
 	case Infer:
 		texts = []string{"infer " + t.Decl.Name}
+	case This:
+		texts = []string{This}
 	case OptionalItem:
 		texts = []string{"", "?"}
 	case Template:

@@ -1,5 +1,10 @@
 package surface
 
+import (
+	"maps"
+	"slices"
+)
+
 // bindings gives type parameters their arguments.
 type bindings map[*Symbol]*Type
 
@@ -86,14 +91,35 @@ func (b bindings) symbol(s *Symbol) *Symbol {
 }
 
 func (b bindings) signature(s *Signature) *Signature {
+	own := s.TypeParameters
+	if slices.ContainsFunc(own, func(p *Symbol) bool { return b.apply(p.Type) != p.Type || b.apply(p.Value) != p.Value }) {
+		b, own = b.renewed(own)
+	}
 	parameters, changed := mapAll(s.Parameters, b.symbol)
 	result := b.apply(s.Result)
 	if !changed && result == s.Result {
 		return s
 	}
 	copied := *s
-	copied.Parameters, copied.Result = parameters, result
+	copied.TypeParameters, copied.Parameters, copied.Result = own, parameters, result
 	return &copied
+}
+
+// renewed copies a signature's own type parameters, whose constraints mention what is being replaced.
+func (b bindings) renewed(parameters []*Symbol) (bindings, []*Symbol) {
+	b = maps.Clone(b)
+	copies := make([]*Symbol, len(parameters))
+	for i, parameter := range parameters {
+		copied := *parameter
+		copies[i] = &copied
+		if _, replaced := b[parameter]; !replaced {
+			b[parameter] = &Type{Op: Ref, Decl: &copied}
+		}
+	}
+	for _, copied := range copies {
+		copied.Type, copied.Value = b.apply(copied.Type), b.apply(copied.Value)
+	}
+	return b, copies
 }
 
 // infer binds the free parameters in a pattern to what stands in their place in a type.
@@ -124,7 +150,9 @@ func (b bindings) inferCall(free map[*Symbol]bool, pattern, actual *Signature) {
 func Rebind(shape *Shape, from, to []*Symbol) *Shape {
 	b := bindings{}
 	for i := range min(len(from), len(to)) {
-		b[from[i]] = &Type{Op: Ref, Decl: to[i]}
+		if from[i] != to[i] {
+			b[from[i]] = &Type{Op: Ref, Decl: to[i]}
+		}
 	}
 	return b.shape(shape)
 }

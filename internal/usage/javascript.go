@@ -148,7 +148,9 @@ func (s *script) chain(base surface.Reference, start, next int) {
 	var names []string
 	line := s.At(start).Line
 	for {
-		if s.Match(next, "?", ".") || s.Match(next, "!", ".") {
+		if s.Match(next, "?", ".", "[") {
+			next += 2
+		} else if s.Match(next, "?", ".") || s.Match(next, "!", ".") {
 			next++
 		}
 		if s.Match(next, ".") && s.At(next+1).Kind == js.Name {

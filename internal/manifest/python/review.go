@@ -49,7 +49,8 @@ func judge(change report.ManifestChange, before, after *manifest.Manifest) (r *r
 			return rule.LicenseChanged, "licence changed", "license"
 		}
 	case extras:
-		if lost {
+		// The extras for working on a project are no promise to its users.
+		if lost && !slices.Contains([]string{"dev", "develop", "doc", "docs", "lint", "test", "tests", "testing", "typing"}, change.Key) {
 			return rule.ExtraRemoved, "extra removed", "provides-extra:"
 		}
 	case commands:

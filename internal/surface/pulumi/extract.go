@@ -11,6 +11,7 @@ import (
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/jsontree"
 	"pkgdiff/internal/manifest"
+	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/surface"
 )
@@ -58,6 +59,8 @@ func Extract(_ *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surface,
 			x.export(s)
 		}
 	}
+	slices.SortFunc(x.surface.Problems, func(a, b report.Finding) int { return a.Line - b.Line })
+	x.surface.Problems = slices.CompactFunc(x.surface.Problems, func(a, b report.Finding) bool { return a.Line == b.Line })
 	return x.surface, nil
 }
 

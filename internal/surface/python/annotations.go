@@ -171,6 +171,7 @@ func (c context) callable(args []py.Tokens) *surface.Type {
 		}
 		signature.Exact = true
 	} else {
+		signature.Loose = true
 		signature.Parameters = []*surface.Symbol{{Name: "args", Kind: surface.Parameter, Flags: surface.ByPosition | surface.Rest}}
 	}
 	return surface.Callable(signature)

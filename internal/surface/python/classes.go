@@ -86,9 +86,11 @@ func (c context) fillClass(d *definition) {
 	isEnum := c.descendsFrom(d, func(name string) bool { return strings.HasPrefix(name, "enum.") })
 	for _, name := range d.body.order {
 		switch member := d.body.byName[name]; {
-		case member == nil || isPrivate(name) && (!isDunder(name) || member.kind != function && member.value.At(0).Kind != py.Name) || name == "__init__" || name == "__new__":
+		case member == nil || isPrivate(name) && (!isDunder(name) || member.kind != function && member.value.At(0).Kind != py.Name) || isCalledByPython(name):
 		case member.kind == class:
 			s.Exports = append(s.Exports, surface.Export{Name: name, Symbol: c.symbolOf(member)})
+			// As a member it is inherited.
+			shape.Members = append(shape.Members, &surface.Symbol{Name: name, Kind: surface.Foreign, Flags: surface.Incidental, Place: member.place})
 		case isEnum && member.kind == variable && member.value != nil:
 			s.Exports = append(s.Exports, surface.Export{Name: name, Symbol: enumMember(member)})
 		case name == "__call__" && !shape.Class:
@@ -102,6 +104,11 @@ func (c context) fillClass(d *definition) {
 			shape.Members = append(shape.Members, symbol)
 		}
 	}
+}
+
+// isCalledByPython marks the methods whose signatures are the interpreter's business, or the constructor's.
+func isCalledByPython(name string) bool {
+	return slices.Contains([]string{"__init__", "__new__", "__get__", "__set__", "__set_name__", "__exit__", "__aexit__", "__eq__", "__ne__"}, name)
 }
 
 func enumMember(d *definition) *surface.Symbol {

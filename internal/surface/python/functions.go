@@ -1,6 +1,8 @@
 package python
 
 import (
+	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 
@@ -175,7 +177,9 @@ func (c context) setDefault(p *surface.Symbol, fallback py.Tokens) {
 		case t.definition.owner.class != nil:
 			p.Default = t.definition.owner.class.name + "." + t.definition.name
 		case len(t.definition.value) == 1 && t.definition.value[0].Text != "...":
-			p.Default = spell(t.definition.value)
+			if p.Default = spell(t.definition.value); len(p.Default) > 80 {
+				p.Default = fmt.Sprintf("%s (checksum %08x)", t.definition.name, crc32.ChecksumIEEE([]byte(p.Default)))
+			}
 		default:
 			p.Default = t.definition.name
 		}

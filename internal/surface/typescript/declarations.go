@@ -223,6 +223,7 @@ func (p *parser) interfaceDeclaration(s *surface.Symbol) {
 	}
 	s.Type = p.objectType()
 	s.Type.Shape.Bases = bases
+	p.bindThis(mark, s)
 	p.bindParameters(mark, s.TypeParameters)
 	p.scope.declare(s)
 }
@@ -250,8 +251,23 @@ func (p *parser) class(s *surface.Symbol) {
 		static.Constructs = []*surface.Signature{{Place: s.Place}}
 	}
 	s.Type, s.Value = &surface.Type{Op: surface.Object, Shape: instance}, &surface.Type{Op: surface.Object, Shape: static}
+	p.bindThis(mark, s)
 	p.bindParameters(mark, s.TypeParameters)
 	p.scope.declare(s)
+}
+
+// bindThis gives each `this` since a mark the declaration that it stands in.
+func (p *parser) bindThis(mark int, s *surface.Symbol) {
+	for i := mark; i < len(p.file.unresolved); i++ {
+		if r := &p.file.unresolved[i]; r.target.Name == "this" && !r.query {
+			own := &surface.Type{Op: surface.External, Name: s.Name}
+			for _, parameter := range s.TypeParameters {
+				own.Args = append(own.Args, &surface.Type{Op: surface.Ref, Decl: parameter})
+			}
+			*r.target = *operator(surface.This, own)
+			r.target = own
+		}
+	}
 }
 
 // enum numbers its members only where the compiler does: an ambient enum's values are unknown.

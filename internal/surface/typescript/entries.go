@@ -257,9 +257,10 @@ func (l layout) listedEntries(exports *jsontree.Node) (all []entry) {
 	for _, subpath := range subpaths {
 		for _, condition := range []string{"import", "require"} {
 			e := l.mapped(exports, subpath, condition)
-			if e.deep = deep[subpath]; e.deep {
+			if deep[subpath] {
 				e.subpath = Subpath(subpath)
 			}
+			e.deep = deep[subpath] || strings.Contains(subpath+"/", "/internal/")
 			if (e.types != "" || e.code != "") && !seen[e.subpath+" "+condition] && subpath != "./package.json" {
 				all, seen[e.subpath+" "+condition] = append(all, e), true
 			}

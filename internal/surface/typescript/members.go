@@ -166,8 +166,6 @@ func (p *parser) signature(mark string) *surface.Signature {
 		p.expect(mark)
 		s.Result = p.resultType(s)
 	} else if p.accept(mark) {
-		defer func(inTest bool) { p.inTest = inTest }(p.inTest)
-		p.inTest = false
 		s.Result = p.resultType(s)
 	}
 	p.bindParameters(start, s.TypeParameters)

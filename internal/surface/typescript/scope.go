@@ -131,7 +131,9 @@ func merge(into, from *surface.Symbol) {
 	for _, facet := range [][2]**surface.Type{{&into.Type, &from.Type}, {&into.Value, &from.Value}} {
 		switch own, added := *facet[0], *facet[1]; {
 		case own == nil:
-			*facet[0] = added
+			if *facet[0] = added; added != nil && from.Kind == surface.Class {
+				added.Shape = surface.Rebind(added.Shape, from.TypeParameters, into.TypeParameters)
+			}
 		case added == nil:
 		case own.Op == surface.Object && added.Op == surface.Object:
 			mergeShapes(own.Shape, surface.Rebind(added.Shape, from.TypeParameters, into.TypeParameters))

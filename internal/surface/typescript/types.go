@@ -55,7 +55,7 @@ func (p *parser) conditionalType() *surface.Type {
 	return operator(surface.Conditional, checked, test, whenTrue, p.typeExpression())
 }
 
-// unionType takes conditionals in a function's result unless it is itself the test of one.
+// unionType is told whether a conditional may follow, or it is itself the test of one.
 func (p *parser) unionType(conditionals bool) *surface.Type {
 	outer := p.inTest
 	p.inTest = !conditionals
@@ -237,18 +237,14 @@ func (p *parser) typeArguments() (args []*surface.Type) {
 // resultType names the subject of a type guard by its position, since a parameter may be renamed.
 func (p *parser) resultType(s *surface.Signature) *surface.Type {
 	asserts := p.is("asserts") && p.ahead(1).Kind == js.Name && !p.ahead(1).OnNewLine && p.ahead(1).Text != "is" && p.accept("asserts")
-	read := p.typeExpression
-	if p.inTest {
-		read = func() *surface.Type { return p.unionType(false) }
-	}
 	if !asserts && (p.peek().Kind != js.Name || p.ahead(1).Text != "is" || p.ahead(1).OnNewLine) {
-		return read()
+		return p.typeExpression()
 	}
 	name := p.name()
 	position := slices.IndexFunc(s.Parameters, func(parameter *surface.Symbol) bool { return parameter.Name == name })
 	t := operator(surface.Predicate, surface.LiteralOf("number", "#"+strconv.Itoa(position+1)))
 	if p.accept("is") {
-		t.Args = append(t.Args, read())
+		t.Args = append(t.Args, p.typeExpression())
 	}
 	if asserts {
 		t.Name = "asserts"

@@ -1,0 +1,42 @@
+# Tools and real packages go in WORK, and are never committed.
+WORK ?= $(CURDIR)/.work
+FUZZTIME ?= 2m
+export WORK
+export PATH := $(WORK)/bin:$(PATH)
+
+.PHONY: build test race lint e2e bench fuzz golden dist clean
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o bin/pkgdiff ./cmd/pkgdiff
+
+test:
+	go test $(TESTFLAGS) ./...
+
+race:
+	go test -race ./...
+
+lint:
+	scripts/install-tools golangci-lint
+	golangci-lint run ./...
+
+e2e: build
+	scripts/install-tools e2e
+	go test -tags e2e -count=1 -parallel 4 -timeout 20m -v $(TESTFLAGS) ./e2e
+
+bench: build
+	scripts/install-tools bench
+	go run ./bench $(BENCHFLAGS)
+
+fuzz:
+	scripts/fuzz $(FUZZTIME)
+
+golden:
+	go test ./cmd/pkgdiff -update
+
+dist:
+	scripts/install-tools goreleaser
+	goreleaser release --snapshot --clean $(DISTFLAGS)
+	go run ./release/packages dist
+
+clean:
+	rm -rf bin dist .work

@@ -1,0 +1,82 @@
+package gate
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"pkgdiff/internal/fixture"
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
+	"pkgdiff/internal/textfile"
+)
+
+const example = "fail-on = \"risky\"\n\n[rules]\ndefault-changed = \"info\"\n\n[[accept]]\nrule = \"removed\"\nsymbol = \"legacy.*\"\nuntil = 2027-06-30\n"
+
+func TestAPolicyReadsTheSameHoweverItIsSaved(t *testing.T) {
+	want := Policy{
+		FailOn: Risky, Levels: map[string]report.Level{"default-changed": report.Info},
+		Acceptances: []*Acceptance{{Rule: "removed", Symbol: "legacy.*", Until: "2027-06-30", Source: "p:6"}},
+	}
+	for name, data := range fixture.Savings(example) {
+		if got, err := Parse("p", textfile.Decode(data)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, %v", name, got, err)
+		}
+	}
+}
+
+func TestAMistakeNamesItsLine(t *testing.T) {
+	for _, c := range [][3]string{
+		{"fail-on", "fail_on", `p:1: unknown key "fail_on"; the nearest is "fail-on"`},
+		{`"risky"`, `"risk"`, `p:1: unknown mode "risk"; the nearest is "risky"`},
+		{"default-changed", "default-change", `p:4: unknown rule "default-change"; the nearest is "default-changed"`},
+		{`"removed"`, `"remove"`, `p:7: unknown rule "remove"; the nearest is "removed"`},
+		{"symbol", "symbols", `p:8: unknown key "symbols"; the nearest is "symbol"`},
+		{"2027-06-30", `"soon"`, "p:9: until must be a date"},
+		{"[[accept]]", "[accept]", "p:6: accept must be a list"},
+		{`"info"`, `info`, "p:4: "},
+	} {
+		if _, err := Parse("p", strings.Replace(example, c[0], c[1], 1)); err == nil || !strings.HasPrefix(err.Error(), c[2]) {
+			t.Errorf("%s: got %v", c[1], err)
+		}
+	}
+}
+
+func judged(policy Policy, day string, symbols ...string) *report.Report {
+	r := &report.Report{New: &report.Side{}}
+	for _, symbol := range symbols {
+		r.Findings = append(r.Findings, rule.Removed.Finding(symbol, "removed"))
+	}
+	now, _ := time.Parse(time.DateTime, day+" 23:59:59")
+	policy.Judge(r, now)
+	return r
+}
+
+func TestAnAcceptanceCountsThroughItsLastDay(t *testing.T) {
+	policy, _ := Parse("p", example)
+	if !*judged(policy, "2027-06-30", "legacy.a.b").OK || *judged(policy, "2027-07-01", "legacy.a").OK || *judged(policy, "2027-01-01", "legacy").OK {
+		t.Error("the acceptance counts on the wrong day, or for the wrong symbol")
+	}
+}
+
+func FuzzSuggestionsAcceptExactlyTheirFinding(f *testing.F) {
+	f.Add("a*[\"b\\\n\u202e?")
+	f.Fuzz(func(t *testing.T, symbol string) {
+		policy, err := Parse("p", judged(Policy{FailOn: Breaking}, "2027-01-01", symbol).Verdict.Accept)
+		policy.FailOn = Breaking
+		if err != nil || !*judged(policy, "2027-01-01", symbol).OK || symbol != "" && *judged(policy, "2027-01-01", symbol+"x").OK {
+			t.Errorf("the suggestion for %q does not fit: %v", symbol, err)
+		}
+	})
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(example)
+	f.Add("accept = [{rule = 1}, 2]\nrules.a.b = []")
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, err := Parse("p", text); err != nil && !strings.HasPrefix(err.Error(), "p:") {
+			t.Errorf("%v names no line", err)
+		}
+	})
+}

@@ -1,0 +1,59 @@
+package upgrade
+
+import (
+	"strings"
+	"testing"
+
+	"pkgdiff/internal/digest"
+	"pkgdiff/internal/ecosystem"
+	"pkgdiff/internal/lockfile"
+)
+
+// lockOf reads pins of one name, each as VERSION[*][,DIGEST[,SOURCE]], where * marks a direct one.
+func lockOf(text string) *lockfile.Lock {
+	lock := &lockfile.Lock{}
+	for word := range strings.FieldsSeq(text) {
+		parts := strings.Split(word+",,", ",")
+		pin := lockfile.Pin{Name: "a", Source: parts[2]}
+		if pin.Version, pin.Direct = strings.CutSuffix(parts[0], "*"); parts[1] != "" {
+			pin.Digests = []digest.Digest{digest.Digest(parts[1])}
+		}
+		lock.Pins = append(lock.Pins, pin)
+	}
+	return lock
+}
+
+func TestMoves(t *testing.T) {
+	for _, c := range [][3]string{
+		{"1.0.0 2.0.0", "2.0.0 1.0.0 1.0.0", ""},
+		{"1.0.0 2.0.0", "1.1.0 2.1.0", "2.0.0>2.1.0 1.0.0>1.1.0"},
+		{"1.0.0*", "1.0.0 2.0.0*", "1.0.0>2.0.0"},
+		{"1.0.0", "1.0.0 2.0.0", ">2.0.0"},
+		{"1.0.0 2.0.0", "2.0.0", "1.0.0>"},
+		{"2.0.0", "1.0.0", "2.0.0>1.0.0"},
+		{"1.0.0,sha1-AAAA", "1.0.0,sha512-BBBB", ""},
+		{"1.0.0,sha512-AAAA", "1.0.0,sha1-BBBB", "1.0.0>1.0.0!"},
+		{"1.0.0,sha512-AAAA", "1.0.0", "1.0.0>1.0.0!"},
+		{"1.0.0,sha512-AAAA", "1.0.0,sha512-AAAA 1.0.0,sha512-BBBB", "1.0.0>1.0.0!"},
+		{"1.0.0,,https://a.example.com/1", "1.0.0,,https://b.example.com/1", "1.0.0>1.0.0!"},
+		{"1.0.0,,https://a.example.com/1", "1.1.0,,https://b.example.com/2", "1.0.0>1.1.0!"},
+	} {
+		var got []string
+		for _, move := range Moves(ecosystem.Published("npm"), lockOf(c[0]), lockOf(c[1])) {
+			text := ">"
+			if move.Old != nil {
+				text = move.Old.Version + text
+			}
+			if move.New != nil {
+				text += move.New.Version
+			}
+			if move.Warning != "" {
+				text += "!"
+			}
+			got = append(got, text)
+		}
+		if strings.Join(got, " ") != c[2] {
+			t.Errorf("%s → %s: got %q, want %q", c[0], c[1], got, c[2])
+		}
+	}
+}
