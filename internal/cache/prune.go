@@ -8,34 +8,32 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"pkgdiff/internal/report"
 )
 
 // abandonedAfter is how long a partial file may go unwritten before its process is taken for dead.
 const abandonedAfter = 10 * time.Minute
 
-// Entry is one file in the cache.
-type Entry struct {
-	// Kind is "artifact", "metadata" or "partial".
-	Kind string `json:"kind"`
-	Label
-	Size int64     `json:"size"`
-	Used time.Time `json:"used"`
+type stored struct {
+	report.CacheEntry
 	path string
 }
 
 // List returns the entries, the most recently used first.
-func (c *Cache) List() ([]Entry, error) {
+func (c *Cache) List() ([]report.CacheEntry, error) {
 	entries, err := c.scan()
-	for i := range entries {
-		if entries[i].Kind == "artifact" {
-			entries[i].Label, _ = readLabel(entries[i].path)
-		}
+	list := make([]report.CacheEntry, len(entries))
+	for i, entry := range entries {
+		// Only an artifact has a label.
+		label, _ := readLabel(entry.path)
+		entry.Name, entry.Registry, entry.Digest = label.Name, label.Registry, label.Digest
+		list[i] = entry.CacheEntry
 	}
-	return entries, err
+	return list, err
 }
 
-func (c *Cache) scan() ([]Entry, error) {
-	entries := []Entry{}
+func (c *Cache) scan() (entries []stored, err error) {
 	for folder, kind := range map[string]string{artifacts: "artifact", metadata: "metadata"} {
 		files, err := os.ReadDir(c.path(folder, ""))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -46,14 +44,14 @@ func (c *Cache) scan() ([]Entry, error) {
 			if err != nil || strings.HasSuffix(file.Name(), labelSuffix) {
 				continue
 			}
-			entry := Entry{Kind: kind, Size: info.Size(), Used: info.ModTime().UTC(), path: c.path(folder, file.Name())}
+			entry := stored{report.CacheEntry{Kind: kind, Size: info.Size(), Used: info.ModTime().UTC()}, c.path(folder, file.Name())}
 			if strings.HasPrefix(file.Name(), partialPrefix) {
 				entry.Kind = "partial"
 			}
 			entries = append(entries, entry)
 		}
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return b.Used.Compare(a.Used) })
+	slices.SortFunc(entries, func(a, b stored) int { return b.Used.Compare(a.Used) })
 	return entries, nil
 }
 

@@ -31,3 +31,6 @@ func (a *app) rootCommand() *cobra.Command {
 	)
 	return root
 }
+
+// Commands returns the tree of commands, to make a manual from.
+func Commands() *cobra.Command { return (&app{}).rootCommand() }

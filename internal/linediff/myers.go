@@ -111,7 +111,11 @@ func (s *search) midpoint(r region, limit int) (x, y int, exact bool) {
 		}
 	}
 	// Straying from the line between the region's corners must be paid back later.
-	merit := func(passed, k int) int { progress := 2*passed - k; drift := k - progress*delta/(n+m); return progress - max(drift, -drift)/2 }
+	merit := func(passed, k int) int {
+		progress := 2*passed - k
+		drift := k - progress*delta/(n+m)
+		return progress - max(drift, -drift)/2
+	}
 	best := -1
 	for k := low; k <= high; k += 2 {
 		if ahead := int(s.forward[zero+k]); ahead >= 0 && merit(ahead, k) > best {

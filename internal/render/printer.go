@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"pkgdiff/internal/cache"
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/safetext"
@@ -59,7 +58,7 @@ func (p *printer) result(result any) error {
 		p.history(result)
 	case []*rule.Rule:
 		p.rules(result)
-	case []cache.Entry:
+	case []report.CacheEntry:
 		p.cacheEntries(result)
 	default:
 		return fmt.Errorf("there is no text format for %T", result)
@@ -114,7 +113,7 @@ func (p *printer) notes(notes []string) {
 const maxColumn = 72
 
 // table aligns rows, and leaves out columns that are empty. The listed columns align to the right.
-func (p *printer) table(indent string, rows [][]span, right ...int) {
+func (p *printer) table(rows [][]span, right ...int) {
 	var widths []int
 	width := func(s span) int { return utf8.RuneCountInString(safetext.Line(s.text)) }
 	for _, row := range rows {
@@ -126,7 +125,7 @@ func (p *printer) table(indent string, rows [][]span, right ...int) {
 		}
 	}
 	for _, row := range rows {
-		spans, gap := []span{{plain, indent}}, 0
+		spans, gap := []span{{plain, "  "}}, 0
 		for i, cell := range row {
 			if widths[i] == 0 {
 				continue

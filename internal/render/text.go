@@ -61,7 +61,7 @@ func (p *printer) header(r *report.Report) {
 		}
 		rows = append(rows, []span{{faint, []string{"old", "new"}[i]}, {plain, side.Artifact}, {plain, facts}, {faint, safetext.Clip(side.Digest, 19)}})
 	}
-	p.table("  ", rows)
+	p.table(rows)
 	p.origins(r)
 	if p.View != FindingsOnly || r.Summary.Files > 0 {
 		p.say(plain, "  "+totals(r))
@@ -103,7 +103,7 @@ func (p *printer) manifest(changes []report.ManifestChange) {
 		}
 		rows = append(rows, []span{{faint, change.Field}, {bold, change.Key}, {s, manifestChange(change)}})
 	}
-	p.table("  ", rows)
+	p.table(rows)
 }
 
 const barWidth = 20

@@ -117,7 +117,7 @@ func (p *printer) lock(batch *report.Batch) {
 		rows = append(rows, []span{{bold, r.Subject().Name}, {cyan, direct}, {plain, move(r)}, {plain, lineTotals(r.Summary)}, standing(r), {faint, r.Locked.Command}})
 	}
 	p.line()
-	p.table("  ", rows)
+	p.table(rows)
 	for _, r := range batch.Packages {
 		p.lockDetails(r)
 	}

@@ -98,7 +98,7 @@ func (p *printer) countByModule(findings []*report.Finding) {
 	for _, module := range modules[:min(len(modules), longList/2)] {
 		rows = append(rows, []span{{plain, number(counts[module])}, {cyan, "in " + module}})
 	}
-	p.table("  ", rows, 0)
+	p.table(rows, 0)
 	if more := len(modules) - len(rows); more > 0 {
 		p.say(faint, "  and more in "+count(more, "other module")+"; --all lists them")
 	} else {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"pkgdiff/internal/bytesize"
-	"pkgdiff/internal/cache"
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/safetext"
@@ -55,7 +54,7 @@ func (p *printer) versions(v *report.Versions) {
 			{red, safetext.Clip(cmp.Or(labelled("yanked: ", r.Yanked), labelled("deprecated: ", r.Deprecated)), 100)},
 		})
 	}
-	p.table("  ", rows, 2, 3)
+	p.table(rows, 2, 3)
 	summary := count(len(v.Versions), "release")
 	if v.Hidden > 0 {
 		summary += "; --pre adds " + count(v.Hidden, "pre-release")
@@ -76,7 +75,7 @@ func (p *printer) details(d *report.Details) {
 			rows = append(rows, []span{{faint, fact[0]}, {plain, fact[1]}})
 		}
 	}
-	p.table("  ", rows)
+	p.table(rows)
 	p.notes(d.Notes)
 	if rows = nil; len(d.Manifest) > 0 {
 		p.heading("Manifest")
@@ -84,13 +83,13 @@ func (p *printer) details(d *report.Details) {
 	for _, value := range d.Manifest {
 		rows = append(rows, []span{{faint, value.Field}, {bold, value.Key}, {plain, value.Value}})
 	}
-	p.table("  ", rows)
+	p.table(rows)
 	if rows = nil; len(d.Artifacts) > 1 {
 		p.heading("Artifacts")
 		for _, artifact := range d.Artifacts {
 			rows = append(rows, []span{{plain, artifact.Name}, {plain, size(artifact.Size)}, {faint, artifact.Digest}})
 		}
-		p.table("  ", rows, 1)
+		p.table(rows, 1)
 	}
 }
 
@@ -107,7 +106,7 @@ func (p *printer) listing(l *report.Listing) {
 	if p.Tree {
 		rows = treeRows(l.Files, 0, "")
 	}
-	p.table("  ", rows, 0)
+	p.table(rows, 0)
 	p.say(faint, count(len(l.Files), "file")+", "+bytesize.Format(total))
 	p.notes(l.Notes)
 }
@@ -147,7 +146,7 @@ func (p *printer) verification(v *report.Verification) {
 		s := map[string]style{report.CheckPassed: green, report.CheckFailed: red, report.CheckSkipped: faint}[check.Result]
 		rows = append(rows, []span{{s, check.Result}, {bold, check.Name}, {plain, check.Detail}})
 	}
-	p.table("  ", rows)
+	p.table(rows)
 }
 
 func (p *printer) history(h *report.History) {
@@ -162,7 +161,7 @@ func (p *printer) history(h *report.History) {
 		}
 		rows = append(rows, []span{{faint, step.Previous + " →"}, {bold, step.Version}, {plain, date(step.Published)}, {plain, lineTotals(step.Summary)}, findings})
 	}
-	p.table("  ", rows, 0)
+	p.table(rows, 0)
 	p.say(faint, fmt.Sprintf("%d of %s shown", len(h.Releases), count(h.Compared, "release")))
 	for _, step := range h.Releases {
 		if len(step.Findings) > 0 {
@@ -189,7 +188,7 @@ func (p *printer) rules(rules []*rule.Rule) {
 	}
 }
 
-func (p *printer) cacheEntries(entries []cache.Entry) {
+func (p *printer) cacheEntries(entries []report.CacheEntry) {
 	var rows [][]span
 	var total int64
 	for _, entry := range entries {
@@ -197,6 +196,6 @@ func (p *printer) cacheEntries(entries []cache.Entry) {
 			rows = append(rows, []span{{plain, size(entry.Size)}, {faint, date(entry.Used)}, {bold, entry.Name}, {faint, entry.Registry}})
 		}
 	}
-	p.table("  ", rows, 0)
+	p.table(rows, 0)
 	p.say(faint, fmt.Sprintf("%s and %s, %s", count(len(rows), "artifact"), count(len(entries)-len(rows), "other file"), bytesize.Format(total)))
 }

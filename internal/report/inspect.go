@@ -98,6 +98,16 @@ type Check struct {
 	Detail string `json:"detail"`
 }
 
+// CacheEntry is one file in the cache. Kind is "artifact", "metadata" or "partial".
+type CacheEntry struct {
+	Kind     string    `json:"kind"`
+	Name     string    `json:"name"`
+	Registry string    `json:"registry"`
+	Digest   string    `json:"digest"`
+	Size     int64     `json:"size"`
+	Used     time.Time `json:"used"`
+}
+
 // History is what each release in a range changed.
 type History struct {
 	Schema    int    `json:"schema"`

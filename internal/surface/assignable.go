@@ -176,11 +176,11 @@ func (c *comparer) assignableOperators(from, to *Type) answer {
 }
 
 // item unwraps a tuple's item.
-func item(t *Type) (value *Type, optional, rest bool) {
+func item(t *Type) (value *Type, optional bool) {
 	if t.named(Operator, OptionalItem) || t.named(Operator, RestItems) {
-		return t.Args[0], true, t.Name == RestItems
+		return t.Args[0], true
 	}
-	return t, false, false
+	return t, false
 }
 
 func (c *comparer) assignableTuple(from, to *Type) answer {
@@ -191,19 +191,19 @@ func (c *comparer) assignableTuple(from, to *Type) answer {
 	case variadic(from) || to.Op == Tuple && variadic(to):
 		return maybe
 	case to.Op != Tuple:
-		items, _ := mapAll(from.Args, func(t *Type) *Type { t, _, _ = item(t); return t })
-		list := map[string]string{"": "Array", "readonly ": "ReadonlyArray", "tuple": "tuple"}[from.Name]
+		items, _ := mapAll(from.Args, func(t *Type) *Type { t, _ = item(t); return t })
+		list := map[string]string{"": "Array", "readonly": "ReadonlyArray", "tuple": "tuple"}[from.Name]
 		return c.assignable(Named(External, list, UnionOf(items...)), to)
 	case len(from.Args) > len(to.Args) || from.Name != to.Name && to.Name == "":
 		return no
 	}
 	all := yes
 	for i, wanted := range to.Args {
-		wanted, mayLack, _ := item(wanted)
+		wanted, mayLack := item(wanted)
 		if i >= len(from.Args) {
 			return min(all, answerOf(mayLack))
 		}
-		given, lacks, _ := item(from.Args[i])
+		given, lacks := item(from.Args[i])
 		all = min(all, answerOf(mayLack || !lacks), c.assignable(given, wanted))
 	}
 	return all

@@ -216,5 +216,5 @@ func (c *comparer) identicalSignatures(a, b *Signature) bool {
 	return a.Async == b.Async && a.Flags == b.Flags && c.identicalTypeParameters(a.TypeParameters, b.TypeParameters) &&
 		slices.EqualFunc(a.Parameters, b.Parameters, func(x, y *Symbol) bool {
 			return (x.Name == y.Name || !x.Has(ByName) || x.Has(Rest)) && c.identicalSymbols(x, y)
-		}) && c.identical(a.Result, b.Result)
+		}) && c.identical(a.Receiver, b.Receiver) && c.identical(a.Result, b.Result)
 }

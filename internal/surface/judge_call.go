@@ -179,6 +179,7 @@ func (c *comparer) judgeSignature(at site, old, current *Signature, d direction)
 		c.judgeParameters(at, old, current, passing)
 	}
 	at.writable, at.bivariant = false, false
+	c.judgeType(at, old.Receiver, current.Receiver, passing)
 	c.judgeType(at, old.Result, current.Result, d)
 }
 

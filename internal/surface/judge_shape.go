@@ -77,7 +77,7 @@ func (s site) atMember(old, current *Symbol, owner *flat, nominal bool) site {
 		s = s.atMost(report.Risky)
 	}
 	s.inherited, s.signatures, s.callee = s.inherited || owner.inherited[name], [2]*Signature{}, ""
-	if s.member == "" && !strings.HasPrefix(name, "__") && !strings.ContainsAny(name, "[]") {
+	if s.member == "" && !strings.ContainsAny(name, "[]") {
 		s.member = name
 	}
 	return s

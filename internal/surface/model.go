@@ -224,8 +224,9 @@ type Signature struct {
 	Place
 	TypeParameters []*Symbol
 	Parameters     []*Symbol
-	Result         *Type
-	Async          bool
+	// Receiver is what the function must be called on, if it says.
+	Receiver, Result *Type
+	Async            bool
 	// Exact is true where an implementation must take every argument, and Loose where nothing is said of them.
 	Exact, Loose bool
 	// Flags may hold Protected and Deprecated.

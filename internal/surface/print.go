@@ -134,6 +134,11 @@ func (p *printer) signature(s *Signature, arrow string) {
 		p.typeParameters(s.TypeParameters)
 	}
 	p.put("(")
+	if s.Receiver != nil {
+		p.put("this: ")
+		p.expression(s.Receiver)
+		p.put(strings.Repeat(", ", min(len(s.Parameters), 1)))
+	}
 	starred := false
 	each(p, s.Parameters, ", ", func(parameter *Symbol) {
 		if !parameter.Has(ByPosition|Rest) && !starred {
@@ -160,7 +165,7 @@ func (p *printer) expression(t *Type) {
 	case Intersection:
 		each(p, t.Args, " & ", p.operand)
 	case Tuple:
-		p.put(t.Name, "[")
+		p.put(strings.Replace(t.Name, "readonly", "readonly ", 1), "[")
 		each(p, t.Args, ", ", p.expression)
 		p.put("]")
 	case Object:

@@ -192,14 +192,16 @@ func (u *usage) usesOf(change *Change, program *Program) (uses []report.Use) {
 			named = slices.Concat(named, u.reaching(owner, u.named, false), u.reaching(owner, u.opened, true))
 		}
 	}
-	if change.member == "" || len(named) == 0 {
+	// A special method may be called without being named, unless the reader knows how to see that.
+	mentions, watched := program.Members[change.member]
+	if change.member == "" || len(named) == 0 || strings.HasPrefix(change.member, "__") && !watched {
 		return append(uses, named...)
 	}
 	// "*" stands for a member whose name is computed.
 	inFiles := slices.DeleteFunc(slices.Clone(program.Members["*"]), func(use report.Use) bool {
 		return !slices.ContainsFunc(named, func(other report.Use) bool { return other.File == use.File })
 	})
-	if mentions := program.Members[change.member]; len(mentions) > 0 {
+	if len(mentions) > 0 {
 		return append(uses, mentions...)
 	}
 	return append(uses, inFiles...)

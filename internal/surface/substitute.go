@@ -96,12 +96,12 @@ func (b bindings) signature(s *Signature) *Signature {
 		b, own = b.renewed(own)
 	}
 	parameters, changed := mapAll(s.Parameters, b.symbol)
-	result := b.apply(s.Result)
-	if !changed && result == s.Result {
+	receiver, result := b.apply(s.Receiver), b.apply(s.Result)
+	if !changed && receiver == s.Receiver && result == s.Result {
 		return s
 	}
 	copied := *s
-	copied.TypeParameters, copied.Parameters, copied.Result = own, parameters, result
+	copied.TypeParameters, copied.Parameters, copied.Receiver, copied.Result = own, parameters, receiver, result
 	return &copied
 }
 

@@ -153,12 +153,12 @@ func (s *script) chain(base surface.Reference, start, next int) {
 		} else if s.Match(next, "?", ".") || s.Match(next, "!", ".") {
 			next++
 		}
-		if s.Match(next, ".") && s.At(next+1).Kind == js.Name {
-			names, line, next = append(names, s.At(next+1).Text), s.At(next+1).Line, next+2
-		} else if s.Match(next, "[") && s.At(next+1).Kind == js.String && s.Match(next+2, "]") {
-			names, next = append(names, s.At(next+1).Value()), next+3
-		} else {
+		name, indexed := s.At(next+1), s.Match(next, "[") && s.At(next+1).Kind == js.String && s.Match(next+2, "]")
+		if !indexed && (!s.Match(next, ".") || name.Kind != js.Name) {
 			break
+		}
+		if names, line, next = append(names, name.Value()), name.Line, next+2; indexed {
+			next++
 		}
 	}
 	called := s.Match(next, "(")

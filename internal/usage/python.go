@@ -13,6 +13,13 @@ type module struct {
 	stars []surface.Reference
 }
 
+// operators lists the special methods that each one calls.
+var operators = map[string][]string{
+	"+": {"__add__", "__radd__", "__iadd__"}, "-": {"__sub__", "__rsub__", "__isub__"}, "*": {"__mul__", "__rmul__", "__imul__"},
+	"/": {"__truediv__", "__rtruediv__"}, "%": {"__mod__", "__rmod__"}, "@": {"__matmul__", "__rmatmul__"},
+	"|": {"__or__", "__ror__", "__ior__"}, "&": {"__and__", "__rand__", "__iand__"}, "[": {"__getitem__", "__setitem__", "__delitem__"},
+}
+
 func readPython(f *file, text string) {
 	lexed, fault := py.Lex(text)
 	if fault != nil {
@@ -20,6 +27,11 @@ func readPython(f *file, text string) {
 		f.Dynamic = append(f.Dynamic, f.at(fault.Line))
 	}
 	m := &module{file: f}
+	for _, methods := range operators {
+		for _, method := range methods {
+			f.Members[method] = nil
+		}
+	}
 	code := []py.Tokens{lexed.Embedded}
 	for _, line := range lexed.Lines {
 		for _, t := range line.Tokens.Split(";") {
@@ -86,6 +98,11 @@ func (m *module) uses(t py.Tokens) {
 		case token.Kind == py.String:
 			m.quoted(t, i)
 		case token.Kind != py.Name:
+			if previous := t.At(i - 1); previous.Kind != py.End && (previous.Kind != py.Operator || previous.Nesting() < 0) {
+				for _, method := range operators[strings.TrimSuffix(token.Text, "=")] {
+					m.mention(method, token.Line)
+				}
+			}
 		case token.Text == "getattr" && t.Match(i+1, "(") && t.At(i+4).Kind != py.String:
 			m.mention("*", token.Line)
 		case (token.Text == "import_module" || token.Text == "__import__") && t.Match(i+1, "("):

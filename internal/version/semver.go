@@ -44,7 +44,7 @@ func parsePartial(text string) (Version, bool) {
 		switch {
 		case digits > 0 && !wild:
 			v.Numbers = append(v.Numbers, text[:digits])
-		case digits == 0 && text != "" && strings.Contains("xX*", text[:1]):
+		case digits == 0 && text != "" && strings.ContainsAny(text[:1], "xX*"):
 			wild, digits = true, 1
 		case digits == 0:
 			return v, false

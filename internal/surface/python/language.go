@@ -10,6 +10,9 @@ import (
 const hierarchy = `complex float
 float int
 int bool
+SupportsIndex int
+SupportsInt float
+SupportsFloat float
 Iterable Collection Iterator
 Iterator Generator
 Sized Collection

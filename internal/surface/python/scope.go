@@ -53,6 +53,8 @@ type scope struct {
 	class  *definition
 	byName map[string]*definition
 	order  []string
+	// branching counts the conditions around the statement being read.
+	branching int
 }
 
 func (s *scope) bind(d *definition) {
@@ -61,7 +63,11 @@ func (s *scope) bind(d *definition) {
 	case previous == nil:
 		s.order = append(s.order, d.name)
 	case d.kind == function && previous.kind == function && (previous.decorated("overload") || d.decorated("setter") || d.decorated("deleter")):
-		d.earlier = append(previous.earlier, previous)
+		d.earlier = previous.earlier
+		d.earlier = append(d.earlier, previous)
+	case d.kind == variable && (previous.kind == class || previous.kind == function) && s.branching > 0:
+		// A stand-in for when something is missing.
+		return
 	case d.kind == variable && previous.kind != variable && slices.ContainsFunc(d.value, func(t py.Token) bool { return t.Text == d.name }):
 		// `f = wrap(f)` is a decorator written out.
 		return
@@ -97,7 +103,8 @@ func (s *scope) collect(statements []statement, checkOnly bool) {
 		decorators = nil
 		switch st.keyword() {
 		case "@":
-			decorators = append(d.decorators, slices.Clone(st.tokens[1:]))
+			d.decorators = append(d.decorators, slices.Clone(st.tokens[1:]))
+			decorators = d.decorators
 		case "def", "class":
 			s.define(d, st)
 		case "if", "try":
@@ -129,10 +136,12 @@ func (s *scope) branches(chain []statement, checkOnly bool) {
 	test := spell(chain[0].tokens[1:])
 	checking := strings.HasSuffix(test, "TYPE_CHECKING") || strings.HasSuffix(test, "MYPY")
 	negated := strings.HasPrefix(test, "not ")
-	if strings.HasPrefix(test, `__name__=="__main__"`) {
+	if strings.Contains(test, `__name__=="__main__"`) {
 		chain = chain[1:]
 	}
 	order := slices.Clone(chain)
+	s.branching++
+	defer func() { s.branching-- }()
 	if !strings.Contains(test, "version_info<") && !strings.HasSuffix(test, "PY2") && (!negated || !strings.HasSuffix(test, "TYPE_CHECKING")) {
 		slices.Reverse(order)
 	}

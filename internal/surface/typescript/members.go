@@ -158,7 +158,13 @@ func (p *parser) signature(mark string) *surface.Signature {
 	s := &surface.Signature{Place: p.place()}
 	s.TypeParameters = p.typeParameters()
 	for p.expect("("); !p.accept(")"); {
-		if s.Parameters = append(s.Parameters, p.parameter()...); !p.is(")") {
+		if p.tokens.Match(p.at, "this", ":") {
+			p.at += 2
+			s.Receiver = p.typeExpression()
+		} else {
+			s.Parameters = append(s.Parameters, p.parameter()...)
+		}
+		if !p.is(")") {
 			p.expect(",")
 		}
 	}
@@ -172,7 +178,7 @@ func (p *parser) signature(mark string) *surface.Signature {
 	return s
 }
 
-// parameter gives none for `this`, and several for a spread tuple.
+// parameter gives several for a spread tuple.
 func (p *parser) parameter() []*surface.Symbol {
 	m := p.modifiers()
 	parameter := &surface.Symbol{Kind: surface.Parameter, Flags: surface.ByPosition, Place: p.place(), Name: "options"}
@@ -194,10 +200,7 @@ func (p *parser) parameter() []*surface.Symbol {
 	if m.declaresProperty && !m.private {
 		p.properties = append(p.properties, &surface.Symbol{Name: parameter.Name, Kind: surface.Property, Flags: m.flags, Place: parameter.Place, Value: parameter.Value})
 	}
-	switch {
-	case parameter.Name == "this":
-		return nil
-	case spread:
+	if spread {
 		return spreadParameters(*parameter, parameter.Value)
 	}
 	return []*surface.Symbol{parameter}

@@ -95,7 +95,7 @@ func (p *parser) prefixedType() *surface.Type {
 		p.at++
 		t := p.prefixedType()
 		if t.Op == surface.Tuple {
-			t.Name = "readonly "
+			t.Name = "readonly"
 		} else if t.Op == surface.External && t.Name == "Array" {
 			t.Name = "ReadonlyArray"
 		}

@@ -1,0 +1,60 @@
+version: "2"
+run:
+  build-tags: [e2e]
+formatters:
+  enable: [gofmt]
+linters:
+  default: standard
+  enable: [bodyclose, depguard, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usestdlibvars, wastedassign]
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    errcheck:
+      # A buffered writer remembers its first error, which its Flush returns.
+      exclude-functions: [(*bufio.Writer).Write, (*bufio.Writer).WriteByte, (*bufio.Writer).WriteString, fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    depguard:
+      # Imports run one way, from the last rule to the first. docs/architecture.md draws the layers.
+      rules:
+        base:
+          list-mode: lax
+          files: ["**/internal/{bytesize,digest,ini,lex/*,linediff,nearest,parallel,pyreq,report,safetext,textfile}/*.go"]
+          deny: [{ pkg: pkgdiff/, desc: the base imports nothing of the project }]
+        formats:
+          list-mode: lax
+          files: ["**/internal/{archive,cache,jsontree,rule,terminal,version}/*.go", "!$test"]
+          allow: [pkgdiff/internal/bytesize, pkgdiff/internal/report, pkgdiff/internal/safetext, pkgdiff/internal/textfile]
+          deny: [{ pkg: pkgdiff/, desc: a format imports only the base }]
+        output:
+          list-mode: lax
+          files: ["**/internal/{gate,render}/*.go", "!$test"]
+          allow:
+            [pkgdiff/internal/bytesize, pkgdiff/internal/linediff, pkgdiff/internal/nearest, pkgdiff/internal/parallel,
+             pkgdiff/internal/report, pkgdiff/internal/rule, pkgdiff/internal/safetext, pkgdiff/internal/textfile]
+          deny: [{ pkg: pkgdiff/, desc: the gate and the renderers know only the report }]
+        analyses:
+          list-mode: lax
+          files: ["**/internal/{diff,lockfile,manifest,registry,signal,surface,usage}/**", "!$test"]
+          deny:
+            - { pkg: pkgdiff/internal/cli, desc: an analysis does not know its callers }
+            - { pkg: pkgdiff/internal/compare, desc: an analysis does not know its callers }
+            - { pkg: pkgdiff/internal/ecosystem, desc: an analysis does not know its callers }
+            - { pkg: pkgdiff/internal/gate, desc: an analysis does not judge }
+            - { pkg: pkgdiff/internal/render, desc: an analysis does not print }
+            - { pkg: pkgdiff/internal/source, desc: an analysis does not know its callers }
+        neutral:
+          list-mode: lax
+          files: ["**/internal/{cli,compare,inspect,source,upgrade}/*.go", "!$test"]
+          deny:
+            - { pkg: pkgdiff/internal/manifest/, desc: go through internal/ecosystem }
+            - { pkg: pkgdiff/internal/registry/, desc: go through internal/ecosystem }
+            - { pkg: pkgdiff/internal/surface/, desc: go through internal/ecosystem }
+        wiring:
+          list-mode: lax
+          files: ["**/internal/{compare,ecosystem,inspect,source,upgrade}/*.go", "!$test"]
+          deny:
+            - { pkg: pkgdiff/internal/gate, desc: only the commands judge }
+            - { pkg: pkgdiff/internal/render, desc: only the commands print }
+        product:
+          list-mode: lax
+          files: ["**/internal/**", "**/cmd/**", "!$test"]
+          deny: [{ pkg: pkgdiff/internal/fixture, desc: fixtures are no part of the binary }]

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"pkgdiff/internal/fixture"
+)
+
+func label(c [3]string) string { return c[0] + " " + c[1] + " → " + c[2] }
+
+var generatedSDK = [3]string{"@pulumi/aws", "7.47.0", "7.48.0"}
+
+// unpackAndDiff gives each run a new folder, so that removing the last one is not timed.
+func (b *bench) unpackAndDiff(unpack, old, current string) result {
+	defer b.shell("rm -rf unpacked.*")
+	return b.local("sh", "-c", fmt.Sprintf("cd $(mktemp -d unpacked.XXXXXX) && mkdir a b && "+unpack+" && "+unpack+" && git diff --no-index -M a b", old, "a", current, "b"))
+}
+
+func (b *bench) tarballs() {
+	floor := b.build("floor")
+	header("pair", "text", "patch", "floor", "`tar` + `git diff -M`", "`npm diff`")
+	for _, c := range [][3]string{{"lodash", "4.17.20", "4.17.21"}, {"react-dom", "18.2.0", "18.3.1"}, generatedSDK, {"@pulumi/aws", "6.83.0", "7.2.0"}, {"typescript", "5.4.5", "5.5.4"}} {
+		old, current := b.fetch("npm", c[0], c[1]), b.fetch("npm", c[0], c[2])
+		text, patch := b.local(b.binary, old, current), b.local(b.binary, old, current, "--format=patch")
+		row(label(c), text.String(), patch.String(), b.local(floor, old, current).time(),
+			b.unpackAndDiff("tar -xf %s -C %s", old, current).against(text, patch),
+			b.local("npm", "diff", "--offline", "--diff="+old, "--diff="+current).against(text, patch))
+	}
+}
+
+func (b *bench) wheels() {
+	header("pair", "text", "patch", "`unzip` + `git diff -M`", "diffoscope")
+	for _, c := range [][3]string{{"botocore", "1.34.100", "1.34.110"}, {"numpy", "1.26.3", "1.26.4"}} {
+		old, current := b.fetch("pypi", c[0], c[1]), b.fetch("pypi", c[0], c[2])
+		text, patch := b.local(b.binary, old, current), b.local(b.binary, old, current, "--format=patch")
+		row(label(c), text.String(), patch.String(), b.unpackAndDiff("unzip -q %s -d %s", old, current).against(text, patch),
+			b.local(filepath.Join(b.work, "peers/bin/diffoscope"), old, current).against(text, patch))
+	}
+}
+
+func (b *bench) surfaces() {
+	scripts, err := filepath.Abs("bench/testdata")
+	check(err)
+	header("pair", "`pkgdiff api`", "peer, on unpacked files", "its time", "its memory")
+	for _, c := range []struct {
+		pair               [3]string
+		kind, unpack, name string
+		peer               []string
+	}{
+		{generatedSDK, "npm", "tar -xf %s -C %s", "the TypeScript compiler", []string{"node", scripts + "/compiler.cjs", b.work + "/node/node_modules/typescript"}},
+		{[3]string{"django", "5.0.7", "5.1"}, "pypi", "unzip -q %s -d %s", "griffe", []string{b.work + "/peers/bin/python", scripts + "/breakages.py", "django"}},
+	} {
+		old, current := b.fetch(c.kind, c.pair[0], c.pair[1]), b.fetch(c.kind, c.pair[0], c.pair[2])
+		b.shell(fmt.Sprintf("mkdir a b && "+c.unpack+" && "+c.unpack, old, "a", current, "b"))
+		ours, theirs := b.local(b.binary, "api", old, current), b.local(append(c.peer, "a", "b")...)
+		row(label(c.pair), ours.String(), c.name, theirs.against(ours), fmt.Sprint(theirs.peakMiB, " MiB"))
+		b.shell("rm -rf a b")
+	}
+}
+
+func (b *bench) start() {
+	header("an empty Go program", "`pkgdiff --version`")
+	empty := b.local(b.build("empty"))
+	row(empty.time(), b.local(b.binary, "--version").against(empty))
+}
+
+func (b *bench) publish(registry *fixture.Registry, name string, versions ...string) {
+	for _, version := range versions {
+		tarball := read(b.fetch("npm", name, version))
+		registry.Publish(fixture.Manifest(tarball), tarball)
+	}
+}
+
+func (b *bench) download() {
+	registry, c := fixture.NewRegistry(), generatedSDK
+	defer registry.Close()
+	b.publish(registry, c[0], c[1], c[2])
+	header("pair, from a loopback registry", "empty cache", "warm cache")
+	row(label(c), b.measure(registry.URL, "sh", "-c", fmt.Sprintf("rm -rf cache && %s npm %s %s %s", b.binary, c[0], c[1], c[2])).String(),
+		b.measure(registry.URL, b.binary, "npm", c[0], c[1], c[2]).String())
+}
+
+// lock moves 100 packages: the real upgrades of the end-to-end tests, under new names as often as it takes.
+func (b *bench) lock() {
+	registry := fixture.NewRegistry()
+	defer registry.Close()
+	var upgrades [][]string
+	for line := range strings.Lines(string(read("e2e/testdata/upgrades.txt"))) {
+		if fields := strings.Fields(line); fields[0] == "npm" {
+			upgrades = append(upgrades, fields[1:])
+		}
+	}
+	var locks [2][]string
+	script := ""
+	for i := range 100 {
+		upgrade, name := upgrades[i%len(upgrades)], fmt.Sprint("package-", i)
+		for side, version := range upgrade[1:] {
+			tarball := read(b.fetch("npm", upgrade[0], version))
+			manifest := fixture.Manifest(tarball)
+			manifest["name"] = name
+			registry.Publish(manifest, tarball)
+			locks[side] = append(locks[side], fmt.Sprintf(`%q: {"version": %q}`, name, version))
+		}
+		script += fmt.Sprintf("npm diff --prefer-offline --diff=%s@%s --diff=%[1]s@%[3]s || exit 2\n", name, upgrade[1], upgrade[2])
+	}
+	for side, name := range []string{"old.json", "new.json"} {
+		fixture.Save(b.scratch, name, []byte(`{"lockfileVersion": 1, "dependencies": {`+strings.Join(locks[side], ",")+"}}"))
+	}
+	peer := []string{"sh", fixture.Save(b.scratch, "each.sh", []byte(script))}
+	check(b.command(registry.URL, peer...).Run())
+	check(b.command(registry.URL, b.binary, "lock", "old.json", "new.json").Run())
+	ours := b.measure(registry.URL, b.binary, "lock", "old.json", "new.json")
+	header("100 packages, warm caches", "`npm diff` for each")
+	row(ours.String(), b.measure(registry.URL, peer...).against(ours))
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"archive/zip"
+	"cmp"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"pkgdiff/internal/fixture"
+)
+
+func repeat(n int, item func(i int) string) string {
+	var text strings.Builder
+	for i := range n {
+		text.WriteString(item(i))
+	}
+	return text.String()
+}
+
+// shapes each make one side, 0 or 1, at a size. The full size is that of the label.
+var shapes = []struct {
+	label, command string
+	full           int
+	side           func(n, side int) fixture.Files
+}{
+	{"20,000 files, all renamed and edited", "diff", 20_000, func(n, side int) fixture.Files {
+		files := fixture.Files{}
+		for i := range n {
+			files[fmt.Sprintf("d%d/f%d-%d.js", side, side, i)] = repeat(20, func(k int) string { return fmt.Sprintf("shared(%d);\nown(%d, %d);\n", k, i, k) }) + fmt.Sprintln(side)
+		}
+		return files
+	}},
+	{"a million identical lines, with edits among them", "diff", 1_000_000, func(n, side int) fixture.Files {
+		return fixture.Files{"a.js": repeat(n, func(i int) string {
+			return map[bool]string{true: "other();\n", false: "same();\n"}[i%(1000+side*37) == 0]
+		})}
+	}},
+	{"two unrelated 50 MB files", "diff", 1_000_000, func(n, side int) fixture.Files {
+		random := rand.New(rand.NewPCG(uint64(side), 0))
+		return fixture.Files{"a.js": repeat(n, func(int) string { return fmt.Sprintf("%049d\n", random.Uint64()) })}
+	}},
+	{"a million lines from one small set, shuffled", "diff", 1_000_000, func(n, side int) fixture.Files {
+		random := rand.New(rand.NewPCG(uint64(side), 0))
+		return fixture.Files{"a.js": repeat(n, func(int) string { return fmt.Sprintln(random.IntN(50)) })}
+	}},
+	{"one 50 MB line", "diff", 4_000_000, func(n, side int) fixture.Files {
+		return fixture.Files{"a.js": repeat(n, func(i int) string { return fmt.Sprintf("f(%d,%d);", i, side*max(1-i%10_000, 0)) })}
+	}},
+	{"a union of 10,000 literals", "api", 10_000, func(n, side int) fixture.Files {
+		return fixture.Files{"index.d.ts": "export type T = " + repeat(n, func(i int) string { return fmt.Sprintf(`| "v%d"`, (i*(1+6*side))%n+side*n/2) }) + ";"}
+	}},
+	{"100,000 functions, all changed", "api", 100_000, func(n, side int) fixture.Files {
+		return fixture.Files{"index.d.ts": repeat(n, func(i int) string { return fmt.Sprintf("export function f%d(a: %d): void;\n", i, side) })}
+	}},
+}
+
+func (b *bench) scale() {
+	header("shape", "a tenth of it", "all of it", "memory")
+	for _, shape := range shapes {
+		at := func(n int) result {
+			return b.local(b.binary, shape.command,
+				fixture.Save(b.scratch, "a.tgz", shape.side(n, 0).Tarball("a", "1.0.0")), fixture.Save(b.scratch, "b.tgz", shape.side(n, 1).Tarball("a", "1.0.1")))
+		}
+		tenth, full := at(shape.full/10), at(shape.full)
+		row(shape.label, tenth.time(), full.against(tenth), fmt.Sprint(full.peakMiB, " MiB"))
+	}
+}
+
+// large compares two wheels of 1 GiB, in which one small text and one 128 MiB binary differ.
+func (b *bench) large() {
+	var paths [2]string
+	for side := range paths {
+		paths[side] = filepath.Join(b.scratch, fmt.Sprint(side, ".whl"))
+		file, err := os.Create(paths[side])
+		check(err)
+		w := zip.NewWriter(file)
+		add := func(name string, content io.Reader) {
+			entry, err := w.CreateHeader(&zip.FileHeader{Name: name})
+			check(err)
+			_, err = io.Copy(entry, content)
+			check(err)
+		}
+		add("a-1.dist-info/METADATA", strings.NewReader(fmt.Sprintf("Name: a\nVersion: 1.%d\n", side)))
+		for i := range 8 {
+			add(fmt.Sprint("a/data", i), io.LimitReader(rand.NewChaCha8([32]byte{byte(i), byte(side * (i / 7))}), 128<<20))
+		}
+		check(cmp.Or(w.Close(), file.Close()))
+	}
+	header("two 1 GiB wheels", "text", "patch")
+	row("a 128 MiB binary differs", b.local(b.binary, paths[0], paths[1]).String(), b.local(b.binary, paths[0], paths[1], "--format=patch").String())
+}

@@ -1,0 +1,5 @@
+export interface AppArgs {
+  name: string;
+  region: string;
+}
+export declare function createApp(args: AppArgs): Promise<string>;
