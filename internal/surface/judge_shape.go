@@ -72,8 +72,8 @@ func (c *comparer) judgeShapes(at site, old, current *flat, d direction) {
 func (s site) atMember(old, current *Symbol, owner *flat, nominal bool) site {
 	s = s.inside(old, current)
 	name := s.path[strings.LastIndexByte(s.path, '.')+1:]
-	if owner.class && !strings.HasPrefix(name, "__") && (strings.HasPrefix(name, "_") || strings.HasSuffix(name, "_") && !nominal) {
-		// The spelling says that it is the class's own.
+	if !nominal && (owner.class && strings.HasPrefix(name, "_") || strings.HasSuffix(name, "_")) {
+		// The spelling says that it is the package's own.
 		s = s.atMost(report.Risky)
 	}
 	s.inherited, s.signatures, s.callee = s.inherited || owner.inherited[name], [2]*Signature{}, ""

@@ -133,6 +133,8 @@ func (b bindings) infer(free map[*Symbol]bool, pattern, actual *Type) {
 	case pattern.Op == Object && actual.Op == Object && pattern.Shape.isFunction() && actual.Shape.isFunction():
 		b.inferCall(free, pattern.Shape.Calls[0], actual.Shape.Calls[0])
 		b.infer(free, pattern.Shape.Calls[0].Result, actual.Shape.Calls[0].Result)
+	case pattern.Op == Union && len(pattern.Args) == 2 && isNothing(pattern.Args[1]) && actual.Op != Union:
+		b.infer(free, pattern.Args[0], actual)
 	case head(pattern) == head(actual):
 		for i := range min(len(pattern.Args), len(actual.Args)) {
 			b.infer(free, pattern.Args[i], actual.Args[i])
