@@ -13,7 +13,7 @@ import (
 )
 
 // peerLimit is the seconds after which a peer is stopped.
-const peerLimit = 150
+const peerLimit = 60
 
 // nowhere is a registry address for runs on local files. Nothing asks it.
 const nowhere = "http://registry.example.com"
@@ -40,11 +40,14 @@ func (r result) String() string { return fmt.Sprintf("%s, %d MiB", r.time(), r.p
 
 // against gives a time, and how many times the slowest of some others it is.
 func (r result) against(others ...result) string {
-	slowest := 0.0
+	slowest, bound := 0.0, ""
+	if r.stopped {
+		bound = "over "
+	}
 	for _, other := range others {
 		slowest = max(slowest, other.seconds)
 	}
-	return fmt.Sprintf("%s (%.1f×)", r.time(), r.seconds/slowest)
+	return fmt.Sprintf("%s (%s%.1f×)", r.time(), bound, r.seconds/slowest)
 }
 
 func header(names ...string) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"pkgdiff/internal/fixture"
 )
@@ -93,7 +94,7 @@ func (b *bench) lock() {
 		}
 	}
 	var locks [2][]string
-	script := ""
+	script, warm := "", "npm cache add"
 	for i := range 100 {
 		upgrade, name := upgrades[i%len(upgrades)], fmt.Sprint("package-", i)
 		for side, version := range upgrade[1:] {
@@ -101,6 +102,7 @@ func (b *bench) lock() {
 			manifest := fixture.Manifest(tarball)
 			manifest["name"] = name
 			registry.Publish(manifest, tarball)
+			warm += " " + name + "@" + version
 			locks[side] = append(locks[side], fmt.Sprintf(`%q: {"version": %q}`, name, version))
 		}
 		script += fmt.Sprintf("npm diff --prefer-offline --diff=%s@%s --diff=%[1]s@%[3]s || exit 2\n", name, upgrade[1], upgrade[2])
@@ -109,9 +111,12 @@ func (b *bench) lock() {
 		fixture.Save(b.scratch, name, []byte(`{"lockfileVersion": 1, "dependencies": {`+strings.Join(locks[side], ",")+"}}"))
 	}
 	peer := []string{"sh", fixture.Save(b.scratch, "each.sh", []byte(script))}
+	check(b.command(registry.URL, "sh", "-c", warm).Run())
+	start := time.Now()
 	check(b.command(registry.URL, peer...).Run())
+	theirs := result{seconds: time.Since(start).Seconds()}
 	check(b.command(registry.URL, b.binary, "lock", "old.json", "new.json").Run())
 	ours := b.measure(registry.URL, b.binary, "lock", "old.json", "new.json")
 	header("100 packages, warm caches", "`npm diff` for each")
-	row(ours.String(), b.measure(registry.URL, peer...).against(ours))
+	row(ours.String(), theirs.against(ours))
 }

@@ -10,7 +10,7 @@ import (
 
 const (
 	// memoryBudget is how much of one tar is kept in memory before the rest goes to disk.
-	memoryBudget = 24 << 20
+	memoryBudget = 8 << 20
 	slabSize     = 1 << 20
 )
 

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -26,22 +25,6 @@ func compression(head []byte) string {
 		return "bzip2"
 	}
 	return ""
-}
-
-// isTarHeader goes by the checksum, since the oldest tar format has no magic word.
-func isTarHeader(block []byte) bool {
-	if len(block) < blockSize {
-		return false
-	}
-	declared, err := strconv.ParseInt(strings.Trim(string(block[148:156]), " \x00"), 8, 64)
-	var sum int64
-	for i, c := range block[:blockSize] {
-		if i >= 148 && i < 156 {
-			c = ' '
-		}
-		sum += int64(c)
-	}
-	return err == nil && sum == declared
 }
 
 func isZero(data []byte) bool { return len(bytes.TrimLeft(data, "\x00")) == 0 }
@@ -131,10 +114,8 @@ func (b *builder) readTrailer(stream *tarStream) error {
 }
 
 func (b *builder) readTarEntry(stream *tarStream, store *spool, afterEnd bool) error {
-	// A reader for each entry lets the caller see the empty blocks between them.
-	entry := tar.NewReader(stream)
-	header, err := entry.Next()
-	if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
+	header, entry, err := stream.nextEntry()
+	if err != nil {
 		return err
 	}
 	if err := b.admit(header.Name, header.Size); err != nil {
@@ -172,30 +153,3 @@ func (b *builder) readTarEntry(stream *tarStream, store *spool, afterEnd bool) e
 	}
 	return stream.align()
 }
-
-// tarStream knows its offset, to find the next block, and stops when the context does.
-type tarStream struct {
-	buffer        *bufio.Reader
-	ctx           context.Context
-	offset, limit int64
-}
-
-func (s *tarStream) Read(data []byte) (int, error) {
-	if err := s.ctx.Err(); err != nil {
-		return 0, err
-	}
-	if s.offset > s.limit {
-		return 0, &LimitError{"its headers are larger than the limit; raise it with --max-size"}
-	}
-	n, err := s.buffer.Read(data)
-	s.offset += int64(n)
-	return n, err
-}
-
-func (s *tarStream) skip(n int) error {
-	skipped, err := s.buffer.Discard(n)
-	s.offset += int64(skipped)
-	return err
-}
-
-func (s *tarStream) align() error { return s.skip(int(-s.offset & (blockSize - 1))) }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -38,6 +39,8 @@ func (a *app) api(ctx context.Context, args []string, pair pairFlags, flags gate
 		return err
 	}
 	defer loader.Finish()
+	// Nearly all that is allocated stays in use until the end, so collecting it early is wasted work.
+	defer debug.SetGCPercent(debug.SetGCPercent(200))
 	var policy *gate.Policy
 	if flags.failOn != "" || flags.config != "" || len(flags.accept) > 0 {
 		if policy, err = a.policy(flags, gate.Semver, source.Paths(args, !source.NamesEcosystem(args))); err != nil {
@@ -54,8 +57,7 @@ func (a *app) api(ctx context.Context, args []string, pair pairFlags, flags gate
 	if err != nil {
 		return err
 	}
-	defer old.Close()
-	defer current.Close()
+	defer source.Close(old, current)
 	r, err := compare.Pair(ctx, old, current, options)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"pkgdiff/internal/compare"
 	"pkgdiff/internal/render"
 	"pkgdiff/internal/report"
+	"pkgdiff/internal/source"
 )
 
 const defaultContext = 3
@@ -90,8 +91,7 @@ func (a *app) diff(command *cobra.Command, args []string, f *diffFlags) error {
 	if err != nil {
 		return err
 	}
-	defer old.Close()
-	defer current.Close()
+	defer source.Close(old, current)
 	r, err := compare.Pair(command.Context(), old, current, f.options)
 	if err != nil {
 		return err

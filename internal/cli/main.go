@@ -4,6 +4,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -35,6 +36,11 @@ type Process struct {
 
 // Main runs the command line of this process, and returns its exit code.
 func Main(version string) int {
+	if len(os.Args) == 2 && os.Args[1] == "--version" {
+		// Setting up signals and commands would take longer than the answer.
+		fmt.Println("pkgdiff", buildVersion(version))
+		return exitDone
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second interrupt ends the process at once.

@@ -22,11 +22,7 @@ type Checker struct {
 }
 
 // Close frees the artifacts.
-func (c *Checker) Close() {
-	for _, artifact := range c.opened {
-		artifact.Close()
-	}
-}
+func (c *Checker) Close() { source.Close(c.opened...) }
 
 // Pair takes over two artifacts. Two bare paths may come from a glob such as dist/*, so they must be releases of one package.
 func (c *Checker) Pair(ctx context.Context, old, current *source.Artifact, barePaths bool) (*report.Report, error) {

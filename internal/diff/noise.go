@@ -3,6 +3,7 @@ package diff
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -31,26 +32,40 @@ func noise(change Change, text *Text, options Options) string {
 	return ""
 }
 
-// skipped stands for a JSON value whose content does not matter.
-type skipped struct{}
+// opening is the start of a JSON value whose other content does not matter.
+type opening string
 
-func (*skipped) UnmarshalJSON([]byte) error { return nil }
+func (o *opening) UnmarshalJSON(value []byte) error {
+	*o = opening(value[:min(len(value), 2)])
+	return nil
+}
+
+var sourceMapKeys = []string{
+	"version", "file", "sourceRoot", "sources", "sourcesContent", "names", "mappings", "sections",
+	"ignoreList", "x_google_ignoreList", "debugId", "debug_id", "lineCount", "scopes", "rangeMappings",
+}
+
+// withoutMappings cuts out the run of digits and separators that is most of a map, and slow to parse as JSON.
+func withoutMappings(data []byte) []byte {
+	before, rest, found := bytes.Cut(data, []byte(`"mappings":"`))
+	if !found {
+		return data
+	}
+	return slices.Concat(before, []byte(`"mappings":"`), bytes.TrimLeft(rest, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/,;"))
+}
 
 // isSourceMap accepts only the format's own keys, so that other data cannot hide in one.
 func isSourceMap(data []byte) bool {
-	var sourceMap struct {
-		Version                                  int
-		Mappings, Sections                       *skipped
-		File, SourceRoot, Sources, Names         skipped
-		SourcesContent, IgnoreList, DebugID      skipped
-		LineCount, Scopes, RangeMappings, Schema skipped
-		GoogleIgnoreList                         skipped `json:"x_google_ignoreList"`
-		SentryDebugID                            skipped `json:"debug_id"`
+	var fields map[string]opening
+	if json.Unmarshal(withoutMappings(data), &fields) != nil {
+		return false
 	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	return decoder.Decode(&sourceMap) == nil && len(bytes.TrimSpace(data[decoder.InputOffset():])) == 0 &&
-		sourceMap.Version == 3 && (sourceMap.Mappings != nil || sourceMap.Sections != nil)
+	for key := range fields {
+		if !slices.Contains(sourceMapKeys, key) {
+			return false
+		}
+	}
+	return fields["version"] == "3" && fields["mappings"]+fields["sections"] != ""
 }
 
 func onlyVersionChanged(text *Text, versions [][2]string) bool {

@@ -2,6 +2,7 @@ package signal
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"pkgdiff/internal/diff"
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
+	"pkgdiff/internal/textfile"
 )
 
 // The capabilities, as a finding's symbol.
@@ -29,7 +31,7 @@ type use struct {
 type language struct {
 	// hints are words without which a file cannot have a capability, and need not be lexed.
 	hints map[string][]string
-	uses  func(source string) []use
+	first func(source, capability string) *use
 }
 
 func languageOf(file string) *language {
@@ -47,7 +49,24 @@ func languageOf(file string) *language {
 }
 
 func (l *language) hinted(capability string, data []byte) bool {
-	return slices.ContainsFunc(l.hints[capability], func(hint string) bool { return bytes.Contains(data, []byte(hint)) })
+	return slices.ContainsFunc(l.hints[capability], func(hint string) bool { return hasWord(data, hint) })
+}
+
+// hasWord looks for a hint that is not part of a longer name. A trailing * stands for any ending.
+func hasWord(data []byte, hint string) bool {
+	inName := func(text []byte, i int) bool {
+		return i >= 0 && i < len(text) && (text[i] == '_' || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z' || text[i] >= '0' && text[i] <= '9')
+	}
+	word, open := bytes.CutSuffix([]byte(hint), []byte("*"))
+	for at := 0; ; at++ {
+		n := bytes.Index(data[at:], word)
+		if n < 0 {
+			return false
+		}
+		if at += n; !inName(data, at-1) && (open || !inName(word, len(word)-1) || !inName(data, at+len(word))) {
+			return true
+		}
+	}
 }
 
 // addedUses names the capabilities that a file's added lines may have. Whether they do
@@ -76,7 +95,6 @@ func isTest(file string) bool {
 // Tests and examples are judged apart, and only as info: they must neither alarm nor mask.
 func Capabilities(scans []Scan, before, after *archive.Tree) []report.Finding {
 	var findings []report.Finding
-	lexed := lexedUses{}
 	for _, capability := range []string{spawning, evaluation, network} {
 		for _, inTests := range []bool{false, true} {
 			var suspects []*archive.File
@@ -87,12 +105,12 @@ func Capabilities(scans []Scan, before, after *archive.Tree) []report.Finding {
 					}
 				}
 			}
-			first := lexed.first(suspects, capability)
-			if first == nil {
+			if len(suspects) == 0 {
 				continue
 			}
-			old := slices.DeleteFunc(slices.Clone(before.Files), func(f *archive.File) bool { return isTest(f.Path) && !inTests })
-			if lexed.first(old, capability) != nil {
+			old := slices.DeleteFunc(slices.Clone(before.Files), func(f *archive.File) bool { return languageOf(f.Path) == nil || !inTests && isTest(f.Path) })
+			first := firstUse(capability, newSearch(old), newSearch(suspects))
+			if first == nil {
 				continue
 			}
 			does := map[string]string{spawning: "starts processes", evaluation: "evaluates text as code", network: "uses the network"}
@@ -106,32 +124,46 @@ func Capabilities(scans []Scan, before, after *archive.Tree) []report.Finding {
 	return findings
 }
 
-type lexedUses map[*archive.File][]use
+// search looks through files for a capability, the smallest first.
+type search struct {
+	files []*archive.File
+	found *use
+	// spent is the bytes that were lexed.
+	spent int64
+}
 
-// first looks in the smallest files first, which usually spares lexing a large bundle.
-func (lexed lexedUses) first(files []*archive.File, capability string) *use {
-	slices.SortStableFunc(files, func(a, b *archive.File) int { return int(a.Size - b.Size) })
-	for _, file := range files {
-		l := languageOf(file.Path)
-		if l == nil {
-			continue
-		}
-		uses, known := lexed[file]
-		if !known {
-			// A file that cannot be read is reported by the diff.
-			data, _ := file.Bytes()
-			if !l.hinted(capability, data) {
-				continue
-			}
-			uses = l.uses(string(data))
-			lexed[file] = uses
-		}
-		for _, u := range uses {
-			if u.capability == capability {
-				u.file = file.Path
-				return &u
-			}
+func newSearch(files []*archive.File) *search {
+	slices.SortStableFunc(files, func(a, b *archive.File) int { return cmp.Compare(a.Size, b.Size) })
+	return &search{files: files}
+}
+
+func (s *search) done() bool { return s.found != nil || len(s.files) == 0 }
+
+func (s *search) step(capability string) {
+	file := s.files[0]
+	s.files, s.spent = s.files[1:], s.spent+file.Size/16
+	l := languageOf(file.Path)
+	// A file that cannot be read is reported by the diff.
+	if data, _ := file.Bytes(); l.hinted(capability, data) {
+		s.spent += file.Size
+		if s.found = l.first(textfile.Decode(data), capability); s.found != nil {
+			s.found.file = file.Path
 		}
 	}
-	return nil
+}
+
+// firstUse ends as soon as the old files have the capability, or the new ones turn out not to.
+// It works on whichever side has cost less, which usually spares lexing a large bundle.
+func firstUse(capability string, old, current *search) *use {
+	for old.found == nil && (!current.done() || current.found != nil && !old.done()) {
+		if current.done() || !old.done() && old.spent+old.files[0].Size <= current.spent+current.files[0].Size {
+			old.step(capability)
+		} else {
+			current.step(capability)
+		}
+	}
+	if old.found != nil {
+		return nil
+	}
+	return current.found
 }

@@ -8,14 +8,14 @@ import (
 
 var javascript = language{
 	hints: map[string][]string{
-		spawning:   {"child_process", "Bun.spawn", "Deno.Command"},
-		evaluation: {"eval", "Function(", `vm"`, "vm'", "vm`"},
+		spawning:   {"child_process", "Bun", "Deno"},
+		evaluation: {"eval", "Function(", "Function (", `vm"`, "vm'", "vm`"},
 		network: {
 			"fetch", "XMLHttpRequest", "WebSocket", "sendBeacon", "dgram", "dns", "http2",
 			`http"`, "http'", "http`", `https"`, "https'", "https`", `net"`, "net'", "net`", `tls"`, "tls'", "tls`",
 		},
 	},
-	uses: javascriptUses,
+	first: firstJavaScriptUse,
 }
 
 func nodeModuleCapability(module string) string {
@@ -30,10 +30,12 @@ func nodeModuleCapability(module string) string {
 	return ""
 }
 
-func javascriptUses(source string) []use {
-	var uses []use
-	tokens := js.Lex(source, nil)
-	for i, token := range tokens {
+func firstJavaScriptUse(source, wanted string) (found *use) {
+	js.Scan(source, func(tokens js.Tokens, i int) bool {
+		token := tokens[i]
+		if token.Kind != js.Name && token.Kind != js.String {
+			return true
+		}
 		capability, evidence := "", token.Text
 		before := tokens.At(i - 1).Text
 		owner := tokens.At(i - 2).Text
@@ -42,7 +44,7 @@ func javascriptUses(source string) []use {
 		case token.Kind == js.String && (before == "from" || before == "import" || before == "(" && (owner == "import" || strings.Contains(strings.ToLower(owner), "require"))):
 			capability, evidence = nodeModuleCapability(token.Value()), "the module "+token.Value()
 		case token.Kind != js.Name:
-		case tokens.Match(i, "Bun", ".", "spawn"), tokens.Match(i, "Deno", ".", "Command"):
+		case token.Text == "Bun" && tokens.Match(i+1, ".", "spawn"), token.Text == "Deno" && tokens.Match(i+1, ".", "Command"):
 			capability = spawning
 		case token.Text == "eval" && global && (isCall(tokens, i) || tokens.Match(i-1, ",", "eval", ")", "(")),
 			token.Text == "Function" && global && isCall(tokens, i) && tokens.At(i+2).Value() != "return this":
@@ -51,11 +53,12 @@ func javascriptUses(source string) []use {
 			before == "new" && (token.Text == "XMLHttpRequest" || token.Text == "WebSocket"):
 			capability, evidence = network, token.Text+"()"
 		}
-		if capability != "" {
-			uses = append(uses, use{capability: capability, evidence: evidence, line: int(token.Line)})
+		if capability == wanted {
+			found = &use{capability: capability, evidence: evidence, line: int(token.Line)}
 		}
-	}
-	return uses
+		return found == nil
+	})
+	return found
 }
 
 // isCall tells a call from the definition of a method of the same name.
@@ -63,7 +66,7 @@ func isCall(tokens js.Tokens, name int) bool {
 	if !tokens.Match(name+1, "(") {
 		return false
 	}
-	nearby := tokens[name:min(name+200, len(tokens))]
+	nearby := tokens[name:min(name+js.Margin, len(tokens))]
 	after := nearby.At(nearby.Close(1) + 1).Text
 	return after != "{" && (after != ":" || tokens.At(name-1).Text == "?")
 }

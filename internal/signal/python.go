@@ -21,17 +21,16 @@ var pythonNames = []struct {
 
 var python = language{
 	hints: map[string][]string{
-		spawning:   {"subprocess", "pty", "system", "popen", "exec", "spawn"},
+		spawning:   {"subprocess", "pty", "system", "popen", "exec*", "spawn*", "posix_spawn*", "create_subprocess*"},
 		evaluation: {"eval", "exec"},
-		network:    {"socket", "urllib", "http", "ftplib", "smtplib", "telnetlib", "requests", "open_connection"},
+		network:    {"socket", "urllib*", "http.client", "http import", "httplib", "httpx", "aiohttp", "ftplib", "smtplib", "telnetlib", "requests", "open_connection"},
 	},
-	uses: pythonUses,
+	first: firstPythonUse,
 }
 
-func pythonUses(source string) []use {
+func firstPythonUse(source, wanted string) *use {
 	// The lines before a fault still count.
-	file, _ := py.Lex(strings.ReplaceAll(source, "\r\n", "\n"))
-	var uses []use
+	file, _ := py.Lex(source)
 	for _, line := range append(file.Lines, py.Line{Tokens: file.Embedded}) {
 		t := line.Tokens
 		from, importing := "", false
@@ -50,17 +49,17 @@ func pythonUses(source string) []use {
 			case token.Kind != py.Name || before == "." || before == "as" || before == "def":
 			case importing:
 				name = from + dottedName(t, i)
-			case (token.Text == "eval" || token.Text == "exec") && t.Match(i+1, "("):
-				uses = append(uses, use{capability: evaluation, evidence: token.Text + "()", line: int(token.Line)})
+			case wanted == evaluation && (token.Text == "eval" || token.Text == "exec") && t.Match(i+1, "("):
+				return &use{capability: wanted, evidence: token.Text + "()", line: int(token.Line)}
 			case token.Text == "os" || token.Text == "asyncio":
 				name = dottedName(t, i)
 			}
-			if capability := pythonCapability(name); capability != "" {
-				uses = append(uses, use{capability: capability, evidence: name, line: int(token.Line)})
+			if name != "" && pythonCapability(name) == wanted {
+				return &use{capability: wanted, evidence: name, line: int(token.Line)}
 			}
 		}
 	}
-	return uses
+	return nil
 }
 
 func dottedName(t py.Tokens, i int) string {

@@ -49,6 +49,11 @@ func (a *Artifact) Close() {
 	}
 }
 
+// Close frees artifacts side by side, since dropping a large temporary file takes a while.
+func Close(artifacts ...*Artifact) {
+	parallel.Do(len(artifacts), func(i int) { artifacts[i].Close() })
+}
+
 // Loader opens artifacts. It is safe for concurrent use, and asks for each package's metadata once.
 type Loader struct {
 	Setup   registry.Setup
@@ -78,9 +83,7 @@ func (l *Loader) Finish() {
 func (l *Loader) Open(ctx context.Context, refs ...Ref) ([]*Artifact, error) {
 	artifacts := make([]*Artifact, len(refs))
 	if err := l.openInto(ctx, refs, artifacts); err != nil {
-		for _, artifact := range artifacts {
-			artifact.Close()
-		}
+		Close(artifacts...)
 		return nil, err
 	}
 	return artifacts, nil

@@ -42,15 +42,15 @@ type comparer struct {
 	flatOf    *Symbol
 	flatValue *flat
 
-	partners   map[pair]bool
-	matched    map[*Symbol]bool
-	twins      map[*Symbol]*Symbol
-	directions map[*Symbol]direction
-	variances  map[*Symbol]direction
-	sameness   map[pair]bool
-	assumed    []pair
-	assigning  map[pair]bool
-	judged     map[judgement]cost
+	partner      map[*Symbol]*Symbol
+	morePartners map[pair]bool
+	twins        map[*Symbol]*Symbol
+	directions   map[*Symbol]direction
+	variances    map[*Symbol]direction
+	sameness     map[pair]bool
+	assumed      []pair
+	assigning    map[pair]bool
+	judged       map[judgement]cost
 	// trial, if set, takes the cost of changes in place of a report of them.
 	trial *cost
 
@@ -67,7 +67,7 @@ func (c *comparer) spend() bool {
 func newComparer(old, current *Surface) *comparer {
 	return &comparer{
 		language: current.Language, old: old, new: current, reported: map[any]int{},
-		partners: map[pair]bool{}, matched: map[*Symbol]bool{}, twins: map[*Symbol]*Symbol{},
+		partner: map[*Symbol]*Symbol{}, morePartners: map[pair]bool{}, twins: map[*Symbol]*Symbol{},
 		directions: map[*Symbol]direction{}, variances: map[*Symbol]direction{},
 		sameness: map[pair]bool{}, assigning: map[pair]bool{}, judged: map[judgement]cost{},
 	}

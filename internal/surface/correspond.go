@@ -28,11 +28,10 @@ func (m match) site() site {
 func (c *comparer) matchAll(queue []match) (matches, unlisted []match) {
 	for ; len(queue) > 0; queue = queue[1:] {
 		m := queue[0]
-		if c.partners[pair{m.old, m.new}] {
+		if c.arePartners(m.old, m.new) {
 			continue
 		}
-		c.partners[pair{m.old, m.new}], c.partners[pair{m.new, m.old}] = true, true
-		c.matched[m.old], c.matched[m.new] = true, true
+		c.addPartners(m.old, m.new)
 		matches = append(matches, m)
 		if len(m.old.Exports)+len(m.new.Exports) == 0 || m.new.Kind == Foreign || m.old.Kind == Foreign {
 			continue
@@ -47,6 +46,23 @@ func (c *comparer) matchAll(queue []match) (matches, unlisted []match) {
 	}
 	return matches, unlisted
 }
+
+// arePartners looks first at the one partner that nearly every symbol has.
+func (c *comparer) arePartners(a, b *Symbol) bool {
+	return c.partner[a] == b || len(c.morePartners) > 0 && c.morePartners[pair{a, b}]
+}
+
+func (c *comparer) addPartners(a, b *Symbol) {
+	for _, p := range []pair{{a, b}, {b, a}} {
+		if c.partner[p[0]] == nil {
+			c.partner[p[0]] = p[1]
+		} else {
+			c.morePartners[p] = true
+		}
+	}
+}
+
+func (c *comparer) isMatched(s *Symbol) bool { return c.partner[s] != nil }
 
 func exportsByName(s *Symbol) map[string]Export {
 	exports := make(map[string]Export, len(s.Exports))
@@ -128,7 +144,7 @@ func (c *comparer) matchLeftovers(m match, lost, gained []Export, before map[str
 			c.reportExport(next.site(), m.old, old.Name, rule.Renamed, string(old.Symbol.Kind)+" renamed to "+current.Name)
 		case open:
 			c.reportExport(next.site().atMost(report.Risky), m.old, old.Name, rule.Removed, string(old.Symbol.Kind)+" no longer declared; it may still come from what cannot be read")
-		case m.deep && c.matched[old.Symbol]:
+		case m.deep && c.isMatched(old.Symbol):
 			// It only moved between files, behind the path that is advertised.
 		default:
 			c.reportExport(next.site(), m.old, old.Name, rule.Removed, string(old.Symbol.Kind)+" removed")

@@ -7,7 +7,7 @@ type pair [2]*Symbol
 // corresponds reports whether two declarations are one public thing. Its changes are
 // then reported where it is declared, and its uses count as unchanged.
 func (c *comparer) corresponds(a, b *Symbol) bool {
-	return a == b || c.partners[pair{a, b}] || a.Kind == TypeParameter && (c.twins[a] == b || c.twins[b] == a ||
+	return a == b || c.arePartners(a, b) || a.Kind == TypeParameter && (c.twins[a] == b || c.twins[b] == a ||
 		// One type variable may serve many declarations.
 		c.language.Nominal && b.Kind == TypeParameter && a.Name == b.Name)
 }

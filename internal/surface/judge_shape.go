@@ -104,7 +104,7 @@ func (c *comparer) stillThere(at site, member *Symbol, current *flat) bool {
 
 func (c *comparer) judgeBases(at site, old, current *flat, d direction) {
 	for _, base := range old.ancestors {
-		public := old.class && base.Op == Ref && c.matched[base.Decl] && base.Decl.Kind == Class
+		public := old.class && base.Op == Ref && c.isMatched(base.Decl) && base.Decl.Kind == Class
 		if public && !slices.ContainsFunc(current.ancestors, func(t *Type) bool { return t.Op == Ref && (c.corresponds(base.Decl, t.Decl) || head(t) == head(base)) }) {
 			c.report(at, rule.BaseRemoved, "no longer extends "+base.Decl.Name)
 		}

@@ -48,7 +48,7 @@ func isFilter(t *Type) bool {
 }
 
 // isPrivate reports whether a type's changes have no declaration of their own to be reported at.
-func (c *comparer) isPrivate(t *Type) bool { return t != nil && !c.matched[t.Decl] }
+func (c *comparer) isPrivate(t *Type) bool { return t != nil && !c.isMatched(t.Decl) }
 
 func (c *comparer) judgeReferences(at site, old, current *Type, d direction) bool {
 	if c.corresponds(old.Decl, current.Decl) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // Read returns a file's decoded text.
@@ -17,6 +18,7 @@ func Read(path string) (string, error) {
 }
 
 // Decode gives UTF-8 with LF line endings, from UTF-8, UTF-16 or Latin-1, with or without a byte-order mark.
+// The text may share the memory of data, which must not change afterwards.
 func Decode(data []byte) string {
 	var text string
 	switch data = bytes.TrimPrefix(data, []byte("\xEF\xBB\xBF")); {
@@ -25,7 +27,7 @@ func Decode(data []byte) string {
 	case bytes.HasPrefix(data, []byte("\xFE\xFF")):
 		text = fromUTF16(data[2:], binary.BigEndian)
 	case utf8.Valid(data):
-		text = string(data)
+		text = unsafe.String(unsafe.SliceData(data), len(data))
 	default:
 		text = fromMixed(data)
 	}

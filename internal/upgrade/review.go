@@ -33,11 +33,7 @@ type Reviewer struct {
 }
 
 // Close frees the artifacts that were kept.
-func (v *Reviewer) Close() {
-	for _, artifact := range v.opened {
-		artifact.Close()
-	}
-}
+func (v *Reviewer) Close() { source.Close(v.opened...) }
 
 // Review gives a report for every move. A package that cannot be fetched has its error in its report.
 func (v *Reviewer) Review(ctx context.Context, moves []Move) (*report.Batch, error) {
@@ -146,10 +142,7 @@ func (v *Reviewer) compare(ctx context.Context, move Move) (*report.Report, erro
 		v.opened = append(v.opened, artifacts...)
 		return r, nil
 	}
-	for _, artifact := range artifacts {
-		artifact.Close()
-	}
-	if err == nil {
+	if source.Close(artifacts...); err == nil {
 		r.Detach()
 	}
 	return r, err

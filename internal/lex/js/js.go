@@ -2,6 +2,7 @@
 package js
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -118,20 +119,56 @@ type lexer struct {
 
 // Lex reads a file, into the storage of an earlier result if one is given.
 func Lex(source string, reuse Tokens) Tokens {
-	l := lexer{source: source, line: 1, tokens: reuse[:0]}
+	l := newLexer(source, slices.Grow(reuse[:0], len(source)/32))
+	for l.next() {
+		if len(l.tokens) == cap(l.tokens) {
+			l.tokens = slices.Grow(l.tokens, len(l.tokens))
+		}
+	}
+	return l.tokens
+}
+
+// Margin is how many tokens Scan keeps on each side of the one that it visits.
+const Margin = 200
+
+// Scan visits each token among its neighbours, in constant memory, until visit returns false.
+func Scan(source string, visit func(nearby Tokens, i int) bool) {
+	l := newLexer(source, make(Tokens, 0, 16*Margin))
+	for from, more := 0, true; more; from = Margin {
+		for more && len(l.tokens) < cap(l.tokens) {
+			more = l.next()
+		}
+		to := len(l.tokens)
+		if more {
+			to -= Margin
+		}
+		for i := from; i < to; i++ {
+			if !visit(l.tokens, i) {
+				return
+			}
+		}
+		l.tokens = l.tokens[:copy(l.tokens, l.tokens[max(to-Margin, 0):])]
+	}
+}
+
+func newLexer(source string, storage Tokens) *lexer {
+	l := &lexer{source: source, line: 1, tokens: storage}
 	if strings.HasPrefix(source, "#!") {
 		l.skipLine()
 	}
-	for {
-		token := l.skipTrivia()
-		start := l.at
-		if token.Line, token.Offset = l.line, int32(start); start >= len(source) {
-			return append(l.tokens, token)
-		}
+	return l
+}
+
+// next adds a token, and returns false once that is the End.
+func (l *lexer) next() bool {
+	token := l.skipTrivia()
+	start := l.at
+	if token.Line, token.Offset = l.line, int32(start); start < len(l.source) {
 		token.Kind = l.scan()
-		token.Text = source[start:l.at]
-		l.tokens = append(l.tokens, token)
+		token.Text = l.source[start:l.at]
 	}
+	l.tokens = append(l.tokens, token)
+	return token.Kind != End
 }
 
 func (l *lexer) skipLine() {
