@@ -100,7 +100,7 @@ func (b *bench) lock() {
 		for side, version := range upgrade[1:] {
 			tarball := read(b.fetch("npm", upgrade[0], version))
 			manifest := fixture.Manifest(tarball)
-			manifest["name"] = name
+			manifest["name"], manifest["version"] = name, version
 			registry.Publish(manifest, tarball)
 			warm += " " + name + "@" + version
 			locks[side] = append(locks[side], fmt.Sprintf(`%q: {"version": %q}`, name, version))
@@ -111,7 +111,9 @@ func (b *bench) lock() {
 		fixture.Save(b.scratch, name, []byte(`{"lockfileVersion": 1, "dependencies": {`+strings.Join(locks[side], ",")+"}}"))
 	}
 	peer := []string{"sh", fixture.Save(b.scratch, "each.sh", []byte(script))}
-	check(b.command(registry.URL, "sh", "-c", warm).Run())
+	if output, err := b.command(registry.URL, "sh", "-c", warm).CombinedOutput(); err != nil {
+		check(fmt.Errorf("%w: %s", err, output))
+	}
 	start := time.Now()
 	check(b.command(registry.URL, peer...).Run())
 	theirs := result{seconds: time.Since(start).Seconds()}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/linediff"
@@ -109,9 +110,10 @@ func Describe(ctx context.Context, changes []Change, options Options, inspect fu
 	slices.SortFunc(order, func(a, b int) int {
 		return int(files[b].OldSize + files[b].NewSize - files[a].OldSize - files[a].NewSize)
 	})
+	var kept atomic.Int64
 	err := parallel.Each(len(changes), func(k int) error {
 		i := order[k]
-		text, err := describe(&files[i], changes[i], options)
+		text, err := describe(&files[i], changes[i], options, &kept)
 		if err != nil {
 			return err
 		}
@@ -143,7 +145,7 @@ func outline(change Change) report.File {
 	return file
 }
 
-func describe(file *report.File, change Change, options Options) (text *Text, err error) {
+func describe(file *report.File, change Change, options Options, kept *atomic.Int64) (text *Text, err error) {
 	if file.Binary, err = isBinary(change); err != nil || file.Binary || change.SameContent {
 		return nil, err
 	}
@@ -165,6 +167,12 @@ func describe(file *report.File, change Change, options Options) (text *Text, er
 	}
 	file.LineEndings = lineEndingChange(text)
 	file.Noise = noise(change, text, options)
+	// A few changes in a large file are cheaper to keep than to find again.
+	if size := roughSize(text, shown, options.Context); size*2 < file.NewSize && kept.Add(size) <= keptHunks {
+		found := detached(hunks(text.Old, text.New, shown, options.Context))
+		file.Hunks = func() ([]report.Hunk, error) { return found, nil }
+		return text, nil
+	}
 	file.Hunks = func() ([]report.Hunk, error) {
 		text, err := load(change)
 		if err != nil {

@@ -7,6 +7,37 @@ import (
 	"pkgdiff/internal/report"
 )
 
+// keptHunks bounds the bytes of all the hunks that stay in memory until they are printed.
+const keptHunks = 12 << 20
+
+// roughSize is about the memory that the hunks of some edits take.
+func roughSize(text *Text, edits []linediff.Edit, context int) (size int64) {
+	const perLine = 32
+	context = min(context, text.New.Len())
+	for _, edit := range edits {
+		from, to := max(edit.NewStart-int32(context), 0), min(edit.NewEnd+int32(context), int32(text.New.Len()))
+		size += int64(len(text.New.Span(from, to))+len(text.Old.Span(edit.OldStart, edit.OldEnd))) + perLine*int64(to-from+edit.OldEnd-edit.OldStart)
+	}
+	return size
+}
+
+// detached copies the text of hunks, so that they no longer hold their whole files.
+func detached(all []report.Hunk) []report.Hunk {
+	for i := range all {
+		hunk, size := &all[i], 0
+		for _, line := range hunk.Lines {
+			size += len(line.Text)
+		}
+		copied := make([]byte, 0, size)
+		for k, line := range hunk.Lines {
+			copied = append(copied, line.Text...)
+			hunk.Lines[k].Text = copied[len(copied)-len(line.Text) : len(copied) : len(copied)]
+		}
+		hunk.Heading = bytes.Clone(hunk.Heading)
+	}
+	return all
+}
+
 // hunks groups edits whose context would touch.
 func hunks(before, after linediff.Text, edits []linediff.Edit, context int) []report.Hunk {
 	var (

@@ -9,6 +9,7 @@ import (
 
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/diff"
+	"pkgdiff/internal/parallel"
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/textfile"
@@ -20,6 +21,8 @@ const (
 	evaluation = "eval"
 	network    = "network"
 )
+
+var capabilities = []string{spawning, evaluation, network}
 
 // use is a line of code that has a capability.
 type use struct {
@@ -52,18 +55,23 @@ func (l *language) hinted(capability string, data []byte) bool {
 	return slices.ContainsFunc(l.hints[capability], func(hint string) bool { return hasWord(data, hint) })
 }
 
-// hasWord looks for a hint that is not part of a longer name. A trailing * stands for any ending.
+// hasWord looks for a hint that is not part of a longer name. A trailing * stands for any ending, and a trailing " for any quote.
 func hasWord(data []byte, hint string) bool {
 	inName := func(text []byte, i int) bool {
 		return i >= 0 && i < len(text) && (text[i] == '_' || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z' || text[i] >= '0' && text[i] <= '9')
 	}
 	word, open := bytes.CutSuffix([]byte(hint), []byte("*"))
+	word, quoted := bytes.CutSuffix(word, []byte(`"`))
 	for at := 0; ; at++ {
 		n := bytes.Index(data[at:], word)
 		if n < 0 {
 			return false
 		}
-		if at += n; !inName(data, at-1) && (open || !inName(word, len(word)-1) || !inName(data, at+len(word))) {
+		at += n
+		if quoted && !bytes.ContainsAny(data[at+len(word):min(at+len(word)+1, len(data))], "\"'`") {
+			continue
+		}
+		if !inName(data, at-1) && (open || !inName(word, len(word)-1) || !inName(data, at+len(word))) {
 			return true
 		}
 	}
@@ -74,7 +82,7 @@ func hasWord(data []byte, hint string) bool {
 func addedUses(file string, text *diff.Text) []use {
 	l := languageOf(file)
 	var uses []use
-	for _, capability := range []string{spawning, evaluation, network} {
+	for _, capability := range capabilities {
 		for _, edit := range text.Edits {
 			if l != nil && l.hinted(capability, text.New.Span(edit.NewStart, edit.NewEnd)) {
 				uses = append(uses, use{capability: capability, file: file})
@@ -94,34 +102,35 @@ func isTest(file string) bool {
 // Capabilities reports the first use of each capability that the old release had nowhere.
 // Tests and examples are judged apart, and only as info: they must neither alarm nor mask.
 func Capabilities(scans []Scan, before, after *archive.Tree) []report.Finding {
-	var findings []report.Finding
-	for _, capability := range []string{spawning, evaluation, network} {
-		for _, inTests := range []bool{false, true} {
-			var suspects []*archive.File
-			for _, scan := range scans {
-				for _, u := range scan.uses {
-					if u.capability == capability && isTest(u.file) == inTests {
-						suspects = append(suspects, after.Find(u.file))
-					}
+	found := make([][]report.Finding, 2*len(capabilities))
+	parallel.Do(len(found), func(i int) {
+		capability, inTests := capabilities[i/2], i%2 == 1
+		var suspects []*archive.File
+		for _, scan := range scans {
+			for _, u := range scan.uses {
+				if u.capability == capability && isTest(u.file) == inTests {
+					suspects = append(suspects, after.Find(u.file))
 				}
 			}
-			if len(suspects) == 0 {
-				continue
-			}
-			old := slices.DeleteFunc(slices.Clone(before.Files), func(f *archive.File) bool { return languageOf(f.Path) == nil || !inTests && isTest(f.Path) })
-			first := firstUse(capability, newSearch(old), newSearch(suspects))
-			if first == nil {
-				continue
-			}
-			does := map[string]string{spawning: "starts processes", evaluation: "evaluates text as code", network: "uses the network"}
-			finding := rule.NewCapability.At(first.file, first.line, capability, "now "+does[capability]+", with "+first.evidence)
-			if inTests {
-				finding.Level = report.Info
-			}
-			findings = append(findings, finding)
 		}
+		if len(suspects) == 0 {
+			return
+		}
+		old := slices.DeleteFunc(slices.Clone(before.Files), func(f *archive.File) bool { return languageOf(f.Path) == nil || !inTests && isTest(f.Path) })
+		if first := firstUse(capability, newSearch(old), newSearch(suspects)); first != nil {
+			found[i] = []report.Finding{first.finding(inTests)}
+		}
+	})
+	return slices.Concat(found...)
+}
+
+func (u *use) finding(inTests bool) report.Finding {
+	does := map[string]string{spawning: "starts processes", evaluation: "evaluates text as code", network: "uses the network"}
+	finding := rule.NewCapability.At(u.file, u.line, u.capability, "now "+does[u.capability]+", with "+u.evidence)
+	if inTests {
+		finding.Level = report.Info
 	}
-	return findings
+	return finding
 }
 
 // search looks through files for a capability, the smallest first.

@@ -9,10 +9,10 @@ import (
 var javascript = language{
 	hints: map[string][]string{
 		spawning:   {"child_process", "Bun", "Deno"},
-		evaluation: {"eval", "Function(", "Function (", `vm"`, "vm'", "vm`"},
+		evaluation: {"eval", "Function(", "Function (", `vm"`},
 		network: {
 			"fetch", "XMLHttpRequest", "WebSocket", "sendBeacon", "dgram", "dns", "http2",
-			`http"`, "http'", "http`", `https"`, "https'", "https`", `net"`, "net'", "net`", `tls"`, "tls'", "tls`",
+			`http"`, `https"`, `net"`, `tls"`,
 		},
 	},
 	first: firstJavaScriptUse,

@@ -76,6 +76,12 @@ func newComparer(old, current *Surface) *comparer {
 // Compare lists the changes between two surfaces, and what could not be read of either.
 func Compare(old, current *Surface) []Change {
 	c := newComparer(old, current)
+	// Growing this table would cost more than filling it.
+	names := 0
+	for _, module := range old.Modules {
+		names += len(module.Root.Exports)
+	}
+	c.partner = make(map[*Symbol]*Symbol, 6*names)
 	// What is advertised goes first, so that a change which it reaches is never put down as deep.
 	advertised, deep := c.matchModules()
 	matches, unlisted := c.matchAll(advertised)

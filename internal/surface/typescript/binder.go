@@ -136,7 +136,7 @@ func (b *binder) rootOf(s *scope) target {
 }
 
 func (b *binder) follow(l link) target {
-	if local := l.scope.locals[l.path]; local != nil && l.specifier == "" && (l.exact || l.scope.links == nil) {
+	if local := l.scope.locals[l.path]; local != nil && l.specifier == "" {
 		return target{symbol: local, typeOnly: l.typeOnly}
 	}
 	t, known := b.followed[l]
@@ -186,17 +186,21 @@ func (b *binder) starScope(star link) *scope {
 // bindReferences rewrites each of a file's type names as what it stands for.
 func (b *binder) bindReferences(f *file) {
 	type key struct {
-		scope           *scope
 		specifier, name string
 		query           bool
 	}
-	known := map[key]target{}
+	// Only the names of one scope are remembered, which keeps the table small and fast.
+	known, last := map[key]target{}, f.scope
 	for _, r := range f.unresolved {
 		t, m, op := r.target, typeMeaning, surface.Ref
 		if r.query {
 			m, op = valueMeaning, surface.Query
 		}
-		k := key{r.scope, r.specifier, t.Name, r.query}
+		if r.scope != last {
+			clear(known)
+			last = r.scope
+		}
+		k := key{r.specifier, t.Name, r.query}
 		found, seen := known[k]
 		if !seen {
 			found = b.resolve(r.scope, r.specifier, t.Name, m)
@@ -250,11 +254,15 @@ func (b *binder) symbolOf(t target, name string, l link) *surface.Symbol {
 
 // listExports fills a scope's symbol with its names. A star that leads out of the package stays a name itself.
 func (b *binder) listExports(root *scope) {
+	root.symbol.Exports = make([]surface.Export, 0, len(root.names))
+	// taken holds only what comes through a star, since a scope's own names are already distinct.
 	taken, seen := map[string]bool{}, map[*scope]bool{}
-	add := func(export surface.Export) {
-		if !taken[export.Name] {
-			taken[export.Name], root.symbol.Exports = true, append(root.symbol.Exports, export)
-		}
+	add := func(export surface.Export) { root.symbol.Exports = append(root.symbol.Exports, export) }
+	isNew := func(name string) bool {
+		_, own := root.exports[name]
+		fresh := !own && !taken[name] && name != "default"
+		taken[name] = true
+		return fresh
 	}
 	var visit func(s *scope, typeOnly bool)
 	visit = func(s *scope, typeOnly bool) {
@@ -263,7 +271,7 @@ func (b *binder) listExports(root *scope) {
 			root.symbol.Flags |= surface.Open
 		}
 		for _, name := range s.names {
-			if l := s.exports[name]; !taken[name] && (s == root || name != "default") {
+			if l := s.exports[name]; s == root || isNew(name) {
 				t := b.follow(l)
 				if t.symbol == nil {
 					b.missing(l)
@@ -274,8 +282,9 @@ func (b *binder) listExports(root *scope) {
 		for _, star := range s.stars {
 			if inner := b.starScope(star); inner == nil {
 				b.missing(star)
-				name := "* from " + star.specifier
-				add(surface.Export{Name: name, Symbol: b.symbolOf(target{}, name, star)})
+				if name := "* from " + star.specifier; isNew(name) {
+					add(surface.Export{Name: name, Symbol: b.symbolOf(target{}, name, star)})
+				}
 			} else if !seen[inner] {
 				visit(inner, typeOnly || star.typeOnly)
 			}

@@ -297,7 +297,7 @@ func (p *parser) enum(s *surface.Symbol, numbered bool) {
 		}
 		member.Value = &surface.Type{Op: surface.Ref, Decl: member}
 		inner.declare(member)
-		inner.export(member.Name, link{path: member.Name, exact: true})
+		inner.export(member.Name, link{path: member.Name})
 		if s.Type != nil && s.Type.Op == surface.Union {
 			s.Type.Args = append(s.Type.Args, member.Value)
 		}

@@ -35,6 +35,7 @@ func (f *file) parse(source string) {
 	defer tokenBuffers.Put(buffer)
 	*buffer = js.Lex(source, *buffer)
 	path := f.path
+	f.unresolved = make([]reference, 0, len(*buffer)/10)
 	f.references = directives(source[:(*buffer)[0].Offset])
 	f.scope = newScope(nil, f, &surface.Symbol{Name: path, Kind: surface.Namespace, Place: surface.Place{File: path, Line: 1}})
 	p := &parser{tokens: *buffer, file: f, scope: f.scope, ambient: isDeclarationFile(path)}

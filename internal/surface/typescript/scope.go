@@ -46,9 +46,7 @@ type reference struct {
 type link struct {
 	specifier string
 	// path is dotted. It is empty for a module itself.
-	path string
-	// exact marks a path that is one name, even if it has dots.
-	exact    bool
+	path     string
 	typeOnly bool
 	scope    *scope
 	line     int32
