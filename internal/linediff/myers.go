@@ -5,6 +5,8 @@ const (
 	exactCost = 1024
 	// greedyCost is the look-ahead in a region that has no anchors, which keeps such a region linear.
 	greedyCost = 256
+	// unreached stays below zero however many steps are added to it.
+	unreached = -1 << 20
 	// anchorRounds caps how often the parts of a region are split at anchors again.
 	anchorRounds = 4
 )
@@ -85,8 +87,15 @@ func (s *search) midpoint(r region, limit int) (x, y int, exact bool) {
 	for d := 0; d <= limit; d++ {
 		lastLow, lastHigh := low, high
 		low, high = max(-d, d-2*m), min(d, 2*n-d)
+		for _, furthest := range [2][]int32{s.forward, s.backward} {
+			// Marking the diagonals just outside the last round's spares a test for each one.
+			furthest[zero+lastLow-2], furthest[zero+lastHigh+2] = unreached, unreached
+			if d == 0 {
+				furthest[zero-1], furthest[zero+1] = unreached, 0
+			}
+		}
 		for k := low; k <= high; k += 2 {
-			x := step(s.forward, zero, k, lastLow, lastHigh, d, n, m)
+			x := step(int(s.forward[zero+k-1]), int(s.forward[zero+k+1]), k, n, m)
 			for x >= 0 && x < n && x-k < m && a[x] == b[x-k] {
 				x++
 			}
@@ -98,7 +107,7 @@ func (s *search) midpoint(r region, limit int) (x, y int, exact bool) {
 			}
 		}
 		for k := low; k <= high; k += 2 {
-			x := step(s.backward, zero, k, lastLow, lastHigh, d, n, m)
+			x := step(int(s.backward[zero+k-1]), int(s.backward[zero+k+1]), k, n, m)
 			for x >= 0 && x < n && x-k < m && a[n-1-x] == b[m-1-x+k] {
 				x++
 			}
@@ -128,21 +137,13 @@ func (s *search) midpoint(r region, limit int) (x, y int, exact bool) {
 	return x, y, false
 }
 
-// step extends the better neighbour of diagonal k by one edit, or gives -1 if both leave the grid.
-func step(furthest []int32, zero, k, low, high, d, n, m int) int {
-	if d == 0 {
-		return 0
+// step extends the better neighbour of diagonal k by one edit, unless both leave the grid.
+func step(left, above, k, n, m int) int {
+	if left >= n {
+		left = unreached
 	}
-	x := -1
-	if k < high {
-		if down := int(furthest[zero+k+1]); down-k <= m {
-			x = down
-		}
+	if above-k > m {
+		above = unreached
 	}
-	if k > low {
-		if right := int(furthest[zero+k-1]) + 1; right > 0 && right <= n && right > x {
-			x = right
-		}
-	}
-	return x
+	return max(left+1, above)
 }

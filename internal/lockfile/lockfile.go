@@ -109,6 +109,8 @@ func (d document) parse() (*Lock, error) {
 	switch isJSON := strings.HasPrefix(strings.TrimSpace(d.text), "{"); {
 	case strings.HasSuffix(d.path, ".lockb"):
 		return nil, errors.New("it is Bun's binary format; write bun.lock with bun install --save-text-lockfile")
+	case strings.TrimSpace(d.text) == "" && IsLockfile(d.path) && !strings.HasSuffix(d.path, ".txt"):
+		return nil, errors.New("it is empty; have your installer write it again")
 	case strings.TrimSpace(d.text) == "":
 		return &Lock{}, nil
 	case isJSON:

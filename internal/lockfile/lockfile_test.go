@@ -84,6 +84,14 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestOnlyAListOfRequirementsMayBeEmpty(t *testing.T) {
+	for name, refused := range map[string]bool{"package-lock.json": true, "requirements.txt": false} {
+		if _, err := readFrom(fixture.Files{name: ""}, name); (err != nil) != refused {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for _, text := range samples(f) {
 		f.Add(text)

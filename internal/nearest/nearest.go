@@ -1,11 +1,13 @@
 // Package nearest finds the name that someone probably meant.
 package nearest
 
+import "strings"
+
 // Name returns the candidate with the fewest edits from a name, or "" if there is none.
 func Name(name string, candidates []string) string {
 	best, lowest := "", 0
 	for _, candidate := range candidates {
-		if d := Distance(name, candidate); best == "" || d < lowest {
+		if d := Distance(strings.ToLower(name), strings.ToLower(candidate)); best == "" || d < lowest {
 			best, lowest = candidate, d
 		}
 	}

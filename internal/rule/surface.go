@@ -108,8 +108,8 @@ var (
 		`"aliases": [{"type": "sdk:index:Old"}]`, `"aliases": []`, "pulumi up",
 	}
 	Unlisted = &Rule{
-		"unlisted", api, risky,
-		"A name still exists, and is no longer declared public.",
+		"unlisted", api, breaking,
+		"A name still exists, and a star import no longer gives it.",
 		`__all__ = ["run", "stop"]`, `__all__ = ["run"]`, "from sdk import *",
 	}
 	Added = &Rule{

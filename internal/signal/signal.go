@@ -29,6 +29,8 @@ func Hooks(before, after []manifest.Hook, manifestPath string, changed map[strin
 		}
 		edited := slices.IndexFunc(hook.Files, func(name string) bool { return changed[name] > 0 })
 		switch {
+		case at < 0 && hook.Command != "":
+			finding.Message = "new script that runs on install"
 		case at < 0:
 			finding.Message = "new, and runs without being imported"
 		case before[at].Command != hook.Command:

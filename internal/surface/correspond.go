@@ -13,15 +13,12 @@ import (
 type match struct {
 	old, new     *Symbol
 	path, module string
-	deep         bool
+	// ceiling is set for what is not advertised.
+	ceiling report.Level
 }
 
 func (m match) site() site {
-	s := site{path: cmp.Or(m.path, m.old.Name), module: m.module, old: m.old, new: m.new, owner: m.old, deep: m.deep}
-	if m.deep {
-		s.ceiling = report.Risky
-	}
-	return s
+	return site{path: cmp.Or(m.path, m.old.Name), module: m.module, old: m.old, new: m.new, owner: m.old, deep: m.ceiling != "", ceiling: m.ceiling}
 }
 
 // matchAll goes breadth first, so that each declaration is known by its shortest path.
@@ -37,7 +34,7 @@ func (c *comparer) matchAll(queue []match) (matches, unlisted []match) {
 			continue
 		}
 		for _, inner := range c.matchExports(m) {
-			if inner.deep && !m.deep {
+			if inner.ceiling != m.ceiling && m.ceiling == "" {
 				unlisted = append(unlisted, inner)
 			} else {
 				queue = append(queue, inner)
@@ -73,7 +70,10 @@ func exportsByName(s *Symbol) map[string]Export {
 }
 
 func (m match) inner(old Export, current *Symbol) match {
-	return match{old.Symbol, current, join(m.path, old.Name), m.module, m.deep || old.Visibility == Unlisted}
+	if old.Visibility == Unlisted {
+		m.ceiling = report.Info
+	}
+	return match{old.Symbol, current, join(m.path, old.Name), m.module, m.ceiling}
 }
 
 func (c *comparer) matchExports(m match) (inner []match) {
@@ -99,7 +99,12 @@ func (c *comparer) matchExports(m match) (inner []match) {
 		inner = append(inner, next)
 		switch {
 		case old.Visibility == Public && current.Visibility == Unlisted:
-			c.reportExport(next.site(), m.old, old.Name, rule.Unlisted, "no longer declared public, so a star import leaves it out")
+			at := next.site()
+			if !old.Listed {
+				// A module's first list mostly leaves out what was never meant to be public.
+				at = at.atMost(report.Risky)
+			}
+			c.reportExport(at, m.old, old.Name, rule.Unlisted, "no longer declared public, so a star import leaves it out")
 		case current.TypeOnly && !old.TypeOnly && old.Symbol.Value != nil:
 			c.reportExport(next.site(), m.old, old.Name, rule.KindChanged, "now exported only as a type")
 		}
@@ -144,7 +149,7 @@ func (c *comparer) matchLeftovers(m match, lost, gained []Export, before map[str
 			c.reportExport(next.site(), m.old, old.Name, rule.Renamed, string(old.Symbol.Kind)+" renamed to "+current.Name)
 		case open:
 			c.reportExport(next.site().atMost(report.Risky), m.old, old.Name, rule.Removed, string(old.Symbol.Kind)+" no longer declared; it may still come from what cannot be read")
-		case m.deep && c.isMatched(old.Symbol):
+		case m.ceiling != "" && c.isMatched(old.Symbol):
 			// It only moved between files, behind the path that is advertised.
 		default:
 			c.reportExport(next.site(), m.old, old.Name, rule.Removed, string(old.Symbol.Kind)+" removed")

@@ -234,7 +234,7 @@ func (c *comparer) judgeParameters(at site, old, current *Signature, d direction
 		inner := at.inside(p, q)
 		taken[q] = true
 		switch {
-		case q == nil && p.Has(Rest) && len(current.Parameters) > len(old.Parameters)-1:
+		case q == nil && p.Has(Rest) && p.Has(ByName) && len(current.Parameters) > len(old.Parameters)-1:
 			c.report(inner.atMost(report.Risky), rule.Removed, "now takes only the parameters that it lists")
 			continue
 		case q == nil:

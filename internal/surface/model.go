@@ -152,6 +152,8 @@ type Export struct {
 	Visibility Visibility
 	// TypeOnly marks a name that cannot be used as a value.
 	TypeOnly bool
+	// Listed marks a name that is public because a list says so, and not by default.
+	Listed bool
 }
 
 // Op is the form of a type.

@@ -57,7 +57,10 @@ func (c *comparer) reportModule(at site, r *rule.Rule, message string, old *Modu
 }
 
 func (c *comparer) matchModule(old, current *Module) match {
-	m := match{old.Root, current.Root, old.Name, old.Name, old.Deep}
+	m := match{old.Root, current.Root, old.Name, old.Name, ""}
+	if old.Deep {
+		m.ceiling = report.Risky
+	}
 	if old.Main {
 		m.path = ""
 	}

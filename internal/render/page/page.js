@@ -87,8 +87,7 @@ function treeFile(file, name) {
 /** @type {(label: string, list: Changed[], skip: number) => HTMLElement} */
 function treeFolder(label, list, skip) {
   const open = state.shown.length <= 60 || list.some((file) => file.id === state.file);
-  const [plus, minus] = stats(list);
-  return disclosure(make("summary", "", label + " ", plus, " ", minus), open, (details) => fillFolder(details, list, skip));
+  return disclosure(make("summary", "", make("span", "totals", ...stats(list)), label), open, (details) => fillFolder(details, list, skip));
 }
 
 /** @type {(parent: HTMLElement, list: Changed[], skip: number) => void} */
@@ -123,7 +122,7 @@ const verdictAndNotes = (verdict, notes) => [
 function findingItem(pkg, finding) {
   const file = pkg.files.find((one) => (finding.inOld ? one.oldPath : one.path) === finding.file);
   const place = file ? link(`#f${file.id}:${finding.inOld ? "L" : "R"}${finding.line}`, "", finding.place) : make("span", "soft rule", finding.place);
-  const item = make("div", "finding", make("code", "", finding.symbol), " " + finding.message, make("span", "soft rule", finding.rule), place);
+  const item = make("div", "finding", make("code", "", finding.symbol), " " + finding.message, make("span", "soft rule", `[${finding.rule}]`), place);
   if (finding.old && finding.old !== finding.new) item.append(make("div", "minus", "- " + finding.old));
   if (finding.new && finding.old !== finding.new) item.append(make("div", "plus", "+ " + finding.new));
   item.append(...finding.extra.map((text) => make("div", "note", text)));

@@ -132,7 +132,7 @@ func (l *lister) add(name string, symbol *surface.Symbol, visibility surface.Vis
 		visibility = surface.Unlisted
 	}
 	l.exports[name] = len(l.root.Exports)
-	l.root.Exports = append(l.root.Exports, surface.Export{Name: name, Symbol: symbol, Visibility: visibility})
+	l.root.Exports = append(l.root.Exports, surface.Export{Name: name, Symbol: symbol, Visibility: visibility, Listed: l.all[name]})
 }
 
 // visibility says how public a name is when __all__ does not.
