@@ -9,14 +9,18 @@ import (
 	"pkgdiff/internal/report"
 )
 
-// batchBytes bounds the content that is rendered ahead of the output.
-const batchBytes = 8 << 20
+const (
+	// batchBytes bounds the content that is rendered ahead of the output.
+	batchBytes = 8 << 20
+	// secondFileBytes lets one larger file keep a second core busy.
+	secondFileBytes = 24 << 20
+)
 
-// inOrder renders small files on every core and writes them in order. A large file streams by itself.
+// inOrder renders small files on every core and writes them in order. The first of each batch streams.
 func inOrder(out *bufio.Writer, files []*report.File, render func(*bufio.Writer, *report.File) error) error {
 	for len(files) > 0 {
 		n, size := 0, int64(0)
-		for ; n < len(files) && (n == 0 || size+files[n].OldSize+files[n].NewSize <= batchBytes); n++ {
+		for ; n < len(files) && (n == 0 || size+files[n].OldSize+files[n].NewSize <= batchBytes || n == 1 && files[1].OldSize+files[1].NewSize <= secondFileBytes); n++ {
 			size += files[n].OldSize + files[n].NewSize + 512
 		}
 		rendered := make([]bytes.Buffer, n)

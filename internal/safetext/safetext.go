@@ -2,6 +2,7 @@
 package safetext
 
 import (
+	"encoding/binary"
 	"fmt"
 	"unicode"
 	"unicode/utf8"
@@ -16,10 +17,21 @@ func Hidden(r rune) bool {
 	return r >= 0xAD && (unicode.Is(unicode.Cf, r) || r >= 0xE0000 && r <= 0xE01EF)
 }
 
+// allPlain reports whether eight bytes are all printable ASCII other than "[".
+func allPlain(word uint64) bool {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	control, beyond, bracket := word-ones*' ', word+ones, (word^ones*'[')-ones
+	return (word|control|beyond|bracket)&highBits == 0
+}
+
 // Append adds text to dst with control, hidden and invalid characters as escapes. Tabs stay.
 func Append(dst, text []byte) []byte {
 	clean := 0
 	for i := 0; i < len(text); {
+		if i+8 <= len(text) && allPlain(binary.LittleEndian.Uint64(text[i:])) {
+			i += 8
+			continue
+		}
 		c := text[i]
 		if c >= ' ' && c < 0x7F && c != '[' || c == '\t' {
 			i++

@@ -1,0 +1,28 @@
+package safetext
+
+import "testing"
+
+func TestEveryByteIsJudgedAlikeInEveryPosition(t *testing.T) {
+	for c := range 256 {
+		alone := string(Append(nil, []byte{byte(c)}))
+		if plain := c >= ' ' && c < 0x7F || c == '\t'; (len(alone) == 1) != plain {
+			t.Errorf("%#x gives %q", c, alone)
+		}
+		for at := range 16 {
+			const text = "abcdefghijklmnop"
+			if got := string(Append(nil, []byte(text[:at]+string([]byte{byte(c)})+text[at:]))); got != text[:at]+alone+text[at:] {
+				t.Errorf("%#x at %d gives %q", c, at, got)
+			}
+		}
+	}
+}
+
+func TestCommandsForARunnerAreDefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"  ::error::x": `  \x3a:error::x`, "a::b": "a::b", "some text ##[error] more text": `some text ##\x5berror] more text`, "é\u202e": `é\u{202e}`,
+	} {
+		if got := Line(text); got != want {
+			t.Errorf("%q gives %q", text, got)
+		}
+	}
+}
