@@ -10,7 +10,6 @@ builds:
     goarch: [amd64, arm64]
     flags: [-trimpath]
     ldflags: ["-s -w -X main.version={{ .Version }}"]
-    mod_timestamp: "{{ .CommitTimestamp }}"
 archives:
   - formats: [tar.gz]
     format_overrides:
@@ -25,8 +24,7 @@ archives:
 checksum:
   name_template: checksums.txt
 snapshot:
-  # This form is a version for npm and, with its dash as a dot, for pip.
-  version_template: "{{ if .IsGitDirty }}{{ incpatch .Version }}-dev{{ .CommitTimestamp }}{{ else if eq .Summary .Tag }}{{ .Version }}{{ else }}{{ incpatch .Version }}-dev{{ .CommitTimestamp }}{{ end }}"
+  version_template: "{{ .Env.VERSION }}"
 release:
   disable: true
 changelog:

@@ -33,9 +33,12 @@ fuzz:
 golden:
 	go test ./cmd/pkgdiff -update
 
+# The commit's tag, or else a form that npm takes as it is, and pip with its dash as a dot.
+VERSION ?= $(or $(patsubst v%,%,$(shell git describe --tags --exact-match --match 'v*' 2>/dev/null)),0.0.0-dev$(shell git log -1 --format=%ct))
+
 dist:
 	scripts/install-tools goreleaser
-	goreleaser release --snapshot --clean $(DISTFLAGS)
+	VERSION=$(VERSION) goreleaser release --snapshot --clean
 	go run ./release/packages dist
 
 clean:

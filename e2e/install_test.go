@@ -27,7 +27,7 @@ func TestFourWaysToInstall(t *testing.T) {
 	}
 	files[".goreleaser.yaml"] = strings.NewReplacer("linux, darwin, windows", runtime.GOOS, "amd64, arm64", runtime.GOARCH).Replace(files[".goreleaser.yaml"])
 	files.Write(origin)
-	m.run("sh", "-c", "git init -q && git remote add origin file://$PWD && git add . && git -c user.name=test -c user.email=test@example.com commit -qm release && git tag v"+version)
+	m.run("sh", "-c", "git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm release && git tag v"+version)
 	m.run("make", "dist")
 	m.dir = filepath.Join(origin, "dist")
 	m.run("sha256sum", "--check", "checksums.txt")
