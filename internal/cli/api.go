@@ -12,7 +12,6 @@ import (
 	"pkgdiff/internal/render"
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/source"
-	"pkgdiff/internal/usage"
 )
 
 func (a *app) apiCommand() *cobra.Command {
@@ -47,12 +46,12 @@ func (a *app) api(ctx context.Context, args []string, pair pairFlags, flags gate
 			return err
 		}
 	}
-	// Only the text format has no place for the files.
-	options := compare.Options{Surface: true, Files: a.shared.format != render.Text}
-	options.Diff.Context = defaultContext
-	if options.UsedBy, err = usage.Read(ctx, flags.usedBy); err != nil {
+	options, err := flags.analyses(ctx)
+	if err != nil {
 		return err
 	}
+	// Only the text format has no place for the files.
+	options.Files, options.Signals = a.shared.format != render.Text, false
 	old, current, err := pair.open(ctx, loader, args)
 	if err != nil {
 		return err

@@ -11,7 +11,6 @@ import (
 	"pkgdiff/internal/render"
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/source"
-	"pkgdiff/internal/usage"
 )
 
 type checkFlags struct {
@@ -51,9 +50,8 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags) error {
 	if err != nil {
 		return err
 	}
-	options := compare.Options{Files: true, Signals: true, Surface: true}
-	options.Diff.Context = defaultContext
-	if options.UsedBy, err = usage.Read(ctx, f.gate.usedBy); err != nil {
+	options, err := f.gate.analyses(ctx)
+	if err != nil {
 		return err
 	}
 	checker := &compare.Checker{Loader: loader, Options: options, Against: f.against, Registry: f.pair.oldRegistry}

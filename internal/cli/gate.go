@@ -2,12 +2,15 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"pkgdiff/internal/compare"
 	"pkgdiff/internal/gate"
 	"pkgdiff/internal/report"
+	"pkgdiff/internal/usage"
 )
 
 // gateFlags are those of every command that can be a gate.
@@ -21,6 +24,14 @@ func (f *gateFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.accept, "accept", nil, "wave findings through, as `RULE[:SYMBOL_GLOB]`")
 	flags.StringVar(&f.usedBy, "used-by", "", "count only the surface findings that reach the code in a `folder`")
 	flags.StringVar(&f.config, "config", "", "read the policy from this `file`, and not from the nearest "+gate.FileName)
+}
+
+// analyses asks for all of them, with the user's code read if --used-by names it.
+func (f *gateFlags) analyses(ctx context.Context) (options compare.Options, err error) {
+	options = compare.Options{Files: true, Signals: true, Surface: true}
+	options.Diff.Context = defaultContext
+	options.UsedBy, err = usage.Read(ctx, f.usedBy)
+	return options, err
 }
 
 // policy merges the flags over the policy file, which is not looked for inside the compared paths.

@@ -6,11 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pkgdiff/internal/compare"
 	"pkgdiff/internal/gate"
 	"pkgdiff/internal/render"
 	"pkgdiff/internal/upgrade"
-	"pkgdiff/internal/usage"
 )
 
 func (a *app) lockCommand() *cobra.Command {
@@ -56,9 +54,8 @@ func (a *app) lock(ctx context.Context, args []string, base string, flags gateFl
 	if err != nil {
 		return err
 	}
-	options := compare.Options{Files: true, Signals: true, Surface: true}
-	options.Diff.Context = defaultContext
-	if options.UsedBy, err = usage.Read(ctx, flags.usedBy); err != nil {
+	options, err := flags.analyses(ctx)
+	if err != nil {
 		return err
 	}
 	reviewer := &upgrade.Reviewer{Loader: loader, Options: options, KeepFiles: a.shared.format == render.HTML, Progress: a.status.Count}
