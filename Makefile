@@ -12,8 +12,9 @@ build:
 test:
 	go test $(TESTFLAGS) ./...
 
+# More threads than a small machine has cores, or one worker may do all the work and hide a race.
 race:
-	GORACE=atexit_sleep_ms=0 go test -race ./...
+	GOMAXPROCS=8 GORACE=atexit_sleep_ms=0 go test -race ./...
 
 lint:
 	scripts/install-tools golangci-lint

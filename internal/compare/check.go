@@ -66,7 +66,8 @@ func (c *Checker) Artifact(ctx context.Context, path string) (*report.Report, er
 	if err != nil {
 		return nil, err
 	}
-	return c.Pair(ctx, old, current, false)
+	c.opened = append(c.opened, old)
+	return Pair(ctx, old, current, c.Options)
 }
 
 // Each compares several local artifacts with their baselines.

@@ -31,6 +31,7 @@ type Artifact struct {
 	ImportedAs []string
 
 	release  func()
+	closing  sync.Once
 	surfaces memo[*surface.Surface]
 }
 
@@ -39,14 +40,17 @@ func (a *Artifact) Surface(name string) (*surface.Surface, error) {
 	return a.surfaces.get(name, func() (*surface.Surface, error) { return a.Ecosystem.Extract(a.Tree, a.Manifest, name) })
 }
 
-// Close frees the artifact. It is safe on nil.
+// Close frees the artifact. It is safe on nil, and more than once.
 func (a *Artifact) Close() {
-	if a != nil {
+	if a == nil {
+		return
+	}
+	a.closing.Do(func() {
 		_ = a.Tree.Close()
 		if a.release != nil {
 			a.release()
 		}
-	}
+	})
 }
 
 // Close frees artifacts side by side, since dropping a large temporary file takes a while.
