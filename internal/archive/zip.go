@@ -170,19 +170,6 @@ func (b *builder) checkLayout(source io.ReaderAt, entries []*zipEntry) error {
 	return nil
 }
 
-// sameCompressedBytes proves two zip entries equal without inflating them.
-func sameCompressedBytes(a, b *File) bool {
-	left, isZip := a.stored.(*zipEntry)
-	right, bothZip := b.stored.(*zipEntry)
-	if !isZip || !bothZip || left.file.Method != right.file.Method ||
-		left.compressed.size != right.compressed.size || left.file.CRC32 != right.file.CRC32 {
-		return false
-	}
-	raw := func(s section) io.Reader { return io.NewSectionReader(s.source, s.offset, s.size) }
-	same, err := equalStreams(raw(left.compressed), raw(right.compressed))
-	return same && err == nil
-}
-
 var inflaters sync.Pool
 
 // inflater goes back to the pool when closed: a wheel has thousands of small entries.

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -75,4 +76,12 @@ func (a *app) exitWith(ok bool, verdict *report.Verdict) {
 	case !ok:
 		a.exit = exitFailed
 	}
+}
+
+// relative shortens a path that was found from the working directory.
+func (a *app) relative(path string) string {
+	if short, err := filepath.Rel(a.WorkDir, path); err == nil && filepath.IsAbs(path) && len(short) < len(path) {
+		return short
+	}
+	return path
 }

@@ -9,54 +9,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"pkgdiff/internal/archive"
-	"pkgdiff/internal/ecosystem"
-	"pkgdiff/internal/manifest"
 	"pkgdiff/internal/parallel"
 	"pkgdiff/internal/registry"
-	"pkgdiff/internal/report"
-	"pkgdiff/internal/surface"
 )
-
-// Artifact is an opened release.
-type Artifact struct {
-	Ecosystem *ecosystem.Ecosystem
-	Side      report.Side
-	Tree      *archive.Tree
-	Manifest  *manifest.Manifest
-	// Release and File are nil for a local artifact.
-	Release *registry.Release
-	File    *registry.File
-	// ImportedAs lists the aliases under which a project installs the package.
-	ImportedAs []string
-
-	release  func()
-	closing  sync.Once
-	surfaces memo[*surface.Surface]
-}
-
-// Surface extracts the artifact's surface once, as if the package had the given name.
-func (a *Artifact) Surface(name string) (*surface.Surface, error) {
-	return a.surfaces.get(name, func() (*surface.Surface, error) { return a.Ecosystem.Extract(a.Tree, a.Manifest, name) })
-}
-
-// Close frees the artifact. It is safe on nil, and more than once.
-func (a *Artifact) Close() {
-	if a == nil {
-		return
-	}
-	a.closing.Do(func() {
-		_ = a.Tree.Close()
-		if a.release != nil {
-			a.release()
-		}
-	})
-}
-
-// Close frees artifacts side by side, since dropping a large temporary file takes a while.
-func Close(artifacts ...*Artifact) {
-	parallel.Do(len(artifacts), func(i int) { artifacts[i].Close() })
-}
 
 // Loader opens artifacts. It is safe for concurrent use, and asks for each package's metadata once.
 type Loader struct {
@@ -162,25 +117,6 @@ func (l *Loader) choose(refs []Ref, releases []*registry.Release, artifacts []*A
 	return r.Choose(lists, l.Wish)
 }
 
-// agree gives a tree with no manifest the other's ecosystem, and refuses two that differ.
-func agree(artifacts []*Artifact) (err error) {
-	first, last := artifacts[0], artifacts[len(artifacts)-1]
-	plain, known := first, last
-	if last.Ecosystem == &ecosystem.Plain {
-		plain, known = last, first
-	}
-	switch {
-	case first.Ecosystem == last.Ecosystem:
-	case plain.Ecosystem == &ecosystem.Plain:
-		plain.Ecosystem = known.Ecosystem
-		plain.Manifest, err = known.Ecosystem.ReadManifest(plain.Tree)
-	default:
-		err = fmt.Errorf("%s is from %s and %s is from %s; compare two packages of one ecosystem, or check them apart with --each",
-			first.Side.Artifact, first.Ecosystem.Name, last.Side.Artifact, last.Ecosystem.Name)
-	}
-	return err
-}
-
 func (l *Loader) registry(ref Ref) (registry.Registry, error) {
 	setup := l.Setup
 	setup.Override = cmp.Or(ref.Registry, setup.Override)
@@ -210,12 +146,4 @@ func (l *Loader) Forget(ref Ref) {
 
 func packageKey(r registry.Registry, ref Ref) string {
 	return fmt.Sprint(ref.Ecosystem.Name, " ", r.Addresses(ref.Name), " ", ref.Ecosystem.NormalName(ref.Name))
-}
-
-// memo computes each key's value once, however many ask at the same time.
-type memo[T any] struct{ values sync.Map }
-
-func (m *memo[T]) get(key string, compute func() (T, error)) (T, error) {
-	once, _ := m.values.LoadOrStore(key, sync.OnceValues(compute))
-	return once.(func() (T, error))()
 }

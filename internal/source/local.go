@@ -77,32 +77,3 @@ func (l *Loader) drain(pipe *os.File) (*os.File, int64, error) {
 	}
 	return file, size, nil
 }
-
-func (a *Artifact) abandon() {
-	if a.Tree == nil {
-		a.Tree = &archive.Tree{}
-	}
-	a.Close()
-}
-
-// identify settles the ecosystem, and reads the manifest.
-func (a *Artifact) identify(named *ecosystem.Ecosystem) (err error) {
-	if a.Ecosystem == nil {
-		a.Ecosystem = ecosystem.Of(a.Tree)
-	}
-	switch {
-	case a.Tree.Format == archive.Single && (a.Ecosystem == &ecosystem.Plain || a.Release != nil):
-		return errors.New("it is not a tarball, a wheel, an sdist, a directory or a Pulumi schema")
-	case named == nil:
-	case a.Release == nil && a.Ecosystem != &ecosystem.Plain && named.Recognise(a.Tree) == 0:
-		return fmt.Errorf("it is a package of %s, and not of %s", a.Ecosystem.Name, named.Name)
-	default:
-		a.Ecosystem = named
-	}
-	if a.Manifest, err = a.Ecosystem.ReadManifest(a.Tree); err != nil {
-		return err
-	}
-	a.Side.Name, a.Side.Version = cmp.Or(a.Side.Name, a.Manifest.Name), cmp.Or(a.Side.Version, a.Manifest.Version)
-	a.Side.Files = len(a.Tree.Files)
-	return nil
-}

@@ -124,21 +124,3 @@ func (l *Loader) downloadToCache(fetch func(*os.File) (digest.Digest, error), ke
 	}
 	return content, sum, nil
 }
-
-// matchLock hashes the content again for a lockfile that uses another algorithm than the registry.
-func matchLock(ref Ref, file registry.File, content *os.File, sum digest.Digest) (err error) {
-	for _, allowed := range ref.Digests {
-		if allowed.Algorithm() != sum.Algorithm() {
-			if sum, err = allowed.Of(whole(content)); err != nil {
-				return err
-			}
-		}
-		if allowed.Equal(sum) {
-			return nil
-		}
-	}
-	if len(ref.Digests) > 0 {
-		return lockMismatch(file.Name)
-	}
-	return nil
-}

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"pkgdiff/internal/cache"
-	"pkgdiff/internal/digest"
 	"pkgdiff/internal/registry"
 	"pkgdiff/internal/version"
 )
@@ -98,62 +97,4 @@ func unknownVersion(pkg *registry.Package, scheme version.Scheme, spec string, o
 		text += ", and the tags are " + strings.Join(tags[:min(len(tags), 10)], ", ")
 	}
 	return errors.New(text)
-}
-
-// ErrNoBaseline says that nothing is published to compare an artifact with.
-var ErrNoBaseline = errors.New("no baseline")
-
-// Baseline finds the highest stable release at or below an artifact's version, so that a backport is judged against its own line.
-func (l *Loader) Baseline(ctx context.Context, artifact *Artifact, address string) (Ref, error) {
-	e, side := artifact.Ecosystem, artifact.Side
-	own, valid := e.Scheme.Parse(side.Version)
-	if e.OpenRegistry == nil || side.Name == "" || !valid {
-		return Ref{}, fmt.Errorf("%s has no published name and version to find a baseline by; give one with --against PATH", side.Artifact)
-	}
-	ref := Ref{Ecosystem: e, Name: side.Name, Registry: address}
-	pkg, err := l.Package(ctx, ref)
-	if missing := (*registry.NotFoundError)(nil); errors.As(err, &missing) {
-		return ref, fmt.Errorf("%w: %s", ErrNoBaseline, strings.Join(missing.Answers, "; "))
-	} else if err != nil {
-		return ref, err
-	}
-	for _, yanked := range []bool{false, true} {
-		if release := pkg.Highest(e.Scheme, func(r *registry.Release, v version.Version) bool {
-			return !v.Prerelease && (yanked || r.Yanked == "") && v.Compare(own) <= 0
-		}); release != nil {
-			ref.Spec = release.Version
-			return ref, nil
-		}
-	}
-	return ref, fmt.Errorf("%w: %s has no stable release of %s at or below %s", ErrNoBaseline, pkg.Registry, side.Name, side.Version)
-}
-
-// Against reads a baseline that the user gave for an artifact.
-func Against(argument string, artifact *Artifact) (Ref, error) {
-	switch {
-	case isPath(argument):
-		return Ref{Path: argument}, nil
-	case artifact.Ecosystem.OpenRegistry == nil || artifact.Side.Name == "":
-		return Ref{}, fmt.Errorf("%s is not from a registry, so --against needs a path such as ./%s", artifact.Side.Artifact, argument)
-	}
-	return Ref{Ecosystem: artifact.Ecosystem, Name: artifact.Side.Name, Spec: argument}, nil
-}
-
-// lockedFiles leaves out the files whose digest shows that a lockfile does not allow them.
-func lockedFiles(ref Ref, release *registry.Release) ([]registry.File, error) {
-	if len(ref.Digests) == 0 || len(release.Files) == 1 {
-		return release.Files, nil
-	}
-	files := slices.DeleteFunc(slices.Clone(release.Files), func(file registry.File) bool {
-		alike := func(d digest.Digest) bool { return d.Algorithm() == file.Digest.Algorithm() }
-		return slices.ContainsFunc(ref.Digests, alike) && !slices.ContainsFunc(ref.Digests, file.Digest.Equal)
-	})
-	if len(files) == 0 {
-		return nil, lockMismatch(release.Name + " " + release.Version)
-	}
-	return files, nil
-}
-
-func lockMismatch(what string) error {
-	return fmt.Errorf("the registry's %s does not match the lockfile's hash; find out which of the two changed", what)
 }

@@ -42,11 +42,6 @@ func (c *comparer) judgeType(at site, old, current *Type, d direction) {
 	c.judgeUnions(at, olds, news, d)
 }
 
-// isFilter marks the standard functions on types that do not grow with their arguments.
-func isFilter(t *Type) bool {
-	return slices.Contains([]string{"Omit", "Pick", "Exclude", "Extract", "Record"}, t.Name)
-}
-
 // isPrivate reports whether a type's changes have no declaration of their own to be reported at.
 func (c *comparer) isPrivate(t *Type) bool { return t != nil && !c.isMatched(t.Decl) }
 

@@ -114,3 +114,9 @@ func (m *module) deep() bool {
 		return slices.Contains([]string{"internal", "internals", "vendor", "vendored", "third_party"}, part)
 	})
 }
+
+func isIdentifier(name string) bool {
+	return name != "" && (name[0] < '0' || name[0] > '9') && !strings.ContainsFunc(name, func(r rune) bool {
+		return r < 0x80 && r != '_' && (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9')
+	})
+}

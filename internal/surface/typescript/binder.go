@@ -292,37 +292,3 @@ func (b *binder) listExports(root *scope) {
 	}
 	visit(root, false)
 }
-
-// mergeScope adds an augmentation's declarations to those of another scope.
-func (b *binder) mergeScope(into, from *scope) {
-	if into == from {
-		return
-	}
-	from.mergedInto = into
-	into.stars = append(into.stars, from.stars...)
-	if into.assigned == nil {
-		into.assigned = from.assigned
-	}
-	for _, name := range from.names {
-		l := from.exports[name]
-		added := from.locals[l.path]
-		existing, found := b.exported(into, name, nil)
-		if !found || existing.symbol == nil || added == nil || l.specifier != "" {
-			into.export(name, l)
-			if into == b.global && added != nil {
-				into.locals[name] = added
-			}
-			continue
-		}
-		if existing.symbol == added {
-			continue
-		}
-		merge(existing.symbol, added)
-		from.locals[l.path] = existing.symbol
-		if inner := b.scopes[added]; inner != nil && b.scopes[existing.symbol] != nil {
-			b.mergeScope(b.scopes[existing.symbol], inner)
-		} else if inner != nil {
-			b.scopes[existing.symbol], inner.symbol = inner, existing.symbol
-		}
-	}
-}

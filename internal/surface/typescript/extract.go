@@ -179,22 +179,6 @@ func (x *extractor) bind(deep []*file) *binder {
 	return b
 }
 
-func (b *binder) mergeFile(f *file) {
-	if !f.isModule {
-		b.mergeScope(b.global, f.scope)
-	}
-	for _, block := range f.ambient {
-		switch into := b.moduleScope(f, block.specifier); {
-		case block.specifier == "":
-			b.mergeScope(b.global, block.scope)
-		case into == nil || into.parent == nil && !into.file.isModule:
-			b.ambient[block.specifier] = block.scope
-		default:
-			b.mergeScope(cmp.Or(b.scopes[b.rootOf(into).symbol], into), block.scope)
-		}
-	}
-}
-
 // checkMissing reports a re-export from a relative path that has neither declarations nor code.
 func (x *extractor) checkMissing(l link, deep bool) {
 	if imported, isImport := l.scope.links[l.path]; isImport && l.specifier == "" {

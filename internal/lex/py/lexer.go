@@ -1,0 +1,246 @@
+package py
+
+import (
+	"fmt"
+	"strings"
+)
+
+// maxNesting caps formatted strings within each other, as CPython does.
+const maxNesting = 150
+
+// Line is one logical line.
+type Line struct {
+	Indent int
+	Tokens Tokens
+}
+
+// File is a lexed file.
+type File struct {
+	Lines []Line
+	// Embedded holds the tokens inside the braces of formatted strings.
+	Embedded Tokens
+}
+
+// SyntaxError places a fault.
+type SyntaxError struct {
+	Line    int32
+	Message string
+}
+
+func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
+
+type lexer struct {
+	source   string
+	at       int
+	line     int32
+	embedded Tokens
+	nesting  int
+	fault    *SyntaxError
+}
+
+// Lex reads a file. After a fault, the lines before it are still returned.
+func Lex(source string) (File, *SyntaxError) {
+	l := lexer{source: source, line: 1}
+	var file File
+	tokens := make(Tokens, 0, len(source)/12+8)
+	for l.at < len(source) && l.fault == nil {
+		indent, first := l.indentation(), len(tokens)
+		var open []Token
+		for {
+			token := l.next(len(open) > 0)
+			if token.Kind == End {
+				break
+			}
+			tokens, open = append(tokens, token), l.balance(open, token)
+		}
+		if len(open) > 0 {
+			l.fail(open[len(open)-1].Line, open[len(open)-1].Text+" is never closed")
+		}
+		if len(tokens) > first && l.fault == nil {
+			file.Lines = append(file.Lines, Line{indent, tokens[first:len(tokens):len(tokens)]})
+		}
+	}
+	file.Embedded = l.embedded
+	return file, l.fault
+}
+
+func (l *lexer) balance(open []Token, token Token) []Token {
+	switch last := len(open) - 1; {
+	case token.Nesting() > 0:
+		return append(open, token)
+	case token.Nesting() == 0:
+	case last < 0 || strings.Index("([{", open[last].Text) != strings.Index(")]}", token.Text):
+		l.fail(token.Line, "unmatched "+token.Text)
+	default:
+		return open[:last]
+	}
+	return open
+}
+
+func (l *lexer) fail(line int32, message string) {
+	if l.fault == nil {
+		l.fault = &SyntaxError{line, message}
+	}
+	l.at = len(l.source)
+}
+
+func (l *lexer) peek(n int) byte {
+	if l.at+n < len(l.source) {
+		return l.source[l.at+n]
+	}
+	return 0
+}
+
+func (l *lexer) indentation() int {
+	for column := 0; ; l.at++ {
+		switch l.peek(0) {
+		case ' ':
+			column++
+		case '\t':
+			column += 8 - column%8
+		case '\f':
+			column = 0
+		default:
+			return column
+		}
+	}
+}
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+
+func isNameByte(c byte) bool {
+	return c|0x20 >= 'a' && c|0x20 <= 'z' || isDigit(c) || c == '_' || c >= 0x80
+}
+
+// next returns the zero token at the end of a logical line.
+func (l *lexer) next(inBrackets bool) Token {
+	for l.at < len(l.source) {
+		switch c := l.peek(0); {
+		case c == ' ' || c == '\t' || c == '\f' || c == '\r':
+			l.at++
+		case c == '#':
+			if n := strings.IndexByte(l.source[l.at:], '\n'); n >= 0 {
+				l.at += n
+			} else {
+				l.at = len(l.source)
+			}
+		case c == '\\' && l.peek(1) == '\n':
+			l.at, l.line = l.at+2, l.line+1
+		case c == '\n':
+			if l.at, l.line = l.at+1, l.line+1; !inBrackets {
+				return Token{}
+			}
+		default:
+			token := Token{Line: l.line, Offset: int32(l.at)}
+			if token.Kind = l.scan(); l.fault != nil {
+				return Token{}
+			}
+			token.Text = l.source[token.Offset:l.at]
+			return token
+		}
+	}
+	return Token{}
+}
+
+func (l *lexer) scan() Kind {
+	start, c := l.at, l.peek(0)
+	if isDigit(c) || c == '.' && isDigit(l.peek(1)) {
+		for l.at++; isNameByte(l.peek(0)) || l.peek(0) == '.' || (l.peek(0) == '-' || l.peek(0) == '+') && l.peek(-1)|0x20 == 'e'; {
+			l.at++
+		}
+		return Number
+	}
+	for isNameByte(l.peek(0)) {
+		l.at++
+	}
+	word := l.source[start:l.at]
+	if quote := l.peek(0); (quote == '"' || quote == '\'') && len(word) <= 2 && strings.Trim(word, "rRbBuUfFtT") == "" {
+		l.scanString(strings.ContainsAny(word, "fFtT"), strings.ContainsAny(word, "rR"))
+		return String
+	}
+	if word != "" {
+		return Name
+	}
+	l.at++
+	switch next := l.peek(0); {
+	case c == '.' && next == '.' && l.peek(1) == '.':
+		l.at += 2
+	case c == '-' && next == '>', next == '=' && strings.IndexByte("=!<>+-*/%&|^:@", c) >= 0:
+		l.at++
+	case next == c && strings.IndexByte("*/<>", c) >= 0:
+		if l.at++; l.peek(0) == '=' {
+			l.at++
+		}
+	case c < ' ' || c == '$' || c == '?':
+		l.fail(l.line, fmt.Sprintf("unexpected character %q", c))
+	}
+	return Operator
+}
+
+func (l *lexer) scanString(formatted, raw bool) {
+	line, quote := l.line, l.source[l.at:l.at+1]
+	if l.peek(1) == quote[0] && l.peek(2) == quote[0] {
+		quote = l.source[l.at : l.at+3]
+	}
+	for l.at += len(quote); l.at < len(l.source); {
+		switch c := l.source[l.at]; {
+		case c == quote[0] && strings.HasPrefix(l.source[l.at:], quote):
+			l.at += len(quote)
+			return
+		case c == '\\':
+			l.skipEscape(formatted, raw)
+		case c == '\n' && len(quote) == 1:
+			l.at = len(l.source)
+		case c == '\n':
+			l.at, l.line = l.at+1, l.line+1
+		case c == '{' && formatted && l.peek(1) == '{':
+			l.at += 2
+		case c == '{' && formatted:
+			l.scanField()
+		default:
+			l.at++
+		}
+	}
+	l.fail(line, "a string is never closed")
+}
+
+func (l *lexer) skipEscape(formatted, raw bool) {
+	l.at++
+	switch c := l.peek(0); {
+	case formatted && c == '{':
+	case formatted && !raw && c == 'N' && l.peek(1) == '{':
+		l.at += 2
+	case c == '\n':
+		l.at, l.line = l.at+1, l.line+1
+	default:
+		l.at++
+	}
+}
+
+// scanField reads "{expression!r:spec}", where the expression may use the string's own quotes.
+func (l *lexer) scanField() {
+	if l.nesting++; l.nesting > maxNesting {
+		l.fail(l.line, "formatted strings nest too deeply")
+	}
+	defer func() { l.nesting-- }()
+	l.at++
+	for depth := 0; ; {
+		token := l.next(true)
+		if token.Kind == End || depth == 0 && token.Text == "}" {
+			return
+		}
+		if depth == 0 && token.Text[0] == ':' {
+			break
+		}
+		depth += token.Nesting()
+		l.embedded = append(l.embedded, token)
+	}
+	for l.at < len(l.source) && l.peek(0) != '}' {
+		if l.peek(0) == '{' {
+			l.scanField()
+		} else {
+			l.at++
+		}
+	}
+	l.at++
+}

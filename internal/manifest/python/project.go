@@ -1,0 +1,63 @@
+package python
+
+import (
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"pkgdiff/internal/manifest"
+	"pkgdiff/internal/pyreq"
+)
+
+func withExtra(marker, extra string) string {
+	switch {
+	case extra == "":
+		return marker
+	case marker == "":
+		return `extra == "` + extra + `"`
+	}
+	return "(" + marker + `) and extra == "` + extra + `"`
+}
+
+type project struct {
+	BuildSystem struct {
+		Requires    []string
+		BackendPath []string `toml:"backend-path"`
+	} `toml:"build-system"`
+	Project struct {
+		Name, Version, Description string
+		RequiresPython             string `toml:"requires-python"`
+		Dependencies               []string
+		Optional                   map[string][]string `toml:"optional-dependencies"`
+		Scripts                    map[string]string
+		License                    any
+	}
+	problem error
+}
+
+func parseProject(text string) (p project) {
+	p.problem = toml.Unmarshal([]byte(text), &p)
+	return p
+}
+
+func addProject(m *manifest.Manifest) {
+	p := parseProject(m.Text)
+	if p.problem != nil {
+		m.Problem = p.problem.Error()
+	}
+	m.Name, m.Version, m.Summary = p.Project.Name, p.Project.Version, p.Project.Description
+	for _, text := range p.Project.Dependencies {
+		addRequirement(m, manifest.Dependencies, text)
+	}
+	m.Add(requiresPython, "", pyreq.NormalSpecifier(p.Project.RequiresPython))
+	if name, isName := p.Project.License.(string); isName {
+		m.Add(manifest.License, "", name)
+	}
+	for extra, list := range p.Project.Optional {
+		m.Add(extras, pyreq.NormalName(extra), "provided")
+		for _, text := range list {
+			text, marker, _ := strings.Cut(text, ";")
+			addRequirement(m, manifest.Dependencies, text+" ; "+withExtra(marker, extra))
+		}
+	}
+}

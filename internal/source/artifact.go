@@ -1,0 +1,104 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"sync"
+
+	"pkgdiff/internal/archive"
+	"pkgdiff/internal/ecosystem"
+	"pkgdiff/internal/manifest"
+	"pkgdiff/internal/parallel"
+	"pkgdiff/internal/registry"
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/surface"
+)
+
+// Artifact is an opened release.
+type Artifact struct {
+	Ecosystem *ecosystem.Ecosystem
+	Side      report.Side
+	Tree      *archive.Tree
+	Manifest  *manifest.Manifest
+	// Release and File are nil for a local artifact.
+	Release *registry.Release
+	File    *registry.File
+	// ImportedAs lists the aliases under which a project installs the package.
+	ImportedAs []string
+
+	release  func()
+	closing  sync.Once
+	surfaces memo[*surface.Surface]
+}
+
+// Surface extracts the artifact's surface once, as if the package had the given name.
+func (a *Artifact) Surface(name string) (*surface.Surface, error) {
+	return a.surfaces.get(name, func() (*surface.Surface, error) { return a.Ecosystem.Extract(a.Tree, a.Manifest, name) })
+}
+
+// Close frees the artifact. It is safe on nil, and more than once.
+func (a *Artifact) Close() {
+	if a == nil {
+		return
+	}
+	a.closing.Do(func() {
+		_ = a.Tree.Close()
+		if a.release != nil {
+			a.release()
+		}
+	})
+}
+
+// Close frees artifacts side by side, since dropping a large temporary file takes a while.
+func Close(artifacts ...*Artifact) {
+	parallel.Do(len(artifacts), func(i int) { artifacts[i].Close() })
+}
+
+// agree gives a tree with no manifest the other's ecosystem, and refuses two that differ.
+func agree(artifacts []*Artifact) (err error) {
+	first, last := artifacts[0], artifacts[len(artifacts)-1]
+	plain, known := first, last
+	if last.Ecosystem == &ecosystem.Plain {
+		plain, known = last, first
+	}
+	switch {
+	case first.Ecosystem == last.Ecosystem:
+	case plain.Ecosystem == &ecosystem.Plain:
+		plain.Ecosystem = known.Ecosystem
+		plain.Manifest, err = known.Ecosystem.ReadManifest(plain.Tree)
+	default:
+		err = fmt.Errorf("%s is from %s and %s is from %s; compare two packages of one ecosystem, or check them apart with --each",
+			first.Side.Artifact, first.Ecosystem.Name, last.Side.Artifact, last.Ecosystem.Name)
+	}
+	return err
+}
+
+func (a *Artifact) abandon() {
+	if a.Tree == nil {
+		a.Tree = &archive.Tree{}
+	}
+	a.Close()
+}
+
+// identify settles the ecosystem, and reads the manifest.
+func (a *Artifact) identify(named *ecosystem.Ecosystem) (err error) {
+	if a.Ecosystem == nil {
+		a.Ecosystem = ecosystem.Of(a.Tree)
+	}
+	switch {
+	case a.Tree.Format == archive.Single && (a.Ecosystem == &ecosystem.Plain || a.Release != nil):
+		return errors.New("it is not a tarball, a wheel, an sdist, a directory or a Pulumi schema")
+	case named == nil:
+	case a.Release == nil && a.Ecosystem != &ecosystem.Plain && named.Recognise(a.Tree) == 0:
+		return fmt.Errorf("it is a package of %s, and not of %s", a.Ecosystem.Name, named.Name)
+	default:
+		a.Ecosystem = named
+	}
+	if a.Manifest, err = a.Ecosystem.ReadManifest(a.Tree); err != nil {
+		return err
+	}
+	a.Side.Name, a.Side.Version = cmp.Or(a.Side.Name, a.Manifest.Name), cmp.Or(a.Side.Version, a.Manifest.Version)
+	a.Side.Files = len(a.Tree.Files)
+	return nil
+}

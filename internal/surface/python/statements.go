@@ -1,0 +1,239 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"pkgdiff/internal/lex/py"
+)
+
+// collect binds what some statements define.
+func (s *scope) collect(statements []statement, checkOnly bool) {
+	var decorators []py.Tokens
+	for i := 0; i < len(statements); i++ {
+		st := statements[i]
+		s.module.fail(checkOperands(st.tokens))
+		d := &definition{place: s.module.place(st.tokens[0]), checkOnly: checkOnly, decorators: decorators}
+		decorators = nil
+		switch st.keyword() {
+		case "@":
+			d.decorators = append(d.decorators, slices.Clone(st.tokens[1:]))
+			decorators = d.decorators
+		case "def", "class":
+			s.define(d, st)
+		case "if", "try":
+			n := 1
+			for i+n < len(statements) && slices.Contains([]string{"elif", "else", "except", "finally"}, statements[i+n].keyword()) {
+				n++
+			}
+			s.branches(statements[i:i+n], checkOnly)
+			i += n - 1
+		case "import", "from":
+			s.imports(*d, st.tokens)
+		case "del":
+			for _, target := range st.tokens[1:].Split(",") {
+				if len(target) == 1 {
+					delete(s.byName, target[0].Text)
+				}
+			}
+		default:
+			if st.body == nil {
+				s.assignment(*d, st.tokens)
+			}
+			s.collect(st.body, checkOnly)
+		}
+	}
+}
+
+// branches reads every branch, and the likeliest last so that its definitions win.
+func (s *scope) branches(chain []statement, checkOnly bool) {
+	test := spell(chain[0].tokens[1:])
+	checking := strings.HasSuffix(test, "TYPE_CHECKING") || strings.HasSuffix(test, "MYPY")
+	negated := strings.HasPrefix(test, "not ")
+	if strings.Contains(test, `__name__=="__main__"`) {
+		chain = chain[1:]
+	}
+	order := slices.Clone(chain)
+	s.branching++
+	defer func() { s.branching-- }()
+	if !strings.Contains(test, "version_info<") && !strings.HasSuffix(test, "PY2") && (!negated || !strings.HasSuffix(test, "TYPE_CHECKING")) {
+		slices.Reverse(order)
+	}
+	for _, branch := range order {
+		s.collect(branch.body, checkOnly || checking && !negated && branch.keyword() == "if")
+	}
+}
+
+func (s *scope) define(d *definition, st statement) {
+	t := st.tokens
+	if d.async = t[0].Text == "async"; d.async {
+		t = t[1:]
+	}
+	d.name, d.header = t.At(1).Text, slices.Clone(t[min(2, len(t)):])
+	if t.At(1).Kind != py.Name || !validHeader(d.header, t[0].Text == "def") {
+		s.module.fail(&py.SyntaxError{Line: d.place.Line, Message: "cannot read the header of this " + t[0].Text})
+		return
+	}
+	if t[0].Text == "class" {
+		d.kind, d.body = class, &scope{module: s.module, parent: s, class: d, byName: map[string]*definition{}}
+		d.body.collect(st.body, false)
+		s.bind(d)
+		return
+	}
+	d.kind = function
+	s.bind(d)
+	if s.class != nil {
+		s.methodBody(d, st.body)
+	} else if d.name == "__getattr__" {
+		s.module.lazyBody = st.body
+	}
+}
+
+// splitHeader cuts `[T](a, b) -> R`.
+func splitHeader(t py.Tokens) (generics, parameters []py.Tokens, rest py.Tokens) {
+	if t.Match(0, "[") && t.Close(0) > 0 {
+		generics, t = t[1:t.Close(0)].Split(","), t[t.Close(0)+1:]
+	}
+	if t.Match(0, "(") && t.Close(0) > 0 {
+		parameters, t = t[1:t.Close(0)].Split(","), t[t.Close(0)+1:]
+	}
+	return generics, parameters, t
+}
+
+func validHeader(header py.Tokens, isFunction bool) bool {
+	_, parameters, rest := splitHeader(header)
+	if !isFunction {
+		return len(rest) == 0
+	}
+	return len(header) > len(rest) && (len(rest) == 0 || rest[0].Text == "->") && !slices.ContainsFunc(parameters, func(p py.Tokens) bool {
+		if p[0].Text == "*" || p[0].Text == "**" || p[0].Text == "/" {
+			p = p[1:]
+		}
+		return len(p) > 0 && (p[0].Kind != py.Name || len(p) > 1 && (p[1].Text != ":" && p[1].Text != "=" || len(p) == 2))
+	})
+}
+
+// methodBody finds the attributes that a method assigns to self.
+func (s *scope) methodBody(method *definition, body []statement) {
+	constructor := method.name == "__init__" || method.name == "__post_init__"
+	for _, st := range body {
+		t := st.tokens
+		if keyword := st.keyword(); keyword != "def" && keyword != "class" {
+			s.methodBody(method, st.body)
+		}
+		last := -1
+		for i, token := range t {
+			if token.Text == "super" && t.Match(t.Close(i+1)+1, ".", method.name) {
+				method.callsSuper = true
+			}
+			if token.Text == "=" && t.Match(i-3, "self", ".") || token.Text == "=" && last < 0 && i == t.Find("=") {
+				last = i
+			}
+		}
+		if t.Match(0, "self", ".") && t.Match(3, ":") {
+			last = 4
+		}
+		for i := 0; i+3 < last+1; i++ {
+			if after := t[i+3].Text; t.Match(i, "self", ".") && (after == "=" || after == "," || after == ":" && i == 0) {
+				s.attribute(t[i+2:], constructor)
+			}
+		}
+	}
+}
+
+func (s *scope) attribute(t py.Tokens, constructor bool) {
+	d := s.byName[t[0].Text]
+	if d == nil {
+		d = &definition{name: t[0].Text, onInstance: true, incidental: true}
+		s.bind(d)
+	}
+	if d.incidental {
+		d.place, d.incidental = s.module.place(t[0]), !constructor
+	}
+	if d.onInstance && t[1].Text == ":" {
+		d.annotation, _ = cut(t[2:], "=")
+	}
+}
+
+// cut copies both parts, so that the rest of the file's tokens can be freed.
+func cut(t py.Tokens, separator string) (before, after py.Tokens) {
+	at := t.Find(separator)
+	if at < 0 {
+		return slices.Clone(t), nil
+	}
+	return slices.Clone(t[:at]), slices.Clone(t[at+1:])
+}
+
+func (s *scope) assignment(d definition, t py.Tokens) {
+	switch {
+	case t[0].Text == "__all__" && s.class == nil:
+		s.module.allStatements = append(s.module.allStatements, slices.Clone(t[1:]))
+	case t[0].Text == "type" && t.At(1).Kind == py.Name && t.Find("=") > 0:
+		d.kind, d.name = typeAlias, t[1].Text
+		d.header, d.value = cut(t[2:], "=")
+		s.bind(&d)
+	case t[0].Kind == py.Name && t.Match(1, ":"):
+		d.name = t[0].Text
+		d.annotation, d.value = cut(t[2:], "=")
+		s.bind(&d)
+	case t.Find("=") > 0 && !t.Match(0, "sys", ".", "modules"):
+		s.targets(d, t.Split("="))
+	case s.class == nil:
+		s.module.dynamic = s.module.dynamic || slices.ContainsFunc(t, func(token py.Token) bool {
+			return token.Text == "globals" || token.Text == "locals" || token.Text == "modules" || token.Text == "exec"
+		})
+	}
+}
+
+func (s *scope) targets(template definition, parts []py.Tokens) {
+	for _, target := range parts[:max(len(parts)-1, 0)] {
+		s.module.dynamic = s.module.dynamic || target.Match(0, "globals", "(")
+		if target[0].Nesting() > 0 && target.Close(0) == len(target)-1 && len(target) > 1 {
+			target = target[1 : len(target)-1]
+		}
+		for _, name := range target.Split(",") {
+			if d := template; len(name) == 1 && name[0].Kind == py.Name {
+				if d.name = name[0].Text; len(target) == 1 {
+					d.value = slices.Clone(parts[len(parts)-1])
+				}
+				s.bind(&d)
+			}
+		}
+	}
+}
+
+func (s *scope) imports(template definition, t py.Tokens) {
+	at := t.Find("import")
+	if at < 0 {
+		s.module.fail(&py.SyntaxError{Line: template.place.Line, Message: `expected "import"`})
+		return
+	}
+	template.kind = imported
+	if at > 0 {
+		template.from = s.module.absolute(spell(t[1:at]))
+	}
+	if t = t[at+1:]; t.Match(0, "(") {
+		t = t[1 : len(t)-1]
+	}
+	for _, item := range t.Split(",") {
+		d := template
+		name, length := dotted(item)
+		d.name, d.place = item.At(length+1).Text, s.module.place(item[0])
+		switch d.repeated = d.name == name; {
+		case item[0].Text == "*":
+			s.module.stars = append(s.module.stars, &d)
+			continue
+		case at > 0:
+			d.original = name
+		case d.name == "":
+			name, _, _ = strings.Cut(name, ".")
+			fallthrough
+		default:
+			d.from = name
+		}
+		if d.name == "" {
+			d.name = name
+		}
+		s.bind(&d)
+	}
+}

@@ -1,0 +1,191 @@
+package typescript
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"pkgdiff/internal/archive"
+	"pkgdiff/internal/jsontree"
+	"pkgdiff/internal/textfile"
+	"pkgdiff/internal/version"
+)
+
+// compilerVersion stands for the newest compiler, where a package picks its declarations by version.
+const compilerVersion = "5.99.0"
+
+// layout answers what a package's manifest and files let a user import.
+type layout struct {
+	tree     *archive.Tree
+	manifest *jsontree.Node
+}
+
+func (l layout) has(name string) bool { return l.tree.Find(name) != nil }
+
+func (l layout) first(names ...string) string {
+	for _, name := range names {
+		if name = path.Clean(name); l.has(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func isDeclarationFile(name string) bool {
+	return strings.Contains(path.Base(name), ".d.") && slices.Contains([]string{".ts", ".mts", ".cts"}, path.Ext(name))
+}
+
+func isScript(name string) bool {
+	return slices.Contains([]string{".js", ".mjs", ".cjs", ".jsx"}, path.Ext(name))
+}
+
+// typesFor finds the declarations of a path as the compiler would, but takes a source file only when that is all there is.
+func (l layout) typesFor(name string) string {
+	switch extension := path.Ext(name); {
+	case isDeclarationFile(name):
+		return l.first(name)
+	case isScript(name) || slices.Contains([]string{".ts", ".mts", ".cts", ".tsx"}, extension):
+		stem, flavour := strings.TrimSuffix(name, extension), strings.Trim(extension, ".jtsx")
+		if found := l.first(stem + ".d." + flavour + "ts"); found != "" || isScript(name) && l.has(path.Clean(name)) {
+			return found
+		}
+		return l.first(stem+"."+flavour+"ts", stem+".tsx")
+	}
+	if found := l.first(name+".d.ts", name+".ts", name+".tsx"); found != "" {
+		return found
+	}
+	if inner := l.innerManifest(name); inner != nil {
+		if named := cmp.Or(inner.Get("types"), inner.Get("typings"), inner.Get("main")).Text(); named != "" {
+			if found := l.first(name + "/" + strings.TrimSuffix(strings.TrimSuffix(named, ".d.ts"), ".js") + ".d.ts"); found != "" {
+				return found
+			}
+		}
+	}
+	return l.first(name+"/index.d.ts", name+"/index.ts", name+"/index.tsx", name+".d.mts", name+".d.cts")
+}
+
+func (l layout) codeFor(name string) string {
+	return l.first(name, name+".js", name+".json", name+".node", name+"/index.js", name+"/index.json", name+".cjs", name+".mjs")
+}
+
+func (l layout) innerManifest(folder string) *jsontree.Node {
+	file := l.tree.Find(path.Join(folder, "package.json"))
+	if file == nil {
+		return nil
+	}
+	// A manifest that cannot be read says nothing.
+	data, _ := file.Bytes()
+	root, _ := jsontree.Parse(textfile.Decode(data))
+	return root
+}
+
+// isESM goes by the suffix, and then by the nearest package.json.
+func (l layout) isESM(name string) bool {
+	if extension := path.Ext(name); extension != ".js" {
+		return extension == ".mjs"
+	}
+	for folder := path.Dir(name); folder != "." && folder != "/"; folder = path.Dir(folder) {
+		if inner := l.innerManifest(folder); inner != nil {
+			return inner.Get("type").Text() == "module"
+		}
+	}
+	return l.manifest.Get("type").Text() == "module"
+}
+
+func suitsCompiler(wanted string) bool {
+	r, valid := version.Semver{}.ParseRange(wanted)
+	v, _ := version.Semver{}.Parse(compilerVersion)
+	return valid && r.Contains(v, false)
+}
+
+// matchPattern finds the most specific key for a path, and what its * stands for.
+func matchPattern(table *jsontree.Node, subpath string) (value *jsontree.Node, star string) {
+	if exact := table.Get(subpath); exact != nil {
+		return exact, ""
+	}
+	longest := -1
+	for _, item := range table.Items() {
+		prefix, suffix, isPattern := strings.Cut(item.Key, "*")
+		if rank := len(prefix)*1000 + len(suffix); isPattern && rank > longest && len(subpath) > len(prefix)+len(suffix) &&
+			strings.HasPrefix(subpath, prefix) && strings.HasSuffix(subpath, suffix) {
+			value, star, longest = item, subpath[len(prefix):len(subpath)-len(suffix)], rank
+		}
+	}
+	return value, star
+}
+
+// conditional walks conditions in order, until find accepts a target. A null target ends the search.
+func conditional(node *jsontree.Node, active func(string) bool, find func(target string) string) (found string, blocked bool) {
+	if node.Is(jsontree.String) {
+		return find(node.Text()), false
+	}
+	for _, item := range node.Items() {
+		if node.Is(jsontree.Array) || active(item.Key) {
+			if found, blocked = conditional(item, active, find); found != "" || blocked {
+				return found, blocked
+			}
+		}
+	}
+	return "", node.Is(jsontree.Literal)
+}
+
+// mapped resolves a path through "exports" or "imports".
+func (l layout) mapped(table *jsontree.Node, subpath, condition string) entry {
+	node, star := table, ""
+	if keys := table.Items(); table.Is(jsontree.Object) && len(keys) > 0 && strings.ContainsAny(keys[0].Key[:min(1, len(keys[0].Key))], ".#") {
+		node, star = matchPattern(table, subpath)
+	} else if subpath != "." {
+		node = nil
+	}
+	runs := func(key string) bool {
+		return key == condition || key == "node" || key == "default" || key == "module-sync"
+	}
+	checks := func(key string) bool {
+		wanted, versioned := strings.CutPrefix(key, "types@")
+		return runs(key) || key == "types" || versioned && suitsCompiler(wanted)
+	}
+	e := entry{subpath: subpath, condition: condition}
+	e.code, _ = conditional(node, runs, func(target string) string { return l.first(strings.ReplaceAll(target, "*", star)) })
+	e.types, _ = conditional(node, checks, func(target string) string { return l.typesFor(strings.ReplaceAll(target, "*", star)) })
+	if e.types == "" && e.code != "" {
+		e.types = l.legacyTypes(subpath, false)
+	}
+	if e.types == "" && e.code == "" && condition == "import" {
+		// A path that only a browser or another runtime can load is still an entry point.
+		e.code, _ = conditional(node, func(key string) bool { return key != "require" }, func(target string) string { return l.first(strings.ReplaceAll(target, "*", star)) })
+	}
+	return e
+}
+
+func (l layout) typesVersions() *jsontree.Node {
+	for _, item := range l.manifest.Get("typesVersions").Items() {
+		if suitsCompiler(item.Key) {
+			return item
+		}
+	}
+	return nil
+}
+
+// legacyTypes resolves a path by "types", "main" and "typesVersions", and with plain by its own spelling too.
+func (l layout) legacyTypes(subpath string, plain bool) string {
+	candidates := []string{path.Clean(subpath)}
+	if subpath == "." {
+		candidates = []string{l.manifest.Get("types").Text(), l.manifest.Get("typings").Text()}
+		if plain {
+			candidates = append(candidates, l.manifest.Get("main").Text(), "index.d.ts", "index")
+		}
+	}
+	for _, name := range slices.DeleteFunc(candidates, func(name string) bool { return name == "" }) {
+		targets, star := matchPattern(l.typesVersions(), path.Clean(name))
+		for _, target := range targets.Texts() {
+			if found := l.typesFor(strings.ReplaceAll(target, "*", star)); found != "" {
+				return found
+			}
+		}
+		if found := l.typesFor(name); found != "" && (plain || subpath == ".") {
+			return found
+		}
+	}
+	return ""
+}

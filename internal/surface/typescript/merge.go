@@ -1,0 +1,131 @@
+package typescript
+
+import (
+	"cmp"
+	"slices"
+
+	"pkgdiff/internal/surface"
+)
+
+// mergeScope adds an augmentation's declarations to those of another scope.
+func (b *binder) mergeScope(into, from *scope) {
+	if into == from {
+		return
+	}
+	from.mergedInto = into
+	into.stars = append(into.stars, from.stars...)
+	if into.assigned == nil {
+		into.assigned = from.assigned
+	}
+	for _, name := range from.names {
+		l := from.exports[name]
+		added := from.locals[l.path]
+		existing, found := b.exported(into, name, nil)
+		if !found || existing.symbol == nil || added == nil || l.specifier != "" {
+			into.export(name, l)
+			if into == b.global && added != nil {
+				into.locals[name] = added
+			}
+			continue
+		}
+		if existing.symbol == added {
+			continue
+		}
+		merge(existing.symbol, added)
+		from.locals[l.path] = existing.symbol
+		if inner := b.scopes[added]; inner != nil && b.scopes[existing.symbol] != nil {
+			b.mergeScope(b.scopes[existing.symbol], inner)
+		} else if inner != nil {
+			b.scopes[existing.symbol], inner.symbol = inner, existing.symbol
+		}
+	}
+}
+
+func (b *binder) mergeFile(f *file) {
+	if !f.isModule {
+		b.mergeScope(b.global, f.scope)
+	}
+	for _, block := range f.ambient {
+		switch into := b.moduleScope(f, block.specifier); {
+		case block.specifier == "":
+			b.mergeScope(b.global, block.scope)
+		case into == nil || into.parent == nil && !into.file.isModule:
+			b.ambient[block.specifier] = block.scope
+		default:
+			b.mergeScope(cmp.Or(b.scopes[b.rootOf(into).symbol], into), block.scope)
+		}
+	}
+}
+
+func merge(into, from *surface.Symbol) {
+	if into.Kind == surface.Namespace || from.Kind == surface.Class {
+		into.Kind, into.Place, into.Flags = from.Kind, from.Place, from.Flags
+	} else if from.Kind == surface.Function && !from.Has(surface.Deprecated) {
+		// One deprecated overload does not deprecate a function.
+		into.Flags &^= surface.Deprecated
+	}
+	if into.Type == nil {
+		into.TypeParameters = from.TypeParameters
+	}
+	for _, facet := range [][2]**surface.Type{{&into.Type, &from.Type}, {&into.Value, &from.Value}} {
+		switch own, added := *facet[0], *facet[1]; {
+		case own == nil:
+			if *facet[0] = added; added != nil && from.Kind == surface.Class {
+				added.Shape = surface.Rebind(added.Shape, from.TypeParameters, into.TypeParameters)
+			}
+		case added == nil:
+		case own.Op == surface.Object && added.Op == surface.Object:
+			mergeShapes(own.Shape, surface.Rebind(added.Shape, from.TypeParameters, into.TypeParameters))
+		case into.Kind == surface.Enum:
+			own.Args = append(own.Args, added.Args...)
+		}
+	}
+}
+
+func mergeShapes(into, from *surface.Shape) {
+	members := memberList{shape: into}
+	for _, member := range from.Members {
+		members.add(member)
+	}
+	into.Calls, into.Constructs = append(into.Calls, from.Calls...), append(into.Constructs, from.Constructs...)
+	into.Bases, into.Class = append(into.Bases, from.Bases...), into.Class || from.Class
+}
+
+// memberList joins the overloads and accessors of one name.
+type memberList struct {
+	shape  *surface.Shape
+	byName map[string]*surface.Symbol
+}
+
+func (l *memberList) find(name string) *surface.Symbol {
+	members := l.shape.Members
+	if len(members) < 64 {
+		if at := slices.IndexFunc(members, func(m *surface.Symbol) bool { return m.Name == name }); at >= 0 {
+			return members[at]
+		}
+		return nil
+	}
+	if l.byName == nil {
+		l.byName = map[string]*surface.Symbol{}
+	}
+	for _, member := range members[len(l.byName):] {
+		l.byName[member.Name] = member
+	}
+	return l.byName[name]
+}
+
+func (l *memberList) add(member *surface.Symbol) {
+	switch first := l.find(member.Name); {
+	case first == nil:
+		l.shape.Members = append(l.shape.Members, member)
+	case first.Kind == surface.Method && member.Kind == surface.Method:
+		first.Value.Shape.Calls = append(first.Value.Shape.Calls, member.Value.Shape.Calls...)
+		first.Flags &= member.Flags | ^surface.Deprecated
+	case first.Has(surface.Readonly) != member.Has(surface.Readonly):
+		// A getter and a setter: the getter's type is what programs read.
+		if member.Has(surface.Readonly) {
+			first.Value = member.Value
+		}
+		first.Flags &^= surface.Readonly
+	}
+}
