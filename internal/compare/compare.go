@@ -66,8 +66,8 @@ func addManifest(r *report.Report, old, current *source.Artifact) {
 		return
 	}
 	r.Manifest = manifest.Changes(old.Manifest, current.Manifest)
-	if review := current.Ecosystem.ReviewManifest; review != nil {
-		r.Findings = append(r.Findings, review(old.Manifest, current.Manifest)...)
+	if judge := current.Ecosystem.JudgeManifest; judge != nil {
+		r.Findings = append(r.Findings, manifest.Review(old.Manifest, current.Manifest, judge)...)
 	}
 	if r.Old == nil {
 		// A package that is new to its user breaks no promise.

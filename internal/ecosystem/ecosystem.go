@@ -29,9 +29,9 @@ type Ecosystem struct {
 	SplitSpec    func(argument string) (name, spec string)
 	NormalName   func(string) string
 
-	ReadManifest   func(*archive.Tree) (*manifest.Manifest, error)
-	ReviewManifest func(before, after *manifest.Manifest) []report.Finding
-	Hooks          func(*archive.Tree, *manifest.Manifest) []manifest.Hook
+	ReadManifest  func(*archive.Tree) (*manifest.Manifest, error)
+	JudgeManifest manifest.Judge
+	Hooks         func(*archive.Tree, *manifest.Manifest) []manifest.Hook
 	// VerifyInventory checks the package's own list of its files, and returns that list's path.
 	VerifyInventory func(*archive.Tree, *manifest.Manifest) (string, []manifest.Mismatch, error)
 	// Disagreements compares the registry's copy of a manifest with the archive's.

@@ -18,7 +18,7 @@ var npm = Ecosystem{
 		return 0
 	},
 	OpenRegistry: npmregistry.Open, SplitSpec: npmregistry.SplitSpec, NormalName: unchanged,
-	ReadManifest: npmmanifest.Read, ReviewManifest: npmmanifest.Review,
+	ReadManifest: npmmanifest.Read, JudgeManifest: npmmanifest.Judge,
 	Hooks: npmmanifest.Hooks, Disagreements: npmmanifest.Disagreements,
 	Extract: typescript.Extract, Program: (*usage.Project).JavaScript,
 }

@@ -23,7 +23,7 @@ var pypi = Ecosystem{
 		return 0
 	},
 	OpenRegistry: pyregistry.Open, SplitSpec: pyregistry.SplitSpec, NormalName: pyreq.NormalName,
-	ReadManifest: pymanifest.Read, ReviewManifest: pymanifest.Review,
+	ReadManifest: pymanifest.Read, JudgeManifest: pymanifest.Judge,
 	Hooks: pymanifest.Hooks, VerifyInventory: pymanifest.VerifyRecord,
 	Extract: python.Extract, Program: (*usage.Project).Python,
 }

@@ -13,7 +13,7 @@ func SameLicense(a, b string) bool {
 	if len(x) > len(y) {
 		x, y = y, x
 	}
-	extra := slices.DeleteFunc(slices.Clone(y), func(word string) bool { return slices.Contains(x, word) })
+	extra := slices.DeleteFunc(slices.Clone(y), func(word string) bool { _, shared := slices.BinarySearch(x, word); return shared })
 	// A version or a clause count only makes a name more exact. Any other word adds terms.
 	onlyDetail := !slices.ContainsFunc(extra, func(word string) bool { return !unicode.IsDigit(rune(word[0])) })
 	return len(x) > 0 && len(y)-len(extra) == len(x) && onlyDetail

@@ -122,14 +122,17 @@ func offscreenCode(line []byte) (int, string) {
 	if len(line) < offscreenGap/4 {
 		return 0, ""
 	}
-	gap := 0
-	for i, c := range line {
+	gap, lastCode := 0, -1
+	if bytes.Contains(line, []byte("  ")) || bytes.IndexByte(line, '\t') >= 0 {
+		lastCode = bytes.LastIndexAny(line, "(=`")
+	}
+	for i, c := range line[:lastCode+1] {
 		switch {
 		case c == ' ':
 			gap++
 		case c == '\t':
 			gap += 4
-		case gap >= offscreenGap && bytes.ContainsAny(line[i:], "(=`") && !bytes.HasPrefix(line[i:], []byte("//")) && c != '#' && c != '|':
+		case gap >= offscreenGap && !bytes.HasPrefix(line[i:], []byte("//")) && c != '#' && c != '|':
 			return 1, fmt.Sprintf("code follows %d columns of white space: %s", gap, safetext.Clip(string(bytes.TrimSpace(line[i:])), 60))
 		default:
 			gap = 0

@@ -17,8 +17,12 @@ import (
 // changed maps a path to its first changed line.
 func Hooks(before, after []manifest.Hook, manifestPath string, changed map[string]int) []report.Finding {
 	var findings []report.Finding
+	commands := map[string]string{}
+	for _, hook := range before {
+		commands[hook.Name] = hook.Command
+	}
 	for _, hook := range after {
-		at := slices.IndexFunc(before, func(old manifest.Hook) bool { return old.Name == hook.Name })
+		command, existed := commands[hook.Name]
 		finding := hook.Rule.At(manifestPath, hook.Line, hook.Name, "")
 		finding.New = hook.Command
 		if hook.Command == "" {
@@ -26,12 +30,12 @@ func Hooks(before, after []manifest.Hook, manifestPath string, changed map[strin
 		}
 		edited := slices.IndexFunc(hook.Files, func(name string) bool { return changed[name] > 0 })
 		switch {
-		case at < 0 && hook.Command != "":
+		case !existed && hook.Command != "":
 			finding.Message = "new script that runs on install"
-		case at < 0:
+		case !existed:
 			finding.Message = "new, and runs without being imported"
-		case before[at].Command != hook.Command:
-			finding.Message, finding.Old = "runs another command on install", before[at].Command
+		case command != hook.Command:
+			finding.Message, finding.Old = "runs another command on install", command
 		case edited >= 0:
 			finding.File, finding.Line = hook.Files[edited], changed[hook.Files[edited]]
 			finding.Message = "changed, and runs without being imported"

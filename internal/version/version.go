@@ -4,6 +4,7 @@ package version
 import (
 	"cmp"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -152,23 +153,6 @@ func Step(scheme Scheme, from, to string) report.Bump {
 	return bump
 }
 
-// Narrowed reports whether the new range refuses a version that the old one allowed.
-// The second result is false when either is no range.
-func Narrowed(scheme Scheme, from, to string) (narrowed, known bool) {
-	old, validOld := scheme.ParseRange(from)
-	current, validNew := scheme.ParseRange(to)
-	if !validOld || !validNew {
-		return false, false
-	}
-	lowest, _ := scheme.Parse("0.0.0")
-	for _, v := range append(append(old.Edges(), current.Edges()...), lowest) {
-		if old.Contains(v, false) && !current.Contains(v, false) {
-			return true, true
-		}
-	}
-	return false, true
-}
-
 // Key is equal for versions that compare equal.
 func (v Version) Key() string {
 	bare := func(number string) string { return strings.TrimLeft(number, "0") }
@@ -185,4 +169,24 @@ func (v Version) Key() string {
 		text += "-" + strconv.Itoa(p.rank) + ":" + p.text
 	}
 	return text
+}
+
+// longestRange bounds the work of Narrowed, which tries each bound against all the others.
+const longestRange = 2000
+
+// Narrowed reports whether the new range refuses a version that the old one allowed.
+// It is false when either is no range, and true of a change that is too long to work out.
+func Narrowed(scheme Scheme, from, to string) bool {
+	if max(len(from), len(to)) > longestRange {
+		return from != to
+	}
+	old, validOld := scheme.ParseRange(from)
+	current, validNew := scheme.ParseRange(to)
+	if !validOld || !validNew {
+		return false
+	}
+	lowest, _ := scheme.Parse("0.0.0")
+	return slices.ContainsFunc(append(append(old.Edges(), current.Edges()...), lowest), func(v Version) bool {
+		return old.Contains(v, false) && !current.Contains(v, false)
+	})
 }

@@ -81,7 +81,7 @@ func FuzzVersions(f *testing.F) {
 		for _, scheme := range []Scheme{Semver{}, PEP440{}} {
 			Step(scheme, a, b)
 			Narrowed(scheme, a, b)
-			if narrowed, _ := Narrowed(scheme, a, a); narrowed || Compare(scheme, a, b) != -Compare(scheme, b, a) {
+			if Narrowed(scheme, a, a) || Compare(scheme, a, b) != -Compare(scheme, b, a) {
 				t.Errorf("%q and %q contradict themselves", a, b)
 			}
 		}

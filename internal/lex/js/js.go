@@ -28,7 +28,9 @@ const (
 type Token struct {
 	Text         string
 	Line, Offset int32
-	Kind         Kind
+	// span is how many tokens on an opening bracket closes.
+	span int32
+	Kind Kind
 	// OnNewLine is true for the first token of a line.
 	OnNewLine bool
 	// Deprecated is true after a doc comment with that tag.
@@ -80,8 +82,12 @@ func (t Tokens) Match(i int, texts ...string) bool {
 	return true
 }
 
-// Close returns the index of the bracket that closes the one at i, or of the End token.
+// Close returns the index of the bracket that closes the one at i, or of the last token.
 func (t Tokens) Close(i int) int {
+	if span := int(t.At(i).span); span > 0 {
+		return min(i+span, len(t)-1)
+	}
+	// Scan sees too little of a file to know the spans.
 	for depth := 0; i < len(t)-1; i++ {
 		if depth += t[i].Nesting(); depth <= 0 {
 			break

@@ -21,10 +21,22 @@ type lexer struct {
 	noRegexpBefore int
 }
 
+// unclosed is a span past the end of any file.
+const unclosed = 1 << 30
+
 // Lex reads a file, into the storage of an earlier result if one is given.
 func Lex(source string, reuse Tokens) Tokens {
 	l := newLexer(source, slices.Grow(reuse[:0], len(source)/32))
+	var open []int
 	for l.next() {
+		switch at := len(l.tokens) - 1; l.tokens[at].Nesting() {
+		case 1:
+			open, l.tokens[at].span = append(open, at), unclosed
+		case -1:
+			if last := len(open) - 1; last >= 0 {
+				l.tokens[open[last]].span, open = int32(at-open[last]), open[:last]
+			}
+		}
 		if len(l.tokens) == cap(l.tokens) {
 			l.tokens = slices.Grow(l.tokens, len(l.tokens))
 		}

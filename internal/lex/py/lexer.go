@@ -45,16 +45,18 @@ func Lex(source string) (File, *SyntaxError) {
 	tokens := make(Tokens, 0, len(source)/12+8)
 	for l.at < len(source) && l.fault == nil {
 		indent, first := l.indentation(), len(tokens)
-		var open []Token
+		var open []int
 		for {
 			token := l.next(len(open) > 0)
 			if token.Kind == End {
 				break
 			}
-			tokens, open = append(tokens, token), l.balance(open, token)
+			tokens = append(tokens, token)
+			open = l.balance(open, tokens)
 		}
 		if len(open) > 0 {
-			l.fail(open[len(open)-1].Line, open[len(open)-1].Text+" is never closed")
+			last := tokens[open[len(open)-1]]
+			l.fail(last.Line, last.Text+" is never closed")
 		}
 		if len(tokens) > first && l.fault == nil {
 			file.Lines = append(file.Lines, Line{indent, tokens[first:len(tokens):len(tokens)]})
@@ -64,14 +66,17 @@ func Lex(source string) (File, *SyntaxError) {
 	return file, l.fault
 }
 
-func (l *lexer) balance(open []Token, token Token) []Token {
-	switch last := len(open) - 1; {
+// balance takes the last token, and the places of the brackets that are open before it.
+func (l *lexer) balance(open []int, tokens Tokens) []int {
+	at := len(tokens) - 1
+	switch last, token := len(open)-1, tokens[at]; {
 	case token.Nesting() > 0:
-		return append(open, token)
+		return append(open, at)
 	case token.Nesting() == 0:
-	case last < 0 || strings.Index("([{", open[last].Text) != strings.Index(")]}", token.Text):
+	case last < 0 || strings.Index("([{", tokens[open[last]].Text) != strings.Index(")]}", token.Text):
 		l.fail(token.Line, "unmatched "+token.Text)
 	default:
+		tokens[open[last]].span = int32(at - open[last])
 		return open[:last]
 	}
 	return open

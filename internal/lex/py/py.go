@@ -21,7 +21,9 @@ const (
 type Token struct {
 	Text         string
 	Line, Offset int32
-	Kind         Kind
+	// span is how many tokens on an opening bracket closes.
+	span int32
+	Kind Kind
 }
 
 // Value is a string's content with its escapes as written, or the text of any other token.
@@ -72,20 +74,13 @@ func (t Tokens) Match(i int, texts ...string) bool {
 
 // Close returns the index of the bracket that closes the one at i, or of the last token.
 func (t Tokens) Close(i int) int {
-	for depth := 0; i < len(t)-1; i++ {
-		if depth += t[i].Nesting(); depth <= 0 {
-			break
-		}
-	}
-	return i
+	return max(min(i+int(t.At(i).span), len(t)-1), i)
 }
 
 // Find returns the index of the first token with this text outside all brackets and lambda parameters, or -1.
 func (t Tokens) Find(text string) int {
-	depth, lambdas := 0, 0
-	for i, token := range t {
-		switch {
-		case depth > 0:
+	for i, lambdas := 0, 0; i < len(t); i = t.Close(i) + 1 {
+		switch token := t[i]; {
 		case token.Text == "lambda":
 			lambdas++
 		case lambdas > 0 && token.Text == ":":
@@ -93,7 +88,6 @@ func (t Tokens) Find(text string) int {
 		case lambdas == 0 && token.Text == text:
 			return i
 		}
-		depth += token.Nesting()
 	}
 	return -1
 }

@@ -4,14 +4,12 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/manifest"
 	"pkgdiff/internal/rule"
-	"pkgdiff/internal/textfile"
 )
 
 // installScripts are those that npm runs for a package from a registry.
@@ -31,10 +29,10 @@ func Hooks(tree *archive.Tree, m *manifest.Manifest) []manifest.Hook {
 	var hooks []manifest.Hook
 	for _, name := range installScripts {
 		if m.Value(scripts, name) != "" {
-			command := expandScript(m, name, map[string]bool{})
+			command := expandScript(m, name)
 			hooks = append(hooks, manifest.Hook{
 				Rule: rule.InstallScript, Name: name, Command: command, Files: filesRun(tree, command),
-				Line: textfile.LineOf(m.Text, strconv.Quote(scripts), strconv.Quote(name)),
+				Line: m.Line(scripts, name, m.Value(scripts, name)),
 			})
 		}
 	}
@@ -48,22 +46,28 @@ func shellWords(command string) []string {
 	return strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(" \t\n;&|()'\"`=<>,{}\\", r) })
 }
 
-// expandScript appends the scripts that a script runs with "npm run".
-func expandScript(m *manifest.Manifest, name string, seen map[string]bool) string {
-	seen[name] = true
-	command := m.Value(scripts, name)
-	words := shellWords(command)
-	if !slices.ContainsFunc(words, func(w string) bool { return w == "npm" || w == "yarn" || w == "pnpm" || strings.HasPrefix(w, "run") }) {
-		return command
+// expandScript appends the scripts that a script runs with "npm run", and those that they run.
+func expandScript(m *manifest.Manifest, name string) string {
+	var command strings.Builder
+	command.WriteString(m.Value(scripts, name))
+	isRunner := func(word string) bool {
+		return word == "npm" || word == "yarn" || word == "pnpm" || strings.HasPrefix(word, "run")
 	}
-	for _, word := range words {
-		for _, other := range []string{"pre" + word, word, "post" + word} {
-			if !seen[other] && m.Value(scripts, word) != "" && m.Value(scripts, other) != "" {
-				command += " (" + other + ": " + expandScript(m, other, seen) + ")"
+	for queue, seen := []string{name}, map[string]bool{name: true}; len(queue) > 0; queue = queue[1:] {
+		words := shellWords(m.Value(scripts, queue[0]))
+		if !slices.ContainsFunc(words, isRunner) {
+			continue
+		}
+		for _, word := range words {
+			for _, other := range []string{"pre" + word, word, "post" + word} {
+				if !seen[other] && m.Value(scripts, word) != "" && m.Value(scripts, other) != "" {
+					seen[other], queue = true, append(queue, other)
+					command.WriteString(" (" + other + ": " + m.Value(scripts, other) + ")")
+				}
 			}
 		}
 	}
-	return command
+	return command.String()
 }
 
 // filesRun finds the files that a command names, and those that they import by a relative path.

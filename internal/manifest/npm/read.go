@@ -56,16 +56,17 @@ func Parse(data []byte) *manifest.Manifest {
 	}
 	for _, peer := range root.Get(peerMeta).Items() {
 		if peer.Get("optional").True() {
-			m.Add(peerMeta, peer.Key, "optional")
+			add(m, peer, peerMeta, peer.Key, "optional")
 		}
 	}
 	for _, name := range cmp.Or(root.Get("bundleDependencies"), root.Get("bundledDependencies")).Texts() {
 		m.Add("bundleDependencies", name, "bundled")
 	}
 	addRanges(m, "engines", root.Get("engines"))
-	m.Add(manifest.License, "", license(root))
+	declared := cmp.Or(root.Get("license"), root.Get("licenses"), root.Get("licence"))
+	add(m, declared, manifest.License, "", license(declared))
 	for _, script := range root.Get(scripts).Items() {
-		m.Add(scripts, script.Key, script.Text())
+		add(m, script, scripts, script.Key, script.Text())
 	}
 	addCommands(m, root.Get("bin"))
 	for _, field := range []string{"type", "main", "module", "types", "typings", "browser", "typesVersions", "gypfile"} {
@@ -73,18 +74,25 @@ func Parse(data []byte) *manifest.Manifest {
 	}
 	addExports(m, "", root.Get("exports"))
 	for _, field := range []string{"os", "cpu", "libc"} {
-		m.Add(field, "", strings.Join(slices.Sorted(slices.Values(root.Get(field).Texts())), ", "))
+		add(m, root.Get(field), field, "", strings.Join(slices.Sorted(slices.Values(root.Get(field).Texts())), ", "))
 	}
 	m.Add("repository", "", cmp.Or(root.Get("repository", "url"), root.Get("repository")).Text())
 	addRanges(m, "devDependencies", root.Get("devDependencies"))
 	return m
 }
 
+// add records a value at the line of the node that gave it.
+func add(m *manifest.Manifest, node *jsontree.Node, field, key, value string) {
+	if node != nil {
+		m.AddAt(int(node.Line), manifest.Entry{Field: field, Key: key, Value: value})
+	}
+}
+
 // addRanges also reads the old form, a list such as ["node >=0.6"].
 func addRanges(m *manifest.Manifest, field string, ranges *jsontree.Node) {
 	if ranges.Is(jsontree.Object) {
 		for _, item := range ranges.Items() {
-			m.Add(field, item.Key, cmp.Or(item.Display(), "*"))
+			add(m, item, field, item.Key, cmp.Or(item.Display(), "*"))
 		}
 		return
 	}
@@ -93,12 +101,11 @@ func addRanges(m *manifest.Manifest, field string, ranges *jsontree.Node) {
 		if at := strings.IndexAny(text[min(1, len(text)):], " @<>=~^"); at >= 0 {
 			name, wanted = text[:at+1], strings.TrimLeft(text[at+1:], " @")
 		}
-		m.Add(field, name, cmp.Or(wanted, "*"))
+		add(m, ranges, field, name, cmp.Or(wanted, "*"))
 	}
 }
 
-func license(root *jsontree.Node) string {
-	declared := cmp.Or(root.Get("license"), root.Get("licenses"), root.Get("licence"))
+func license(declared *jsontree.Node) string {
 	all := []*jsontree.Node{declared}
 	if declared.Is(jsontree.Array) {
 		all = declared.Items()
@@ -112,10 +119,10 @@ func license(root *jsontree.Node) string {
 
 func addCommands(m *manifest.Manifest, bin *jsontree.Node) {
 	if bin.Text() != "" {
-		m.Add("bin", path.Base(m.Name), path.Clean(bin.Text()))
+		add(m, bin, "bin", path.Base(m.Name), path.Clean(bin.Text()))
 	}
 	for _, command := range bin.Items() {
-		m.Add("bin", path.Base(cmp.Or(command.Key, command.Text())), path.Clean(command.Text()))
+		add(m, command, "bin", path.Base(cmp.Or(command.Key, command.Text())), path.Clean(command.Text()))
 	}
 }
 

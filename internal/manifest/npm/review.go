@@ -2,8 +2,6 @@ package npm
 
 import (
 	"cmp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"pkgdiff/internal/manifest"
@@ -12,36 +10,19 @@ import (
 	"pkgdiff/internal/version"
 )
 
-// Review judges the changes between two manifests.
-func Review(before, after *manifest.Manifest) []report.Finding {
-	var findings []report.Finding
-	for _, change := range manifest.Changes(before, after) {
-		if r, message := judge(change, before, after); r != nil {
-			source := after
-			if change.New == "" {
-				source = before
-			}
-			finding := source.Finding(r, change, message, strconv.Quote(change.Field), strconv.Quote(change.Key))
-			finding.InOld = source == before
-			findings = append(findings, finding)
-		}
-	}
-	return findings
-}
-
-func judge(change report.ManifestChange, before, after *manifest.Manifest) (*rule.Rule, string) {
-	narrowed, _ := version.Narrowed(version.Semver{}, change.Old, change.New)
+// Judge says which rule a change of package.json falls under.
+func Judge(change report.ManifestChange, before, after *manifest.Manifest) (*rule.Rule, string) {
 	switch change.Field {
 	case manifest.Dependencies, optionalDependencies:
 		return judgeDependency(change)
 	case peerDependencies:
-		return judgePeer(change, narrowed, before, after)
+		return judgePeer(change, before, after)
 	case peerMeta:
 		if change.New == "" && after.Value(peerDependencies, change.Key) != "" {
 			return rule.PeerAdded, "an optional peer dependency is now required"
 		}
 	case "engines":
-		if narrowed {
+		if version.Narrowed(version.Semver{}, change.Old, change.New) {
 			return rule.RuntimeFloorRaised, "needs " + change.Key + " " + change.New
 		}
 	case "os", "cpu", "libc":
@@ -86,7 +67,7 @@ func originOf(wanted string) string {
 	return ""
 }
 
-func judgePeer(change report.ManifestChange, narrowed bool, before, after *manifest.Manifest) (*rule.Rule, string) {
+func judgePeer(change report.ManifestChange, before, after *manifest.Manifest) (*rule.Rule, string) {
 	// Packages that are released together pin each other to their own version.
 	lockstep := after.Version != "" && before.Version != after.Version &&
 		change.New == strings.ReplaceAll(change.Old, before.Version, after.Version)
@@ -95,23 +76,28 @@ func judgePeer(change report.ManifestChange, narrowed bool, before, after *manif
 		return judgeDependency(change)
 	case change.Old == "" && after.Value(peerMeta, change.Key) == "":
 		return rule.PeerAdded, "new required peer dependency"
-	case change.Old != "" && narrowed && !lockstep:
+	case change.Old != "" && !lockstep && version.Narrowed(version.Semver{}, change.Old, change.New):
 		return rule.PeerNarrowed, "peer dependency narrowed"
 	}
 	return rule.DependencyChanged, "peer dependency changed"
 }
 
-// dropsPlatform reads lists such as "darwin, linux" or "!win32". An empty list allows all.
+// dropsPlatform reads lists such as "darwin, linux" or "!win32".
 func dropsPlatform(from, to string) bool {
-	allows := func(list, name string) bool {
-		names := strings.Split(list, ", ")
-		onlyDenials := !slices.ContainsFunc(names, func(n string) bool { return n != "" && n != "any" && n[0] != '!' })
-		return !slices.Contains(names, "!"+name) && (onlyDenials || slices.Contains(names, name))
-	}
+	allowed, allows := platforms(from), platforms(to)
 	for name := range strings.SplitSeq(from+", "+to+", other", ", ") {
-		if name = cmp.Or(strings.TrimPrefix(name, "!"), "other"); allows(from, name) && !allows(to, name) {
+		if name = cmp.Or(strings.TrimPrefix(name, "!"), "other"); allowed(name) && !allows(name) {
 			return true
 		}
 	}
 	return false
+}
+
+// platforms makes the test of a list. One that only denies allows all others.
+func platforms(list string) func(name string) bool {
+	listed, onlyDenials := map[string]bool{}, true
+	for name := range strings.SplitSeq(list, ", ") {
+		listed[name], onlyDenials = true, onlyDenials && (name == "" || name == "any" || name[0] == '!')
+	}
+	return func(name string) bool { return !listed["!"+name] && (onlyDenials || listed[name]) }
 }

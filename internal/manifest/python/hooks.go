@@ -2,7 +2,6 @@ package python
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"pkgdiff/internal/archive"
@@ -12,20 +11,21 @@ import (
 
 // Hooks lists what runs when an sdist is built, or whenever Python starts beside an installed wheel.
 func Hooks(tree *archive.Tree, m *manifest.Manifest) []manifest.Hook {
-	var backend []string
+	backend := map[string]bool{}
 	if m.Folder == "" {
-		backend = parseProject((&reader{tree: tree}).text(projectFile)).BuildSystem.BackendPath
+		for _, folder := range parseProject((&reader{tree: tree}).text(projectFile)).BuildSystem.BackendPath {
+			backend[path.Clean(folder)] = true
+		}
 	}
 	var hooks []manifest.Hook
 	for _, file := range tree.Files {
 		var r *rule.Rule
 		name := InstalledPath(file.Path)
-		inBackend := func(folder string) bool { return path.Clean(folder) == path.Dir(name) }
 		switch module, _, _ := strings.Cut(strings.TrimSuffix(name, ".py"), "/"); {
 		case module == "sitecustomize" || module == "usercustomize",
 			strings.HasSuffix(name, ".pth") && (!strings.Contains(name, "/") || strings.Contains(name, "site-packages/")):
 			r = rule.StartupHook
-		case m.Folder == "" && (name == setupFile || strings.HasSuffix(name, ".py") && slices.ContainsFunc(backend, inBackend)):
+		case m.Folder == "" && (name == setupFile || strings.HasSuffix(name, ".py") && backend[path.Dir(name)]):
 			r = rule.SetupChanged
 		default:
 			continue

@@ -1,12 +1,15 @@
 package python
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"pkgdiff/internal/manifest"
 	"pkgdiff/internal/pyreq"
+	"pkgdiff/internal/textfile"
 )
 
 func withExtra(marker, extra string) string {
@@ -49,13 +52,13 @@ func addProject(m *manifest.Manifest) {
 	for _, text := range p.Project.Dependencies {
 		addRequirement(m, manifest.Dependencies, text)
 	}
-	m.Add(requiresPython, "", pyreq.NormalSpecifier(p.Project.RequiresPython))
+	m.AddAt(textfile.LineOf(m.Text, requiresPython), manifest.Entry{Field: requiresPython, Value: pyreq.NormalSpecifier(p.Project.RequiresPython)})
 	if name, isName := p.Project.License.(string); isName {
-		m.Add(manifest.License, "", name)
+		m.AddAt(textfile.LineOf(m.Text, "\nlicense", "license"), manifest.Entry{Field: manifest.License, Value: name})
 	}
-	for extra, list := range p.Project.Optional {
+	for _, extra := range slices.Sorted(maps.Keys(p.Project.Optional)) {
 		m.Add(extras, pyreq.NormalName(extra), "provided")
-		for _, text := range list {
+		for _, text := range p.Project.Optional[extra] {
 			text, marker, _ := strings.Cut(text, ";")
 			addRequirement(m, manifest.Dependencies, text+" ; "+withExtra(marker, extra))
 		}

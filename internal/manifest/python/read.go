@@ -79,38 +79,47 @@ func Read(tree *archive.Tree) (*manifest.Manifest, error) {
 }
 
 func addMetadata(m *manifest.Manifest, h headers) {
-	m.Name, m.Version, m.Summary = h.first("name"), h.first("version"), h.first("summary")
+	m.Name, m.Version, m.Summary = h.first("name").value, h.first("version").value, h.first("summary").value
 	if m.Name == "" || m.Version == "" {
 		m.Problem = "it gives no Name or no Version"
 	}
-	for _, text := range h["requires-dist"] {
-		addRequirement(m, manifest.Dependencies, text)
+	for _, requirement := range h["requires-dist"] {
+		m.AddAt(requirement.line, requirementEntry(manifest.Dependencies, requirement.value))
 	}
-	m.Add(requiresPython, "", pyreq.NormalSpecifier(h.first("requires-python")))
-	m.Add(manifest.License, "", license(h))
+	floor, terms := h.first("requires-python"), license(h)
+	m.AddAt(floor.line, manifest.Entry{Field: requiresPython, Value: pyreq.NormalSpecifier(floor.value)})
+	m.AddAt(terms.line, manifest.Entry{Field: manifest.License, Value: terms.value})
 	for _, extra := range h["provides-extra"] {
-		m.Add(extras, pyreq.NormalName(extra), "provided")
+		m.AddAt(extra.line, manifest.Entry{Field: extras, Key: pyreq.NormalName(extra.value), Value: "provided"})
 	}
+}
+
+func requirementEntry(field, text string) manifest.Entry {
+	r := pyreq.Parse(text)
+	return manifest.Entry{Field: field, Key: r.Name, Value: r.Wanted(), Variant: r.Marker}
 }
 
 func addRequirement(m *manifest.Manifest, field, text string) {
-	r := pyreq.Parse(text)
-	m.Entries = append(m.Entries, manifest.Entry{Field: field, Key: r.Name, Value: r.Wanted(), Variant: r.Marker})
+	m.AddAt(0, requirementEntry(field, text))
 }
 
 // license prefers the most exact statement that is a name and not a whole text.
-func license(h headers) string {
+func license(h headers) header {
 	var classified []string
+	line := 0
 	for _, classifier := range h["classifier"] {
-		if parts := strings.Split(classifier, " :: "); parts[0] == "License" && parts[len(parts)-1] != "OSI Approved" {
-			classified = append(classified, parts[len(parts)-1])
+		if parts := strings.Split(classifier.value, " :: "); parts[0] == "License" && parts[len(parts)-1] != "OSI Approved" {
+			classified, line = append(classified, parts[len(parts)-1]), cmp.Or(line, classifier.line)
 		}
 	}
-	stated, _, long := strings.Cut(h.first("license"), "\n")
-	if stated == "UNKNOWN" || (long || len(stated) > 100) && len(classified) > 0 {
-		stated = ""
+	name, _, long := strings.Cut(h.first("license").value, "\n")
+	switch {
+	case h.first("license-expression").value != "":
+		return h.first("license-expression")
+	case name == "" || name == "UNKNOWN" || (long || len(name) > 100) && len(classified) > 0:
+		return header{strings.Join(classified, " OR "), line}
 	}
-	return cmp.Or(h.first("license-expression"), stated, strings.Join(classified, " OR "))
+	return header{name, h.first("license").line}
 }
 
 func addEntryPoints(m *manifest.Manifest, text string) {

@@ -10,57 +10,35 @@ import (
 	"pkgdiff/internal/version"
 )
 
-// Review judges the changes between two releases' metadata.
-func Review(before, after *manifest.Manifest) []report.Finding {
-	var findings []report.Finding
-	for _, change := range manifest.Changes(before, after) {
-		r, message, header := judge(change, before, after)
-		if r == nil {
-			continue
-		}
-		source := after
-		if change.New == "" {
-			source = before
-		}
-		// Names are written in any letter case, and with any separator.
-		searchable := *source
-		searchable.Text = strings.ReplaceAll(strings.ToLower(source.Text), "_", "-")
-		finding := searchable.Finding(r, change, message, header, header+" "+change.Key)
-		finding.InOld = source == before
-		findings = append(findings, finding)
-	}
-	return findings
-}
-
-func judge(change report.ManifestChange, before, after *manifest.Manifest) (r *rule.Rule, message, header string) {
+// Judge says which rule a change of metadata falls under.
+func Judge(change report.ManifestChange, before, after *manifest.Manifest) (*rule.Rule, string) {
 	lost := change.New == ""
 	switch change.Field {
 	case manifest.Dependencies, "build-requires":
-		r, message = judgeDependency(change, before)
-		return r, message, "requires-dist:"
+		return judgeDependency(change, before)
 	case requiresPython:
-		if narrowed, _ := version.Narrowed(version.PEP440{}, change.Old, change.New); narrowed {
-			return rule.RuntimeFloorRaised, "needs Python " + change.New, "requires-python"
+		if version.Narrowed(version.PEP440{}, change.Old, change.New) {
+			return rule.RuntimeFloorRaised, "needs Python " + change.New
 		}
 	case manifest.License:
 		if change.Old != "" && !manifest.SameLicense(change.Old, change.New) {
-			return rule.LicenseChanged, "licence changed", "license"
+			return rule.LicenseChanged, "licence changed"
 		}
 	case extras:
 		// The extras for working on a project are no promise to its users.
 		if lost && !slices.Contains([]string{"dev", "develop", "doc", "docs", "lint", "test", "tests", "testing", "typing"}, change.Key) {
-			return rule.ExtraRemoved, "extra removed", "provides-extra:"
+			return rule.ExtraRemoved, "extra removed"
 		}
 	case commands:
 		if lost {
-			return rule.CommandRemoved, "command removed", ""
+			return rule.CommandRemoved, "command removed"
 		}
 	case typed:
 		if lost && !coveredByMarker(change.Key, after) && !strings.Contains(change.Key, "/_") {
-			return rule.TypesRemoved, "py.typed removed, so type checkers ignore the package", ""
+			return rule.TypesRemoved, "py.typed removed, so type checkers ignore the package"
 		}
 	}
-	return nil, "", ""
+	return nil, ""
 }
 
 func judgeDependency(change report.ManifestChange, before *manifest.Manifest) (*rule.Rule, string) {
@@ -77,7 +55,10 @@ func judgeDependency(change report.ManifestChange, before *manifest.Manifest) (*
 
 // coveredByMarker reports whether a folder above has a py.typed, which counts for all below it.
 func coveredByMarker(folder string, m *manifest.Manifest) bool {
-	return slices.ContainsFunc(m.Entries, func(e manifest.Entry) bool {
-		return e.Field == typed && strings.HasPrefix(folder, e.Key+"/")
-	})
+	for at := range len(folder) {
+		if folder[at] == '/' && m.Value(typed, folder[:at]) != "" {
+			return true
+		}
+	}
+	return false
 }

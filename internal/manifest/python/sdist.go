@@ -1,6 +1,7 @@
 package python
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -10,7 +11,8 @@ import (
 
 func (r *reader) addSdist(m *manifest.Manifest) {
 	m.FileName = "local-0.tar.gz"
-	for _, text := range parseProject(r.text(projectFile)).BuildSystem.Requires {
+	p := parseProject(r.text(projectFile))
+	for _, text := range p.BuildSystem.Requires {
 		addRequirement(m, "build-requires", text)
 	}
 	stated := slices.ContainsFunc(m.Entries, func(e manifest.Entry) bool { return e.Field == manifest.Dependencies })
@@ -26,8 +28,8 @@ func (r *reader) addSdist(m *manifest.Manifest) {
 		}
 	}
 	if !hasEntryPoints {
-		for name, target := range parseProject(r.text(projectFile)).Project.Scripts {
-			m.Add(commands, name, target)
+		for _, name := range slices.Sorted(maps.Keys(p.Project.Scripts)) {
+			m.Add(commands, name, p.Project.Scripts[name])
 		}
 	}
 }

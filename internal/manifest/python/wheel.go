@@ -38,8 +38,8 @@ func (r *reader) addWheel(m *manifest.Manifest) {
 		}
 	}
 	wheel := parseHeaders(r.text(m.Folder + "/WHEEL"))
-	tags := slices.Sorted(slices.Values(wheel["tag"]))
+	tags := slices.Sorted(slices.Values(wheel.values("tag")))
 	m.Add("wheel", "tags", strings.Join(tags, ", "))
-	m.Add("wheel", "generator", wheel.first("generator"))
-	m.FileName = "local-0-" + cmp.Or(wheel.first("tag"), "py3-none-any") + ".whl"
+	m.Add("wheel", "generator", wheel.first("generator").value)
+	m.FileName = "local-0-" + cmp.Or(wheel.first("tag").value, "py3-none-any") + ".whl"
 }
