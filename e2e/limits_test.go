@@ -6,6 +6,7 @@ import (
 	"archive/tar"
 	"bytes"
 	"fmt"
+	"os/exec"
 	"slices"
 	"testing"
 
@@ -16,6 +17,26 @@ func tarHeader(name string, size int64) []byte {
 	var buffer bytes.Buffer
 	_ = tar.NewWriter(&buffer).WriteHeader(&tar.Header{Name: name, Size: size})
 	return buffer.Bytes()
+}
+
+// capped runs pkgdiff with limits on its processor time and its memory.
+func (u *user) capped(seconds, mebibytes int, args ...string) *exec.Cmd {
+	limits := fmt.Sprintf(`ulimit -t %d && ulimit -d %d && exec "$@"`, seconds, mebibytes<<10)
+	return u.command(append([]string{"sh", "-c", limits, "sh", binary}, args...)...)
+}
+
+func TestLongListsUnderCaps(t *testing.T) {
+	t.Parallel()
+	for _, list := range fixture.Lists() {
+		t.Run(list.Label, func(t *testing.T) {
+			u := newUser(t, nowhere)
+			old, current := fixture.Save(u.home, "old/file", list.Pack(list.Full, 0)), fixture.Save(u.home, "new/file", list.Pack(list.Full, 1))
+			output, err := u.capped(30, 2048, "check", old, current).CombinedOutput()
+			if !bytes.Contains(output, []byte(list.Want)) {
+				t.Errorf("%v: want %q in %.1000s", err, list.Want, output)
+			}
+		})
+	}
 }
 
 // Gzip members can be joined, which makes gigabytes from one compressed megabyte.
@@ -36,8 +57,7 @@ func TestBombsUnderCaps(t *testing.T) {
 		{file(17 << 10), 2, "limit of 16 GiB"},
 		{slices.Concat(bytes.Repeat(fixture.Gzip(bytes.Repeat(tarHeader("package/a", 0), 1000)), 1001), end), 2, "limit of 1,000,000"},
 	} {
-		const seconds, mebibytes = 60, 512
-		command := u.command("sh", "-c", fmt.Sprintf(`ulimit -t %d && ulimit -d %d && exec "$@"`, seconds, mebibytes<<10), "sh", binary, small, fixture.Save(u.home, "bomb.tgz", c.data))
+		command := u.capped(60, 512, small, fixture.Save(u.home, "bomb.tgz", c.data))
 		output, _ := command.CombinedOutput()
 		if u.contains(string(output), c.want); command.ProcessState.ExitCode() != c.exit {
 			t.Errorf("%s: %v", c.want, command.ProcessState)

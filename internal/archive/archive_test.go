@@ -18,6 +18,7 @@ import (
 
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/fixture"
+	"pkgdiff/internal/report"
 )
 
 func read(data []byte, maxSize int64) (*archive.Tree, error) {
@@ -172,7 +173,7 @@ func TestALinkInAFolderIsNotFollowed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if content, _ := tree.Files[0].Bytes(); string(content) != secret || tree.Files[0].Mode != archive.ModeLink {
+	if content, _ := tree.Files[0].Bytes(); string(content) != secret || tree.Files[0].Mode != report.ModeLink {
 		t.Errorf("got %q", content)
 	}
 }

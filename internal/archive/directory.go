@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"pkgdiff/internal/report"
 )
 
 type diskFile string
@@ -46,7 +48,7 @@ func (b *builder) addDiskFile(path, name string, entry fs.DirEntry) error {
 		if err != nil {
 			return err
 		}
-		file = &File{Path: name, Size: int64(len(target)), Mode: ModeLink, data: []byte(target)}
+		file = &File{Path: name, Size: int64(len(target)), Mode: report.ModeLink, data: []byte(target)}
 	} else if !info.Mode().IsRegular() {
 		b.odd(name, "is a device or another special file")
 		return nil

@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"pkgdiff/internal/report"
 )
 
 // Options tune how a tree is read.
@@ -53,7 +55,7 @@ func Read(ctx context.Context, name string, source io.ReaderAt, size int64, opti
 		return build(Tar, options, func(b *builder) error { return b.readTar(ctx, whole, compression(head)) })
 	}
 	return build(Single, options, func(b *builder) error {
-		b.files = append(b.files, &File{Path: name, Size: size, Mode: ModeRegular, stored: section{source, 0, size}})
+		b.files = append(b.files, &File{Path: name, Size: size, Mode: report.ModeRegular, stored: section{source, 0, size}})
 		return b.admit(name, size)
 	})
 }
@@ -85,7 +87,7 @@ func build(format Format, options Options, read func(*builder) error) (*Tree, er
 
 func modeOf(permissions int64) string {
 	if permissions&0o100 != 0 {
-		return ModeExecutable
+		return report.ModeExecutable
 	}
-	return ModeRegular
+	return report.ModeRegular
 }

@@ -5,7 +5,7 @@ package archive
 import (
 	"errors"
 	"io"
-	"slices"
+	"sort"
 	"strings"
 )
 
@@ -18,13 +18,6 @@ const (
 	Zip       Format = "zip"
 	Directory Format = "directory"
 	Single    Format = "file"
-)
-
-// The modes of a file, as git writes them.
-const (
-	ModeRegular    = "100644"
-	ModeExecutable = "100755"
-	ModeLink       = "120000"
 )
 
 // Tree is what an installer would install, with whatever else the archive held.
@@ -45,13 +38,28 @@ type Oddity struct {
 
 // Find returns the file at a path, or nil.
 func (t *Tree) Find(path string) *File {
-	i, found := slices.BinarySearchFunc(t.Files, path, func(f *File, path string) int {
-		return strings.Compare(f.Path, path)
-	})
-	if !found {
-		return nil
+	if rest := t.from(path); len(rest) > 0 && rest[0].Path == path {
+		return rest[0]
 	}
-	return t.Files[i]
+	return nil
+}
+
+// WithPrefix lists the files whose paths start with a text.
+func (t *Tree) WithPrefix(prefix string) []*File {
+	rest := t.from(prefix)
+	return rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i].Path, prefix) })]
+}
+
+func (t *Tree) from(path string) []*File {
+	return t.Files[sort.Search(len(t.Files), func(i int) bool { return t.Files[i].Path >= path }):]
+}
+
+// Size is the bytes of all the files.
+func (t *Tree) Size() (size int64) {
+	for _, file := range t.Files {
+		size += file.Size
+	}
+	return size
 }
 
 // Close releases the archive and its spool.

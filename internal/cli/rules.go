@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"pkgdiff/internal/gate"
+	"pkgdiff/internal/nearest"
 	"pkgdiff/internal/render"
 	"pkgdiff/internal/rule"
 )
@@ -17,7 +17,7 @@ func (a *app) rulesCommand() *cobra.Command {
 			}
 			rules := rule.All()
 			if len(args) == 1 {
-				if err := gate.Known("rule", args[0], rule.IDs()); err != nil {
+				if err := nearest.Check("rule", args[0], rule.IDs()); err != nil {
 					return err
 				}
 				rules = []*rule.Rule{rule.Find(args[0])}

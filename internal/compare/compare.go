@@ -9,6 +9,7 @@ import (
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/diff"
 	"pkgdiff/internal/manifest"
+	"pkgdiff/internal/parallel"
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/source"
@@ -29,6 +30,10 @@ type Options struct {
 // Pair compares two artifacts. The report reads from them until it is rendered.
 // With no old artifact, everything in the new one counts as gained.
 func Pair(ctx context.Context, old, current *source.Artifact, options Options) (*report.Report, error) {
+	return parallel.Abandon(ctx, func() (*report.Report, error) { return analyse(ctx, old, current, options) })
+}
+
+func analyse(ctx context.Context, old, current *source.Artifact, options Options) (*report.Report, error) {
 	r := report.New(current.Ecosystem.Name)
 	r.New = &current.Side
 	if old == nil {

@@ -45,6 +45,13 @@ func addFiles(ctx context.Context, r *report.Report, old, current *source.Artifa
 	}
 	changed := map[string]int{}
 	for i, change := range changes {
+		if files[i].Status == report.Renamed && change.New.Size <= archive.MaxTextSize && signal.Promoted(change.Old.Path, change.New.Path) {
+			text, err := diff.Whole(change.New)
+			if err != nil {
+				return err
+			}
+			scans[i] = signal.ScanFile(change.New.Path, text)
+		}
 		// A new version number in setup.py is no new code.
 		if change.New != nil && files[i].Noise == "" && (!change.SameContent || change.Old.Path != change.New.Path) {
 			changed[change.New.Path] = max(scans[i].FirstLine, 1)

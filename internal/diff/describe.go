@@ -147,3 +147,12 @@ func isScript(path string, head []byte) bool {
 	}
 	return bytes.HasPrefix(head, []byte("#!"))
 }
+
+// Whole gives a file as if all of it were added.
+func Whole(file *archive.File) (*Text, error) {
+	text, err := load(Change{New: file})
+	if err == nil {
+		text.Edits = linediff.Diff(text.Old, text.New)
+	}
+	return text, err
+}

@@ -8,6 +8,7 @@ import (
 
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/parallel"
+	"pkgdiff/internal/report"
 )
 
 // Options say how to compare, and what is known about the package.
@@ -76,7 +77,7 @@ func pairByPath(before, after []*archive.File) []Change {
 			pair.Old, before = before[0], before[1:]
 		case len(before) == 0 || after[0].Path < before[0].Path:
 			pair.New, after = after[0], after[1:]
-		case (before[0].Mode == archive.ModeLink) != (after[0].Mode == archive.ModeLink):
+		case (before[0].Mode == report.ModeLink) != (after[0].Mode == report.ModeLink):
 			// A patch can only turn a file into a link by deleting it first.
 			pair.Old, before = before[0], before[1:]
 		default:

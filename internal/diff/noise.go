@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"pkgdiff/internal/linediff"
 )
 
 // The reasons for which a change may be skipped.
@@ -12,9 +14,6 @@ const (
 	NoiseSourceMap = "source map"
 	NoiseVersion   = "version only"
 )
-
-// minifiedLine is the length from which a line is taken for minified code, which is never noise.
-const minifiedLine = 1000
 
 func noise(change Change, text *Text, options Options) string {
 	path := change.Path()
@@ -75,7 +74,7 @@ func onlyVersionChanged(text *Text, versions [][2]string) bool {
 		}
 		for i := range int(edit.OldEnd - edit.OldStart) {
 			before, after := text.Old.At(int(edit.OldStart)+i), text.New.At(int(edit.NewStart)+i)
-			if len(after) >= minifiedLine || !sameButForVersion(before, after, versions) {
+			if len(after) >= linediff.LongLine || !sameButForVersion(before, after, versions) {
 				return false
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/parallel"
+	"pkgdiff/internal/report"
 )
 
 const (
@@ -33,9 +34,9 @@ func findRenames(ctx context.Context, changes []Change, moved [2]string) ([]Chan
 	var kept []Change
 	for _, change := range changes {
 		switch {
-		case change.New == nil && change.Old.Mode != archive.ModeLink:
+		case change.New == nil && change.Old.Mode != report.ModeLink:
 			r.deleted = append(r.deleted, &sketch{file: change.Old})
-		case change.Old == nil && change.New.Mode != archive.ModeLink:
+		case change.Old == nil && change.New.Mode != report.ModeLink:
 			r.added = append(r.added, &sketch{file: change.New})
 		default:
 			kept = append(kept, change)

@@ -14,6 +14,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"pkgdiff/internal/nearest"
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/textfile"
@@ -81,7 +82,7 @@ func Parse(path, text string) (Policy, error) {
 	rules, isTable := document["rules"].(map[string]any)
 	r.require(isTable || document["rules"] == nil, "rules", "rules must be a table: write [rules]")
 	for _, id := range slices.Sorted(maps.Keys(rules)) {
-		r.fail("rules."+id, Known("rule", id, rule.IDs()))
+		r.fail("rules."+id, nearest.Check("rule", id, rule.IDs()))
 		policy.Levels[id] = report.Level(r.oneOf("rules."+id, "level", rules[id], []string{"breaking", "risky", "additive", "info"}))
 	}
 	list, isList := document["accept"].([]any)
@@ -121,7 +122,7 @@ func (r *policyReader) require(holds bool, key, message string) {
 
 func (r *policyReader) checkKeys(prefix string, table map[string]any, valid ...string) {
 	for _, key := range slices.Sorted(maps.Keys(table)) {
-		r.fail(prefix+key, Known("key", key, valid))
+		r.fail(prefix+key, nearest.Check("key", key, valid))
 	}
 }
 
@@ -133,7 +134,7 @@ func (r *policyReader) text(key string, value any) string {
 
 func (r *policyReader) oneOf(key, what string, value any, valid []string) string {
 	text := r.text(key, value)
-	r.fail(key, Known(what, text, valid))
+	r.fail(key, nearest.Check(what, text, valid))
 	return text
 }
 

@@ -3,7 +3,6 @@ package gate
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -48,18 +47,10 @@ type Acceptance struct {
 // ParseAcceptance reads the RULE[:SYMBOL_GLOB] of --accept.
 func ParseAcceptance(text string) (*Acceptance, error) {
 	id, symbol, _ := strings.Cut(text, ":")
-	if err := Known("rule", id, rule.IDs()); err != nil {
+	if err := nearest.Check("rule", id, rule.IDs()); err != nil {
 		return nil, fmt.Errorf("--accept: %w", err)
 	}
 	return &Acceptance{Rule: id, Symbol: symbol, Reason: "accepted on the command line", Source: "--accept"}, nil
-}
-
-// Known refuses a name that is not among the valid ones, and suggests the nearest.
-func Known(what, name string, valid []string) error {
-	if slices.Contains(valid, name) {
-		return nil
-	}
-	return fmt.Errorf("unknown %s %q; the nearest is %q", what, name, nearest.Name(name, valid))
 }
 
 func (a *Acceptance) expired(now time.Time) bool {

@@ -9,6 +9,7 @@ type Setting struct{ Section, Key, Value string }
 // Parse lists the settings in order. A key ends at the first of the delimiters.
 func Parse(text, delimiters string) []Setting {
 	var settings []Setting
+	var values [][]string
 	section, indent, open := "", 0, false
 	for line := range strings.Lines(text) {
 		content := strings.TrimSpace(line)
@@ -16,14 +17,17 @@ func Parse(text, delimiters string) []Setting {
 		switch at := strings.IndexAny(content, delimiters); {
 		case content == "" || content[0] == '#' || content[0] == ';':
 		case open && depth > indent:
-			last := &settings[len(settings)-1]
-			last.Value = strings.TrimSpace(last.Value + "\n" + content)
+			values[len(values)-1] = append(values[len(values)-1], content)
 		case content[0] == '[' && strings.Contains(content, "]"):
 			section, open = strings.TrimSpace(content[1:strings.IndexByte(content, ']')]), false
 		case at > 0:
-			settings = append(settings, Setting{section, strings.TrimSpace(content[:at]), strings.TrimSpace(content[at+1:])})
+			settings = append(settings, Setting{Section: section, Key: strings.TrimSpace(content[:at])})
+			values = append(values, []string{content[at+1:]})
 			indent, open = depth, true
 		}
+	}
+	for i, lines := range values {
+		settings[i].Value = strings.TrimSpace(strings.Join(lines, "\n"))
 	}
 	return settings
 }

@@ -60,11 +60,8 @@ func Details(artifact *source.Artifact) *report.Details {
 	m := artifact.Manifest
 	d := &report.Details{
 		Schema: report.Schema, Ecosystem: artifact.Ecosystem.Name, Side: artifact.Side,
-		Summary: m.Summary, License: m.Value(manifest.License, ""), Provenance: provenance(artifact),
+		Summary: m.Summary, License: m.Value(manifest.License, ""), Provenance: provenance(artifact), Unpacked: artifact.Tree.Size(),
 		Tags: []string{}, Manifest: []report.ManifestValue{}, Artifacts: []report.Download{}, Notes: Notes(artifact),
-	}
-	for _, file := range artifact.Tree.Files {
-		d.Unpacked += file.Size
 	}
 	for _, entry := range m.Entries {
 		if entry.Field != manifest.License {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"strings"
 
+	"pkgdiff/internal/manifest"
 	"pkgdiff/internal/parallel"
 	"pkgdiff/internal/registry"
 	"pkgdiff/internal/report"
@@ -93,7 +93,8 @@ func (v verifier) manifest(artifact *source.Artifact) {
 		v.add("manifest", report.CheckSkipped, "a local artifact has no registry manifest")
 	case e.Disagreements != nil:
 		for _, d := range e.Disagreements(release.Manifest, m) {
-			details = append(details, fmt.Sprintf("%s: the registry says %q, and the archive says %q", strings.TrimSuffix(d.Field+"."+d.Key, "."), d.Old, d.New))
+			subject, message := manifest.Disagreement(d)
+			details = append(details, subject+": "+message)
 		}
 		v.addAll("manifest", details, "the registry's name, version, dependencies and install scripts are the archive's")
 	default:

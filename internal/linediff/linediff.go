@@ -8,6 +8,9 @@ import (
 	"math/bits"
 )
 
+// LongLine is the length from which a line is taken for minified code.
+const LongLine = 1000
+
 // Edit replaces the old items [OldStart, OldEnd) with the new items [NewStart, NewEnd).
 type Edit struct {
 	OldStart, OldEnd int32

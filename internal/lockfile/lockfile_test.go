@@ -76,6 +76,8 @@ func TestRefusals(t *testing.T) {
 		"lock-version = \"2.0\"\n":              "unknown version 2.0",
 		"# yarn lockfile v2\n":                  "unknown version 2",
 		"this is some prose, and no lockfile\n": "no lockfile that pkgdiff knows",
+		"-r /run/secrets/token\n":               "not named as a requirements file",
+		"lockfileVersion: &v 9\nb: *v\n":        "line 2 has a YAML alias",
 		"-r absent.txt\n":                       "includes a file that cannot be read",
 	} {
 		if _, err := readFrom(fixture.Files{"x": text}, "x"); err == nil || !strings.Contains(err.Error(), want) {

@@ -3,6 +3,7 @@ package lockfile
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/pyreq"
@@ -19,9 +20,10 @@ type requirementsReader struct {
 func (d document) requirements() (*Lock, error) {
 	r := &requirementsReader{Lock: Lock{Ecosystem: pypi}, seen: map[string]bool{}}
 	err := r.file(d)
+	source := strings.Join(r.indexes, " ")
 	for i := range r.Pins {
 		if r.Pins[i].Foreign == "" {
-			r.Pins[i].Source = strings.Join(r.indexes, " ")
+			r.Pins[i].Source = source
 		}
 	}
 	return &r.Lock, err
@@ -31,20 +33,18 @@ func (r *requirementsReader) file(d document) error {
 	r.seen[d.path] = true
 	lines := strings.Split(d.text, "\n")
 	for i := 0; i < len(lines); i++ {
-		number, line := i+1, strings.TrimSpace(lines[i])
-		for !strings.HasPrefix(line, "#") && strings.HasSuffix(line, `\`) && i+1 < len(lines) {
-			i++
-			line = strings.TrimSuffix(line, `\`) + " " + strings.TrimSpace(lines[i])
-		}
+		number := i + 1
+		line, last := logicalLine(lines, i)
 		line, comment, _ := strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #")
+		for i = last; i+1 < len(lines) && strings.HasPrefix(lines[i+1], " ") && strings.HasPrefix(strings.TrimSpace(lines[i+1]), "#"); {
+			i++
+		}
+		comment += strings.Join(lines[last+1:i+1], "")
 		count := len(r.Pins)
 		if line = strings.TrimSpace(line); line != "" {
 			if err := r.line(d, line, number); err != nil {
 				return err
 			}
-		}
-		for k := i + 1; k < len(lines) && strings.HasPrefix(lines[k], " ") && strings.Contains(lines[k], "#") && line != ""; k++ {
-			comment += lines[k]
 		}
 		// A compiled file says through what each package came in.
 		if len(r.Pins) == count+1 && r.Pins[count].Line == number && strings.Contains(comment, "via") {
@@ -52,6 +52,17 @@ func (r *requirementsReader) file(d document) error {
 		}
 	}
 	return nil
+}
+
+// logicalLine joins a line with those that its backslashes continue it on, and gives the index of the last.
+func logicalLine(lines []string, first int) (line string, last int) {
+	var parts []string
+	for last = first; ; last++ {
+		part, continued := strings.CutSuffix(strings.TrimSpace(lines[last]), `\`)
+		if parts = append(parts, part); !continued || strings.HasPrefix(parts[0], "#") || last+1 == len(lines) {
+			return strings.Join(parts, " "), last
+		}
+	}
 }
 
 func (r *requirementsReader) line(d document, line string, number int) error {
@@ -114,6 +125,11 @@ func (r *requirementsReader) include(from document, name string, number int) err
 	}
 	if r.seen[name] {
 		return nil
+	}
+	// The words of any other file, such as a token's, would be printed as the names of packages.
+	if base := strings.ToLower(path.Base(name)); !slices.Contains([]string{".txt", ".in", ".pip", ".lock"}, path.Ext(base)) &&
+		!strings.Contains(base, "requirements") && !strings.Contains(base, "constraints") {
+		return fmt.Errorf("line %d includes %s, which is not named as a requirements file is; end its name in .txt", number, name)
 	}
 	data, err := from.read(name)
 	if err != nil {

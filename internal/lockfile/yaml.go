@@ -2,6 +2,7 @@ package lockfile
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"strings"
@@ -20,20 +21,32 @@ func yamlDocuments(text string) (all []mapping, err error) {
 		} else if err != nil {
 			return nil, err
 		}
+		if alias := findAlias(&node); alias != nil {
+			return nil, fmt.Errorf("line %d has a YAML alias, which no installer writes; have yours write the file again", alias.Line)
+		}
 		for _, root := range node.Content {
 			all = append(all, mapping{root})
 		}
 	}
 }
 
+// findAlias finds what would let a small file stand for a vast one.
+func findAlias(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node
+	}
+	for _, inner := range node.Content {
+		if alias := findAlias(inner); alias != nil {
+			return alias
+		}
+	}
+	return nil
+}
+
 func (m mapping) entries() iter.Seq2[*yaml.Node, mapping] {
 	return func(yield func(*yaml.Node, mapping) bool) {
 		for i := 0; m.Node != nil && m.Kind == yaml.MappingNode && i+1 < len(m.Content); i += 2 {
-			value := m.Content[i+1]
-			if value.Alias != nil {
-				value = value.Alias
-			}
-			if !yield(m.Content[i], mapping{value}) {
+			if !yield(m.Content[i], mapping{m.Content[i+1]}) {
 				return
 			}
 		}

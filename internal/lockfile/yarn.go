@@ -81,7 +81,7 @@ func (d document) yarnBerry() (*Lock, error) {
 			}
 		}
 	}
-	lock := &Lock{Ecosystem: npm}
+	lock, cacheKey := &Lock{Ecosystem: npm}, root.get("__metadata").get("cacheKey").text()
 	for key, entry := range root.entries() {
 		name, reference := splitAt(entry.get("resolution").text())
 		// Yarn's own compatibility patches repeat a package that is also listed plainly.
@@ -89,7 +89,7 @@ func (d document) yarnBerry() (*Lock, error) {
 			continue
 		}
 		pin := Pin{Name: name, Version: entry.get("version").text(), Line: key.Line, Checksum: entry.get("checksum").text()}
-		if cacheKey := root.get("__metadata").get("cacheKey").text(); pin.Checksum != "" && !strings.Contains(pin.Checksum, "/") {
+		if pin.Checksum != "" && !strings.Contains(pin.Checksum, "/") {
 			pin.Checksum = cacheKey + "/" + pin.Checksum
 		}
 		if resolved, fromRegistry := strings.CutPrefix(reference, "npm:"); fromRegistry {

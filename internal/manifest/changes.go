@@ -2,7 +2,9 @@ package manifest
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
@@ -63,6 +65,11 @@ func pairValues(before, after []Entry) [][2]string {
 		}
 	}
 	return pairs
+}
+
+// Disagreement says in words how a registry's value, as Old, differs from an archive's, as New.
+func Disagreement(d report.ManifestChange) (subject, message string) {
+	return strings.TrimSuffix(d.Field+"."+d.Key, "."), fmt.Sprintf("the registry says %q, and the archive says %q", d.Old, d.New)
 }
 
 // Judge gives the rule that a change falls under, with a message, or nil.

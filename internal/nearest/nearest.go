@@ -1,7 +1,11 @@
 // Package nearest finds the name that someone probably meant.
 package nearest
 
-import "strings"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // Name returns the candidate with the fewest edits from a name, or "" if there is none.
 func Name(name string, candidates []string) string {
@@ -12,6 +16,14 @@ func Name(name string, candidates []string) string {
 		}
 	}
 	return best
+}
+
+// Check refuses a name that is not among the valid ones, and suggests the nearest.
+func Check(what, name string, valid []string) error {
+	if slices.Contains(valid, name) {
+		return nil
+	}
+	return fmt.Errorf("unknown %s %q; the nearest is %q", what, name, Name(name, valid))
 }
 
 // Distance counts the insertions, deletions and replacements between the starts of two texts.

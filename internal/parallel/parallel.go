@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"context"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -46,4 +47,21 @@ func Limit(workers, n int, work func(i int) error) error {
 	}
 	group.Wait()
 	return first
+}
+
+// Abandon returns as soon as the context ends, and leaves work that does not watch it to run on.
+func Abandon[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var result, none T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = work()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
 }

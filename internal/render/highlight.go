@@ -9,8 +9,6 @@ import (
 )
 
 const (
-	// longLine is the length from which a line is shown by its changed stretches.
-	longLine = 1000
 	// stretchContext is the bytes shown on each side of a stretch.
 	stretchContext = 40
 	// maxHighlighted bounds the block in which words are matched.
@@ -93,7 +91,7 @@ type stretch struct {
 
 // findStretches returns nil unless both sides have very long lines, and their stretches are shorter than they are.
 func findStretches(deleted, added []report.Line) (sides [2][]byte, all [][2]stretch) {
-	long := func(line report.Line) bool { return len(line.Text) > longLine }
+	long := func(line report.Line) bool { return len(line.Text) > linediff.LongLine }
 	if !slices.ContainsFunc(deleted, long) || !slices.ContainsFunc(added, long) {
 		return sides, nil
 	}

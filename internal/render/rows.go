@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"pkgdiff/internal/bytesize"
+	"pkgdiff/internal/linediff"
 	"pkgdiff/internal/report"
 )
 
@@ -49,7 +50,7 @@ func walkHunk(hunk report.Hunk, l layout, emit func(row)) {
 }
 
 func (w *hunkWalker) context(text []byte) {
-	if len(text) > longLine && w.stretches {
+	if len(text) > linediff.LongLine && w.stretches {
 		text = fmt.Appendf(nil, "%s… (%s, unchanged)", text[:runeStart(text, 2*stretchContext)], bytesize.Format(int64(len(text))))
 	}
 	w.emit(row{mark: ' ', old: w.next[0], current: w.next[1], text: text})

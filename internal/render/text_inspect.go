@@ -112,7 +112,7 @@ func (p *printer) listing(l *report.Listing) {
 }
 
 func fileRow(file report.ListedFile, name string) []span {
-	name += map[string]string{"100755": " (executable)", "120000": " (link)"}[file.Mode]
+	name += map[string]string{report.ModeExecutable: " (executable)", report.ModeLink: " (link)"}[file.Mode]
 	return []span{{faint, bytesize.Format(file.Size)}, {plain, name}}
 }
 

@@ -161,9 +161,9 @@ func remarks(file *report.File) []string {
 	} else if file.OldSize+file.NewSize == 0 {
 		all = append(all, "empty")
 	}
-	if mode := map[string]string{"100755": "executable", "120000": "link"}[file.NewMode]; mode != "" && file.OldMode != file.NewMode {
+	if mode := map[string]string{report.ModeExecutable: "executable", report.ModeLink: "link"}[file.NewMode]; mode != "" && file.OldMode != file.NewMode {
 		all = append(all, "now "+strings.Replace(mode, "link", "a link", 1))
-	} else if file.NewMode != "" && file.OldMode == "100755" && mode == "" {
+	} else if file.NewMode != "" && file.OldMode == report.ModeExecutable && mode == "" {
 		all = append(all, "no longer executable")
 	}
 	if file.LineEndings != "" {

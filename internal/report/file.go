@@ -13,6 +13,13 @@ const (
 	Renamed  Status = "renamed"
 )
 
+// The modes of a file, as git writes them.
+const (
+	ModeRegular    = "100644"
+	ModeExecutable = "100755"
+	ModeLink       = "120000"
+)
+
 // File is one changed file. Its text is loaded on demand, so that memory
 // follows the largest file and not the package.
 type File struct {

@@ -18,7 +18,6 @@ import (
 const (
 	// offscreenGap is more white space than a wide editor shows.
 	offscreenGap = 150
-	minifiedLine = 1000
 	// machineNames is how many names like _0x3f2a mark an obfuscator's output.
 	machineNames = 10
 )
@@ -27,6 +26,11 @@ func isCode(file string) bool {
 	return languageOf(file) != nil ||
 		slices.Contains([]string{".sh", ".pyi", ".pth", ".gyp", ".c", ".cc", ".cpp", ".h", ".rs", ".ps1", ".bat"}, path.Ext(file)) ||
 		strings.HasSuffix(file, ".ts") || strings.HasSuffix(file, ".mts") || strings.HasSuffix(file, ".cts")
+}
+
+// Promoted reports whether a rename makes a file run as it did not, so that all of it counts as gained.
+func Promoted(from, to string) bool {
+	return isCode(to) && (!isCode(from) || languageOf(from) != languageOf(to) || isTest(from) && !isTest(to))
 }
 
 // Scan is what the added lines of one file show.
@@ -122,10 +126,7 @@ func offscreenCode(line []byte) (int, string) {
 	if len(line) < offscreenGap/4 {
 		return 0, ""
 	}
-	gap, lastCode := 0, -1
-	if bytes.Contains(line, []byte("  ")) || bytes.IndexByte(line, '\t') >= 0 {
-		lastCode = bytes.LastIndexAny(line, "(=`")
-	}
+	gap, lastCode := 0, bytes.LastIndexAny(line, "(=`")
 	for i, c := range line[:lastCode+1] {
 		switch {
 		case c == ' ':
@@ -158,7 +159,7 @@ func obfuscation(text *diff.Text) string {
 // denseBytes counts the bytes in very long lines, other than comments such as an inline source map.
 func denseBytes(text linediff.Text) (total int) {
 	for i := range text.Len() {
-		if line := text.At(i); len(line) >= minifiedLine && !bytes.HasPrefix(line, []byte("//")) {
+		if line := text.At(i); len(line) >= linediff.LongLine && !bytes.HasPrefix(line, []byte("//")) {
 			total += len(line)
 		}
 	}

@@ -9,9 +9,9 @@ import (
 var javascript = language{
 	hints: map[string][]string{
 		spawning:   {"child_process", "Bun", "Deno"},
-		evaluation: {"eval(", "eval (", "eval)", "Function(", "Function (", `vm"`},
+		evaluation: {"eval(", "Function(", `vm"`},
 		network: {
-			"fetch(", "fetch (", "XMLHttpRequest", "WebSocket", "sendBeacon", "dgram", "dns", "http2",
+			"fetch(", "XMLHttpRequest", "WebSocket", "sendBeacon", "dgram", "dns", "http2",
 			`http"`, `https"`, `net"`, `tls"`,
 		},
 	},

@@ -3,9 +3,7 @@
 package signal
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/manifest"
@@ -101,8 +99,8 @@ func Inventory(before, after []manifest.Mismatch, changed map[string]int) []repo
 func Disagreements(differences []report.ManifestChange, manifestPath string) []report.Finding {
 	var findings []report.Finding
 	for _, d := range differences {
-		findings = append(findings, rule.ManifestMismatch.At(manifestPath, 1, strings.TrimSuffix(d.Field+"."+d.Key, "."),
-			fmt.Sprintf("the registry says %q, and the archive says %q", d.Old, d.New)))
+		subject, message := manifest.Disagreement(d)
+		findings = append(findings, rule.ManifestMismatch.At(manifestPath, 1, subject, message))
 	}
 	return findings
 }

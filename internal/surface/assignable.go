@@ -56,6 +56,9 @@ func (c *comparer) assignable(from, to *Type) answer {
 	targets = slices.DeleteFunc(targets, func(t *Type) bool { return t.is(Literal) })
 	all := yes
 	for i := 0; i < len(sources) && all != no; i++ {
+		if c.fuel < 0 {
+			return maybe
+		}
 		all = min(all, c.assignableToOne(sources[i], targets, to))
 	}
 	return all
@@ -273,7 +276,7 @@ func (c *comparer) assignableShapes(from, to *Type) answer {
 	}
 	all := min(c.assignableMembers(source, target), c.assignableCalls(source.calls, target.calls), c.assignableCalls(source.constructs, target.constructs))
 	for _, base := range target.opaque {
-		if !slices.ContainsFunc(source.opaque, func(own *Type) bool { return c.assignable(own, base) == yes }) {
+		if c.fuel < 0 || !slices.ContainsFunc(source.opaque, func(own *Type) bool { return c.assignable(own, base) == yes }) {
 			all = min(all, maybe)
 		}
 	}
@@ -311,6 +314,9 @@ func (c *comparer) present(s *Symbol) *Type {
 func (c *comparer) assignableCalls(given, wanted []*Signature) answer {
 	all := yes
 	for _, want := range wanted {
+		if c.fuel < 0 {
+			return min(all, maybe)
+		}
 		best := no
 		for i := 0; i < len(given) && best != yes; i++ {
 			best = max(best, c.assignableSignature(given[i], want))
@@ -321,6 +327,9 @@ func (c *comparer) assignableCalls(given, wanted []*Signature) answer {
 }
 
 func (c *comparer) assignableSignature(given, wanted *Signature) answer {
+	if given.tooLong() || wanted.tooLong() {
+		return maybe
+	}
 	wanted, given = c.alignTypeParameters(wanted, given)
 	all := c.assignable(given.Result, wanted.Result)
 	if given.Loose || wanted.Loose {

@@ -11,6 +11,14 @@ const (
 	// fuelPerSymbol is the steps that one declaration's comparison may take before it is called undecided.
 	fuelPerSymbol      = 200_000
 	fuelPerDeclaration = 2_000
+	// mostSteps ends a comparison that keeps earning fuel, as one of many objects with many others does.
+	mostSteps = 5_000_000
+	// allSteps, with stepsPerMatch for each declaration, is the work allowed for two whole surfaces.
+	allSteps, stepsPerMatch = 15_000_000, 2_000
+	// maxList is the most parameters, overloads or bases that are matched with each other.
+	maxList = 2_000
+	// maxChain is how many declarations are followed within each other, which keeps the stack in bounds.
+	maxChain = 20_000
 )
 
 // Change is a finding, with what in the old release a program must use to be reached by it.
@@ -42,6 +50,7 @@ type comparer struct {
 	flatOf    *Symbol
 	flatValue *flat
 
+	namespaces   map[*Symbol]map[string]Export
 	partner      map[*Symbol]*Symbol
 	morePartners map[pair]bool
 	twins        map[*Symbol]*Symbol
@@ -54,19 +63,30 @@ type comparer struct {
 	// trial, if set, takes the cost of changes in place of a report of them.
 	trial *cost
 
-	fuel                                 int
-	expansion, unfolding, nesting, depth int
+	fuel, steps, stepsLeft                      int
+	expansion, unfolding, nesting, depth, chain int
 }
 
 // spend reports whether the work allowed for one declaration is used up.
 func (c *comparer) spend() bool {
 	c.fuel--
+	c.count(1)
 	return c.fuel < 0
 }
 
+// count adds work that no fuel pays for.
+func (c *comparer) count(steps int) {
+	if c.steps, c.stepsLeft = c.steps+steps, c.stepsLeft-steps; c.steps > mostSteps || c.stepsLeft < 0 {
+		c.fuel = -mostSteps
+	}
+}
+
+// refuel starts the work on another declaration.
+func (c *comparer) refuel() { c.fuel, c.steps = fuelPerSymbol, 0 }
+
 func newComparer(old, current *Surface) *comparer {
 	return &comparer{
-		language: current.Language, old: old, new: current, reported: map[any]int{},
+		language: current.Language, old: old, new: current, stepsLeft: allSteps, reported: map[any]int{}, namespaces: map[*Symbol]map[string]Export{},
 		partner: map[*Symbol]*Symbol{}, morePartners: map[pair]bool{}, twins: map[*Symbol]*Symbol{},
 		directions: map[*Symbol]direction{}, variances: map[*Symbol]direction{},
 		sameness: map[pair]bool{}, assigning: map[pair]bool{}, judged: map[judgement]cost{},
@@ -91,11 +111,12 @@ func Compare(old, current *Surface) []Change {
 	c.judgeAll(matches)
 	c.lostDeepModules()
 
+	repeated := map[[2]string]bool{}
 	for _, problem := range current.Problems {
-		c.changes = append(c.changes, Change{Finding: problem})
+		c.changes, repeated[[2]string{problem.Rule, problem.Symbol}] = append(c.changes, Change{Finding: problem}), true
 	}
 	for _, problem := range old.Problems {
-		if !slices.ContainsFunc(current.Problems, func(p report.Finding) bool { return p.Rule == problem.Rule && p.Symbol == problem.Symbol }) {
+		if !repeated[[2]string{problem.Rule, problem.Symbol}] {
 			problem.InOld = true
 			c.changes = append(c.changes, Change{Finding: problem})
 		}
@@ -108,8 +129,11 @@ func Compare(old, current *Surface) []Change {
 
 func (c *comparer) judgeAll(matches []match) {
 	var changed []match
+	if c.stepsLeft >= 0 {
+		c.stepsLeft += stepsPerMatch * len(matches)
+	}
 	for _, m := range matches {
-		if c.fuel = fuelPerSymbol; !c.identicalSymbols(m.old, m.new) {
+		if c.refuel(); !c.identicalSymbols(m.old, m.new) {
 			changed = append(changed, m)
 		}
 	}
@@ -117,7 +141,11 @@ func (c *comparer) judgeAll(matches []match) {
 		c.traceDirections(matches)
 	}
 	for _, m := range changed {
-		c.fuel = fuelPerSymbol
+		if c.stepsLeft < 0 {
+			c.report(m.site(), rule.Unreadable, "this and later declarations were not compared: the work is past the limit for a surface of this size")
+			return
+		}
+		c.refuel()
 		c.judgeDeclaration(m.site(), m.old, m.new)
 	}
 }

@@ -117,11 +117,11 @@ func (c *comparer) asMember(container *Symbol, name string) *Symbol {
 	if container.Value == nil {
 		return nil
 	}
-	if name == "default" && !c.language.Nominal {
+	if name == c.language.Root && name != "" {
 		return container
 	}
 	if c.flatOf != container {
-		c.fuel = fuelPerSymbol
+		c.refuel()
 		c.flatOf, c.flatValue = container, c.flatten(container.Value)
 		if c.language.Nominal {
 			c.flatValue = c.flatten(container.Type)

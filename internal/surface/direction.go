@@ -93,7 +93,7 @@ func (w *walker) signatures(signatures []*Signature, d direction) {
 
 // variance is out if a declaration grows with a type argument, in if it shrinks, and both if it does neither.
 func (c *comparer) variance(decl *Symbol, index int) direction {
-	if index >= len(decl.TypeParameters) {
+	if index >= len(decl.TypeParameters) || c.chain > maxChain {
 		return out
 	}
 	parameter := decl.TypeParameters[index]
@@ -101,6 +101,8 @@ func (c *comparer) variance(decl *Symbol, index int) direction {
 		return found
 	}
 	c.variances[parameter] = out
+	c.chain++
+	defer func() { c.chain-- }()
 	var found direction
 	w := walker{comparer: c, bivariant: true, visit: func(t *Type, d direction) {
 		if t.Decl == parameter {

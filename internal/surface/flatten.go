@@ -36,6 +36,7 @@ func (c *comparer) gather(f *flat, t *Type, depth int, intersect bool) bool {
 	if !t.is(Object) {
 		return false
 	}
+	c.count(4 * len(t.Shape.Members))
 	f.class = f.class || t.Shape.Class && depth == 0
 	for _, member := range t.Shape.Members {
 		f.add(member, depth > 0, intersect)
@@ -47,6 +48,10 @@ func (c *comparer) gather(f *flat, t *Type, depth int, intersect bool) bool {
 		f.constructs = append(f.constructs, t.Shape.Constructs...)
 	}
 	for _, base := range t.Shape.Bases {
+		if len(f.ancestors) > maxList {
+			f.opaque = append(f.opaque, base)
+			continue
+		}
 		if base.Decl != nil && slices.ContainsFunc(f.ancestors, func(seen *Type) bool { return seen.Decl == base.Decl }) {
 			continue
 		}
@@ -58,6 +63,9 @@ func (c *comparer) gather(f *flat, t *Type, depth int, intersect bool) bool {
 }
 
 func (c *comparer) gatherParts(f *flat, t *Type, depth int) bool {
+	if len(t.Args) > maxList {
+		return false
+	}
 	objects := 0
 	for _, part := range t.Args {
 		if c.gather(f, part, depth+1, true) {

@@ -117,6 +117,9 @@ func (c *comparer) difference(a, b []*Type) (onlyA, onlyB []*Type) {
 	var unmatched []*Type
 	for _, member := range a {
 		candidates := byHead[head(member)]
+		if c.fuel < 0 {
+			candidates = nil
+		}
 		at := slices.IndexFunc(candidates, func(j int) bool { return !shared[j] && c.identical(member, b[j]) })
 		if at < 0 {
 			unmatched = append(unmatched, member)
@@ -153,10 +156,12 @@ func (c *comparer) identicalDeclarations(a, b *Symbol) bool {
 	if same, known := c.sameness[key]; known {
 		return same
 	}
-	if a.Kind == TypeParameter || b.Kind == TypeParameter || a.Kind == EnumMember && a.Name != b.Name ||
+	if c.chain > maxChain || a.Kind == TypeParameter || b.Kind == TypeParameter || a.Kind == EnumMember && a.Name != b.Name ||
 		c.language.Nominal && a.Kind == Class && a.Name != b.Name {
 		return false
 	}
+	c.chain++
+	defer func() { c.chain-- }()
 	mark, unfolding := len(c.assumed), c.unfolding
 	c.sameness[key], c.assumed, c.unfolding = true, append(c.assumed, key), 0
 	c.fuel += fuelPerDeclaration

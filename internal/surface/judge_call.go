@@ -29,6 +29,10 @@ func (c *comparer) judgeCalls(at site, old, current []*Signature, d direction, m
 			used[current[i]] = true
 			continue
 		}
+		if c.fuel < 0 || max(len(old), len(current)) > maxList {
+			c.tooInvolved(show(signature, nil))
+			return
+		}
 		best, lowest := c.bestSignature(at, signature, current, d, i)
 		spare := len(current) >= len(old) && !slices.ContainsFunc(old, func(other *Signature) bool { return c.identicalSignatures(other, best) })
 		switch {
@@ -55,6 +59,13 @@ func (c *comparer) judgeCalls(at site, old, current []*Signature, d direction, m
 	}
 }
 
+func (s *Signature) tooLong() bool { return len(s.Parameters)+len(s.TypeParameters) > maxList }
+
+// required counts the parameters that a call must give.
+func (s *Signature) required() int {
+	return len(slices.DeleteFunc(slices.Clone(s.Parameters), func(p *Symbol) bool { return p.Has(Optional | Rest) }))
+}
+
 // bestSignature prefers, among equals, the one in the same position.
 func (c *comparer) bestSignature(at site, old *Signature, candidates []*Signature, d direction, position int) (best *Signature, lowest cost) {
 	if len(candidates) == 1 && position == 0 {
@@ -75,7 +86,7 @@ func (c *comparer) bestSignature(at site, old *Signature, candidates []*Signatur
 // splitAmong reports whether a signature with optional parameters became an overload for each number of arguments.
 func (c *comparer) splitAmong(at site, old *Signature, candidates []*Signature, d direction) bool {
 	first := slices.IndexFunc(old.Parameters, func(p *Symbol) bool { return p.Has(Optional) })
-	if first < 0 || slices.ContainsFunc(old.Parameters, func(p *Symbol) bool { return p.Has(ByName | Rest) }) {
+	if first < 0 || len(old.Parameters) > maxExpansion || slices.ContainsFunc(old.Parameters, func(p *Symbol) bool { return p.Has(ByName | Rest) }) {
 		return false
 	}
 	for given := first; given <= len(old.Parameters); given++ {
@@ -94,12 +105,12 @@ func (c *comparer) splitAmong(at site, old *Signature, candidates []*Signature, 
 
 // spreadOver reports whether each thing that a signature took is taken by some overload, and no more is needed than before.
 func (c *comparer) spreadOver(old *Signature, candidates []*Signature) bool {
-	required := func(s *Signature) int {
-		return len(slices.DeleteFunc(slices.Clone(s.Parameters), func(p *Symbol) bool { return p.Has(Optional | Rest) }))
-	}
 	for i, p := range old.Parameters {
 		for _, given := range c.alternatives(c.present(p), always) {
 			if !slices.ContainsFunc(candidates, func(candidate *Signature) bool {
+				if c.spend() {
+					return false
+				}
 				_, candidate = c.alignTypeParameters(old, candidate)
 				q, problem, _ := counterpart(old, candidate, i)
 				return q != nil && problem == nil && c.assignable(given, q.Value) != no
@@ -110,7 +121,7 @@ func (c *comparer) spreadOver(old *Signature, candidates []*Signature) bool {
 	}
 	return slices.ContainsFunc(candidates, func(candidate *Signature) bool {
 		_, candidate = c.alignTypeParameters(old, candidate)
-		return required(candidate) <= required(old) && c.assignable(candidate.Result, old.Result) != no
+		return candidate.required() <= old.required() && c.assignable(candidate.Result, old.Result) != no
 	})
 }
 
@@ -154,6 +165,10 @@ func (c *comparer) alignTypeParameters(a, b *Signature) (*Signature, *Signature)
 
 // judgeSignature takes out for a function that programs call, and in for one that they implement.
 func (c *comparer) judgeSignature(at site, old, current *Signature, d direction) {
+	if old.tooLong() || current.tooLong() {
+		c.tooInvolved(at)
+		return
+	}
 	if old.Flags&Protected == 0 && current.Flags&Protected != 0 {
 		c.report(at, rule.AccessNarrowed, "the constructor is no longer public")
 	}

@@ -9,29 +9,11 @@ import (
 )
 
 func (c *comparer) judgeDeclaration(at site, old, current *Symbol) {
-	switch {
-	case old.Kind == Foreign && (current.Kind != Foreign || c.language.Nominal || old.Default == "" || current.Default == ""):
-		return
-	case current.Kind == Foreign:
-		if old.Kind != Variable && old.Default != current.Default || old.Kind == Function || old.Kind == Class && !current.Has(Incidental) {
-			c.report(at, rule.TypeUndecided, "now comes from what cannot be read")
-		}
-		return
-	}
-	if old.Kind != Variable && current.Kind == Variable && current.Value.is(Untyped) {
-		if current.Default != "" {
-			c.report(at, rule.KindChanged, kindChange(old, current))
-		} else {
-			c.report(at, rule.TypeUndecided, "was "+article(old.Kind)+", and is now a value whose type cannot be read")
-		}
+	if c.judgeUnseen(at, old, current) {
 		return
 	}
 	c.judgeTraits(at, old, current)
-	hasValue := func(s *Symbol) bool {
-		return s.Value != nil || s.Kind == Enum || s.Kind == Namespace && len(s.Exports) > 0
-	}
-	lostType := old.Type != nil && current.Type == nil && (!c.language.Nominal || old.Kind == Class && current.Kind == Function)
-	if lostType || (!old.Value.is(Untyped) || old.Kind == Enum) && !hasValue(current) && current.Kind != "export" || old.Kind == Namespace && current.Value == nil && old.Value != nil {
+	if c.lostMeaning(old, current) {
 		c.report(at, rule.KindChanged, kindChange(old, current))
 		return
 	}
@@ -48,6 +30,32 @@ func (c *comparer) judgeDeclaration(at site, old, current *Symbol) {
 	if old.Value != nil && current.Value != nil {
 		c.judgeType(at, old.Value, withDefaults(old, current, current.Value), out)
 	}
+}
+
+// judgeUnseen deals with a name whose declaration cannot be read on one side, and reports whether it is one.
+func (c *comparer) judgeUnseen(at site, old, current *Symbol) bool {
+	switch opaqueValue := old.Kind != Variable && current.Kind == Variable && current.Value.is(Untyped); {
+	case old.Kind == Foreign && (current.Kind != Foreign || c.language.Nominal || old.Default == "" || current.Default == ""):
+	case current.Kind == Foreign:
+		if old.Kind != Variable && old.Default != current.Default || old.Kind == Function || old.Kind == Class && !current.Has(Incidental) {
+			c.report(at, rule.TypeUndecided, "now comes from what cannot be read")
+		}
+	case opaqueValue && current.Default != "":
+		c.report(at, rule.KindChanged, kindChange(old, current))
+	case opaqueValue:
+		c.report(at, rule.TypeUndecided, "was "+article(old.Kind)+", and is now a value whose type cannot be read")
+	default:
+		return false
+	}
+	return true
+}
+
+// lostMeaning reports whether a name can no longer be used as a type, or as a value.
+func (c *comparer) lostMeaning(old, current *Symbol) bool {
+	lostType := old.Type != nil && current.Type == nil && (!c.language.Nominal || old.Kind == Class && current.Kind == Function)
+	wasValue := !old.Value.is(Untyped) || old.Kind == Enum
+	isValue := current.Value != nil || current.Kind == Enum || current.Kind == Bare || current.Kind == Namespace && len(current.Exports) > 0
+	return lostType || wasValue && !isValue || old.Kind == Namespace && old.Value != nil && current.Value == nil
 }
 
 func kindChange(old, current *Symbol) string {

@@ -77,12 +77,7 @@ func (c *comparer) judgeParameters(at site, old, current *Signature, d direction
 			c.judgeTraits(inner, p, q)
 			c.judgePresence(inner, inner, p, q, d)
 		}
-		before, after := p.Value, q.Value
-		if p.Has(Optional) || q.Has(Optional) {
-			before, _ = c.without(before, "undefined")
-			after, _ = c.without(after, "undefined")
-		}
-		c.judgeType(inner, before, after, d)
+		c.judgeValues(inner, p, q, d)
 	}
 	for _, q := range current.Parameters {
 		switch inner := at.inside(nil, q); {

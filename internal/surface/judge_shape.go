@@ -13,6 +13,10 @@ func (c *comparer) judgeShapes(at site, old, current *flat, d direction) {
 	if old.class && current.class {
 		d = out
 	}
+	if bases := len(old.ancestors) + len(old.opaque) + len(current.ancestors) + len(current.opaque); bases > maxList {
+		c.tooInvolved(at)
+		return
+	}
 	// A member may have moved to a base that cannot be seen.
 	hiddenBase := slices.ContainsFunc(current.opaque, func(base *Type) bool {
 		return !slices.ContainsFunc(old.opaque, func(had *Type) bool { return head(had) == head(base) })
@@ -28,7 +32,7 @@ func (c *comparer) judgeShapes(at site, old, current *flat, d direction) {
 	}
 	var lost, gained []Export
 	for _, member := range current.members {
-		if old.byName[member.Name] == nil && !member.Has(Incidental) && !exports(at.old, member.Name) {
+		if old.byName[member.Name] == nil && !member.Has(Incidental) && !c.exports(at.old, member.Name) {
 			gained = append(gained, Export{Name: member.Name, Symbol: member})
 		}
 	}
@@ -42,18 +46,18 @@ func (c *comparer) judgeShapes(at site, old, current *flat, d direction) {
 		case other == nil && !c.stillThere(at, member, current):
 			lost = append(lost, Export{Name: member.Name, Symbol: member})
 		case other != nil && !c.identicalSymbols(member, other):
-			c.judgeMember(at.atMember(member, other, old, c.language.Nominal), member, other, d.of(member, old.class), old.class)
+			c.judgeMember(c.atMember(at, member, other, old), member, other, d.of(member, old.class), old.class)
 		}
 	}
 	renames, taken := findRenames(lost, gained, c.memberPrint), map[string]bool{}
 	for _, export := range lost {
 		member := export.Symbol
 		successor, isRenamed := renames[member.Name]
-		switch inner := at.atMember(member, successor.Symbol, old, c.language.Nominal); {
+		switch inner := c.atMember(at, member, successor.Symbol, old); {
 		case isRenamed:
 			taken[successor.Name] = true
 			c.report(inner, rule.Renamed, string(member.Kind)+" renamed to "+successor.Name)
-		case hiddenBase || current.byName["[string]"] != nil && d == in || current.byName["__getattr__"] != nil:
+		case hiddenBase || current.byName["[string]"] != nil && d == in || c.language.CatchAll != "" && current.byName[c.language.CatchAll] != nil:
 			c.report(inner.atMost(report.Risky), rule.Removed, string(member.Kind)+" no longer declared; it may still come from what cannot be read")
 		default:
 			c.report(inner, rule.Removed, string(member.Kind)+" removed")
@@ -61,7 +65,7 @@ func (c *comparer) judgeShapes(at site, old, current *flat, d direction) {
 	}
 	for _, export := range gained {
 		if !taken[export.Name] {
-			inner := at.atMember(nil, export.Symbol, current, c.language.Nominal)
+			inner := c.atMember(at, nil, export.Symbol, current)
 			// A program is hurt by a new required member exactly when it does not name it.
 			inner.member = at.member
 			c.judgeNewMember(inner, export.Symbol, d.of(export.Symbol, current.class), len(old.opaque) > 0)
@@ -69,11 +73,10 @@ func (c *comparer) judgeShapes(at site, old, current *flat, d direction) {
 	}
 }
 
-func (s site) atMember(old, current *Symbol, owner *flat, nominal bool) site {
+func (c *comparer) atMember(s site, old, current *Symbol, owner *flat) site {
 	s = s.inside(old, current)
 	name := s.path[strings.LastIndexByte(s.path, '.')+1:]
-	if !nominal && (owner.class && strings.HasPrefix(name, "_") || strings.HasSuffix(name, "_")) {
-		// The spelling says that it is the package's own.
+	if c.language.Unofficial != nil && c.language.Unofficial(name, owner.class) {
 		s = s.atMost(report.Risky)
 	}
 	s.inherited, s.signatures, s.callee = s.inherited || owner.inherited[name], [2]*Signature{}, ""
@@ -83,13 +86,21 @@ func (s site) atMember(old, current *Symbol, owner *flat, nominal bool) site {
 	return s
 }
 
-func exports(s *Symbol, name string) bool {
-	return s != nil && slices.ContainsFunc(s.Exports, func(e Export) bool { return e.Name == name })
+// exports reports whether a symbol holds a name, as a namespace does.
+func (c *comparer) exports(s *Symbol, name string) bool {
+	if s == nil || len(s.Exports) == 0 {
+		return false
+	}
+	if c.namespaces[s] == nil {
+		c.namespaces[s] = exportsByName(s)
+	}
+	_, held := c.namespaces[s][name]
+	return held
 }
 
 // stillThere reports whether a member that is no longer declared is reached all the same.
 func (c *comparer) stillThere(at site, member *Symbol, current *flat) bool {
-	if exports(at.new, member.Name) || slices.Contains(c.language.Inherited[""], member.Name) || member.Has(Overrides) && len(current.opaque) > 0 {
+	if c.exports(at.new, member.Name) || slices.Contains(c.language.Inherited[""], member.Name) || member.Has(Overrides) && len(current.opaque) > 0 {
 		return true
 	}
 	return slices.ContainsFunc(current.opaque, func(base *Type) bool {
@@ -170,6 +181,11 @@ func (c *comparer) judgeMember(at site, old, current *Symbol, d direction, class
 		// A checker lets the parameters of a method go either way, so only its callers can be hurt by them.
 		at.bivariant = true
 	}
+	c.judgeValues(at, old, current, d)
+}
+
+// judgeValues compares what a member or a parameter holds when it is there.
+func (c *comparer) judgeValues(at site, old, current *Symbol, d direction) {
 	before, after := old.Value, current.Value
 	if old.Has(Optional) || current.Has(Optional) {
 		before, _ = c.without(before, "undefined")

@@ -22,7 +22,7 @@ func (c *comparer) judgeType(at site, old, current *Type, d direction) {
 		return
 	}
 	if c.depth > 4*maxExpansion || c.fuel < 0 {
-		c.report(at, rule.TypeUndecided, "the type is too involved to compare")
+		c.tooInvolved(at)
 		return
 	}
 	c.depth++
@@ -40,6 +40,10 @@ func (c *comparer) judgeType(at site, old, current *Type, d direction) {
 		return
 	}
 	c.judgeUnions(at, olds, news, d)
+}
+
+func (c *comparer) tooInvolved(at site) {
+	c.report(at, rule.TypeUndecided, "the type is too involved to compare")
 }
 
 // isPrivate reports whether a type's changes have no declaration of their own to be reported at.

@@ -7,9 +7,6 @@ package surface
 
 import "pkgdiff/internal/report"
 
-// MaxNesting caps how deeply an extractor lets types and declarations nest.
-const MaxNesting = 500
-
 // Surface is all that a user can import from one release.
 type Surface struct {
 	Language *Language
@@ -33,8 +30,18 @@ type Language struct {
 	Nominal bool
 	// ExplicitTypeArguments is true where a call may give them.
 	ExplicitTypeArguments bool
+	// TypeFunctions is true where Partial, Pick and the like compute a type.
+	TypeFunctions bool
+	// Root is the name under which a module's own value can be imported, if there is one.
+	Root string
+	// CatchAll is the method that answers for any missing member, if there is one.
+	CatchAll string
+	// Unofficial, if set, reports whether a member's spelling says that it is the package's own, though nothing hides it.
+	Unofficial func(name string, ofClass bool) bool
 	// Brackets enclose type arguments, and Arrow comes before a result.
 	Brackets, Arrow string
+	// Stars is true where further arguments are taken as *args, and not as ...args.
+	Stars bool
 }
 
 // Module is one thing that a user can import.
@@ -78,6 +85,8 @@ const (
 	Property      Kind = "property"
 	Parameter     Kind = "parameter"
 	TypeParameter Kind = "type parameter"
+	// Bare is a name that code exports with no declaration, so it may be used in any way.
+	Bare Kind = "export"
 	// Foreign is a name whose declaration cannot be seen. Its Default says where it comes from.
 	Foreign Kind = "name"
 )

@@ -22,6 +22,10 @@ func (c *comparer) matchModules() (advertised, deep []match) {
 		return modules
 	}
 	before, after := index(c.old), index(c.new)
+	loads := map[string]bool{}
+	for _, module := range c.new.Modules {
+		loads[module.Name] = loads[module.Name] || module.Loads
+	}
 	for _, old := range c.old.Modules {
 		current := cmp.Or(after[key{old.Name, old.Variant}], after[key{old.Name, "*"}])
 		at := site{path: old.Name, module: old.Name, old: old.Root}
@@ -37,9 +41,9 @@ func (c *comparer) matchModules() (advertised, deep []match) {
 			}
 			c.reportModule(at, rule.EntryPointRemoved, "can no longer be imported", old)
 		case old.Deep:
-			deep = append(deep, c.matchModule(old, current))
+			deep = append(deep, c.matchModule(old, current, loads[old.Name]))
 		default:
-			advertised = append(advertised, c.matchModule(old, current))
+			advertised = append(advertised, c.matchModule(old, current, loads[old.Name]))
 		}
 	}
 	for _, current := range c.new.Modules {
@@ -56,7 +60,8 @@ func (c *comparer) reportModule(at site, r *rule.Rule, message string, old *Modu
 	}
 }
 
-func (c *comparer) matchModule(old, current *Module) match {
+// matchModule is told whether any variant of the new module has its code.
+func (c *comparer) matchModule(old, current *Module, loads bool) match {
 	m := match{old.Root, current.Root, old.Name, old.Name, ""}
 	if old.Deep {
 		m.ceiling = report.Risky
@@ -66,7 +71,7 @@ func (c *comparer) matchModule(old, current *Module) match {
 	}
 	at := m.site()
 	at.path = old.Name
-	if old.Loads && !current.Loads && !c.new.loads(old.Name) {
+	if old.Loads && !loads {
 		c.reportModule(at, rule.EntryPointRemoved, "is still declared, but its code is not in the package", old)
 	} else if old.Synchronous && !current.Synchronous && !old.Deep {
 		c.reportModule(at, rule.ESMOnly, "can no longer be loaded with require", old)
@@ -102,8 +107,4 @@ func (c *comparer) lostDeepModules() {
 		}
 		c.reportModule(at, rule.EntryPointRemoved, "an unlisted deep import is gone", old)
 	}
-}
-
-func (s *Surface) loads(name string) bool {
-	return slices.ContainsFunc(s.Modules, func(module *Module) bool { return module.Loads && module.Name == name })
 }

@@ -149,7 +149,7 @@ func (c *comparer) record(keys, value *Type) *Type {
 
 // utility evaluates the standard library's functions on types.
 func (c *comparer) utility(t *Type) *Type {
-	if len(t.Args) == 0 || !c.language.ExplicitTypeArguments {
+	if len(t.Args) == 0 || !c.language.TypeFunctions {
 		return nil
 	}
 	first, last := t.Args[0], t.Args[len(t.Args)-1]
@@ -197,13 +197,17 @@ func (c *comparer) reshape(t *Type) *Type {
 	if f == nil || !known && len(t.Args) > 1 {
 		return nil
 	}
+	listed := map[string]bool{}
+	for _, name := range names {
+		listed[name] = true
+	}
 	shape := &Shape{}
 	for _, base := range f.opaque {
 		shape.Bases = append(shape.Bases, Named(External, t.Name, append([]*Type{base}, t.Args[1:]...)...))
 	}
 	for _, member := range f.members {
 		copied := *member
-		switch listed := slices.Contains(names, member.Name); t.Name {
+		switch t.Name {
 		case "Partial":
 			copied.Flags |= Optional
 		case "Required":
@@ -211,7 +215,7 @@ func (c *comparer) reshape(t *Type) *Type {
 		case "Readonly":
 			copied.Flags |= Readonly
 		default:
-			if listed != (t.Name == "Pick") {
+			if listed[member.Name] != (t.Name == "Pick") {
 				continue
 			}
 		}

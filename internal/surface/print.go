@@ -84,7 +84,7 @@ func (p *printer) member(s *Symbol) {
 	}
 	if s.Has(Rest) {
 		switch {
-		case !p.language.Nominal:
+		case !p.language.Stars:
 			p.put("...")
 		case s.Has(ByName):
 			p.put("**")
@@ -101,7 +101,7 @@ func (p *printer) member(s *Symbol) {
 		each(p, s.Value.Shape.Calls, "; "+s.Name, func(call *Signature) { p.signature(call, p.language.Arrow) })
 	case !s.Value.is(Untyped):
 		p.put(": ")
-		if s.Has(Rest) && !p.language.Nominal {
+		if s.Has(Rest) && !p.language.Stars {
 			p.expression(Named(External, "Array", s.Value))
 		} else {
 			p.expression(s.Value)

@@ -115,7 +115,7 @@ func (u *usage) walkPath(s *Symbol, path []string, reference Reference) {
 		at := slices.IndexFunc(s.Exports, func(e Export) bool { return e.Name == name })
 		if at >= 0 {
 			s = s.Exports[at].Symbol
-		} else if name != "default" || i > 0 {
+		} else if name != u.language.Root || i > 0 {
 			return
 		}
 	}

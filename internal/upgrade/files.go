@@ -31,7 +31,7 @@ func movesOf(before, after *lockfile.Lock) ([]Move, error) {
 	if before.Ecosystem != "" && after.Ecosystem != "" && before.Ecosystem != after.Ecosystem {
 		return nil, fmt.Errorf("one lockfile is for %s and the other for %s; give two of one project", before.Ecosystem, after.Ecosystem)
 	}
-	return Moves(ecosystem.Published(cmp.Or(before.Ecosystem, after.Ecosystem)), before, after), nil
+	return Moves(ecosystem.Published(cmp.Or(before.Ecosystem, after.Ecosystem)), before, after)
 }
 
 func git(ctx context.Context, args ...string) ([]byte, error) {
@@ -115,9 +115,33 @@ func movesSince(ctx context.Context, base, path string) ([]Move, error) {
 		}
 	}
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) || len(listed) == 0 {
-		if after, err = lockfile.Read(path, os.ReadFile); err != nil {
+		if after, err = lockfile.Read(path, inRepository(ctx)); err != nil {
 			return nil, err
 		}
 	}
 	return movesOf(before, after)
+}
+
+// inRepository reads the working tree alone, so that a pull request's link or include cannot reach the machine's other files.
+func inRepository(ctx context.Context) lockfile.Reader {
+	return func(name string) ([]byte, error) {
+		output, err := git(ctx, "rev-parse", "--show-toplevel", "--show-prefix")
+		if err != nil {
+			return nil, err
+		}
+		top, prefix, _ := strings.Cut(strings.TrimSuffix(string(output), "\n"), "\n")
+		root, err := os.OpenRoot(top)
+		if err != nil {
+			return nil, err
+		}
+		defer root.Close()
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(prefix, name)
+		}
+		data, err := root.ReadFile(name)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %s within the repository: %w", name, errors.Unwrap(err))
+		}
+		return data, nil
+	}
 }

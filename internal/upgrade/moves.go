@@ -2,6 +2,7 @@
 package upgrade
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -18,8 +19,11 @@ type Move struct {
 	Warning string
 }
 
+// maxCopies bounds the versions of one name, since each is tried against all the others.
+const maxCopies = 200
+
 // Moves lists what differs between two versions of a lockfile, by name.
-func Moves(e *ecosystem.Ecosystem, before, after *lockfile.Lock) (moves []Move) {
+func Moves(e *ecosystem.Ecosystem, before, after *lockfile.Lock) (moves []Move, err error) {
 	sides := map[string]*[2][]*lockfile.Pin{}
 	for side, lock := range []*lockfile.Lock{before, after} {
 		for _, pin := range lock.Pins {
@@ -27,6 +31,9 @@ func Moves(e *ecosystem.Ecosystem, before, after *lockfile.Lock) (moves []Move) 
 				sides[pin.Name] = &[2][]*lockfile.Pin{}
 			}
 			sides[pin.Name][side] = addPin(sides[pin.Name][side], pin)
+			if len(sides[pin.Name][side]) > maxCopies {
+				return nil, fmt.Errorf("%s pins %s in more ways than the limit of %d", pin.File, pin.Name, maxCopies)
+			}
 		}
 	}
 	knownHosts := map[string]bool{}
@@ -42,7 +49,7 @@ func Moves(e *ecosystem.Ecosystem, before, after *lockfile.Lock) (moves []Move) 
 			}
 		}
 	}
-	return moves
+	return moves, nil
 }
 
 // addPin joins the copies of one package that a lockfile installs in several places.
@@ -72,19 +79,21 @@ func pairPins(scheme version.Scheme, olds, news []*lockfile.Pin) (moves []Move) 
 	byVersion := func(a, b *lockfile.Pin) int { return version.Compare(scheme, b.Version, a.Version) }
 	slices.SortStableFunc(olds, byVersion)
 	slices.SortStableFunc(news, byVersion)
-	allOld, allNew := slices.Clone(olds), slices.Clone(news)
-	onlyDirect := func(pins []*lockfile.Pin, pin *lockfile.Pin) bool {
-		return pin.Direct && !slices.ContainsFunc(pins, func(other *lockfile.Pin) bool { return other.Direct && other != pin })
+	allOld := slices.Clone(olds)
+	stays := map[*lockfile.Pin]bool{}
+	for _, pin := range slices.Concat(olds, news) {
+		stays[pin] = hasVersion(scheme, olds, pin) && hasVersion(scheme, news, pin)
 	}
+	oldDirect, newDirect := onlyDirect(olds), onlyDirect(news)
 	for _, belong := range []func(old, current *lockfile.Pin) bool{
-		func(a, b *lockfile.Pin) bool { return onlyDirect(allOld, a) && onlyDirect(allNew, b) },
+		func(a, b *lockfile.Pin) bool { return a == oldDirect && b == newDirect },
 		func(a, b *lockfile.Pin) bool { return a.Version == b.Version && sameOrigin(a, b) },
 		func(a, b *lockfile.Pin) bool { return sameVersion(scheme, a, b) },
 		func(a, b *lockfile.Pin) bool {
 			step := version.Step(scheme, a.Version, b.Version)
 			return !step.Announced && byVersion(a, b) > 0
 		},
-		func(a, b *lockfile.Pin) bool { return !hasVersion(scheme, allNew, a) && !hasVersion(scheme, allOld, b) },
+		func(a, b *lockfile.Pin) bool { return !stays[a] && !stays[b] },
 	} {
 		news = slices.DeleteFunc(news, func(current *lockfile.Pin) bool {
 			at := slices.IndexFunc(olds, func(old *lockfile.Pin) bool { return belong(old, current) })
@@ -103,11 +112,19 @@ func pairPins(scheme version.Scheme, olds, news []*lockfile.Pin) (moves []Move) 
 		moves = append(moves, move)
 	}
 	for _, old := range olds {
-		if !hasVersion(scheme, allNew, old) {
+		if !stays[old] {
 			moves = append(moves, Move{Old: old})
 		}
 	}
 	return moves
+}
+
+// onlyDirect is the project's own dependency, if exactly one pin is.
+func onlyDirect(pins []*lockfile.Pin) *lockfile.Pin {
+	if direct := slices.DeleteFunc(slices.Clone(pins), func(pin *lockfile.Pin) bool { return !pin.Direct }); len(direct) == 1 {
+		return direct[0]
+	}
+	return nil
 }
 
 func hasVersion(scheme version.Scheme, pins []*lockfile.Pin, pin *lockfile.Pin) bool {

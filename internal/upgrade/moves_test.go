@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -39,7 +40,11 @@ func TestMoves(t *testing.T) {
 		{"1.0.0,,https://a.example.com/1", "1.1.0,,https://b.example.com/2", "1.0.0>1.1.0!"},
 	} {
 		var got []string
-		for _, move := range Moves(ecosystem.Published("npm"), lockOf(c[0]), lockOf(c[1])) {
+		moves, err := Moves(ecosystem.Published("npm"), lockOf(c[0]), lockOf(c[1]))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, move := range moves {
 			text := ">"
 			if move.Old != nil {
 				text = move.Old.Version + text
@@ -55,5 +60,15 @@ func TestMoves(t *testing.T) {
 		if strings.Join(got, " ") != c[2] {
 			t.Errorf("%s → %s: got %q, want %q", c[0], c[1], got, c[2])
 		}
+	}
+}
+
+func TestTooManyCopiesAreRefused(t *testing.T) {
+	var versions []string
+	for i := range maxCopies + 1 {
+		versions = append(versions, fmt.Sprint("1.0.", i))
+	}
+	if _, err := Moves(ecosystem.Published("npm"), lockOf(""), lockOf(strings.Join(versions, " "))); err == nil || !strings.Contains(err.Error(), "limit of 200") {
+		t.Errorf("got %v", err)
 	}
 }

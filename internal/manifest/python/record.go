@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -51,13 +52,18 @@ func VerifyRecord(tree *archive.Tree, m *manifest.Manifest) (string, []manifest.
 		return record, nil, r.err
 	}
 	details := make([]string, len(rows))
+	first := map[string]int{}
+	for i := range slices.Backward(rows) {
+		rows[i].path = listedPath(tree, m, rows[i].path)
+		first[rows[i].path] = i
+	}
 	err := parallel.Each(len(rows), func(i int) (err error) {
-		row := &rows[i]
-		if tree.Find(row.path) == nil && !strings.HasSuffix(row.path, "/") {
-			row.path = path.Clean(strings.ReplaceAll(row.path, `\`, "/"))
-		}
-		if !strings.EqualFold(row.path, record) && !strings.HasSuffix(row.path, "/") {
-			details[i], err = verifyRow(*row, findListed(tree, m, row))
+		switch row := rows[i]; {
+		case strings.EqualFold(row.path, record) || strings.HasSuffix(row.path, "/"):
+		case first[row.path] == i:
+			details[i], err = verifyRow(row, tree.Find(row.path))
+		case row != rows[first[row.path]]:
+			details[i] = "is listed again in RECORD, in another way"
 		}
 		return err
 	})
@@ -76,12 +82,15 @@ func VerifyRecord(tree *archive.Tree, m *manifest.Manifest) (string, []manifest.
 	return record, mismatches, err
 }
 
-// findListed allows for a RECORD that spells the metadata folder in another letter case.
-func findListed(tree *archive.Tree, m *manifest.Manifest, row *recordRow) *archive.File {
-	if folder, rest, _ := strings.Cut(row.path, "/"); strings.EqualFold(folder, m.Folder) {
-		row.path = m.Folder + "/" + rest
+// listedPath allows for backslashes, and for a metadata folder in another letter case.
+func listedPath(tree *archive.Tree, m *manifest.Manifest, name string) string {
+	if tree.Find(name) == nil && !strings.HasSuffix(name, "/") {
+		name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	}
-	return tree.Find(row.path)
+	if folder, rest, _ := strings.Cut(name, "/"); strings.EqualFold(folder, m.Folder) {
+		return m.Folder + "/" + rest
+	}
+	return name
 }
 
 func verifyRow(row recordRow, file *archive.File) (string, error) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -45,7 +46,8 @@ func Open(setup registry.Setup) (registry.Registry, error) {
 			}
 		}
 	}
-	for scope, from := range configured {
+	for _, scope := range slices.Sorted(maps.Keys(configured)) {
+		from := configured[scope]
 		if r.addresses[scope], err = registry.ParseAddress(from.value, from.source); err != nil {
 			return nil, err
 		}

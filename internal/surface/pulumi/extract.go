@@ -3,6 +3,7 @@ package pulumi
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -59,7 +60,7 @@ func Extract(_ *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surface,
 			x.export(s)
 		}
 	}
-	slices.SortFunc(x.surface.Problems, func(a, b report.Finding) int { return a.Line - b.Line })
+	slices.SortFunc(x.surface.Problems, func(a, b report.Finding) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Message, b.Message)) })
 	x.surface.Problems = slices.CompactFunc(x.surface.Problems, func(a, b report.Finding) bool { return a.Line == b.Line })
 	return x.surface, nil
 }
@@ -103,7 +104,7 @@ func flags(node *jsontree.Node) (all surface.Flags) {
 
 func (x *extractor) typeOf(node *jsontree.Node, depth int) *surface.Type {
 	if depth > surface.MaxNesting {
-		x.surface.Problems = append(x.surface.Problems, rule.Unreadable.At(x.path, int(node.Line), x.path, "a type nests too deeply"))
+		x.surface.Problems = append(x.surface.Problems, rule.Unreadable.At(x.path, int(x.place(node).Line), x.path, fmt.Sprintf("a type nests more deeply than the limit of %d", surface.MaxNesting)))
 		return nil
 	}
 	switch ref, kind := node.Get("$ref").Text(), node.Get("type").Text(); {
@@ -214,7 +215,11 @@ func (x *extractor) function(s *surface.Symbol, node *jsontree.Node) {
 	inputs := x.properties(node.Get("inputs", "properties"), node.Get("inputs", "required"), "input", surface.Input)
 	inputs = slices.DeleteFunc(inputs, func(input *surface.Symbol) bool { return input.Name == "__self__" })
 	if order := node.Get("multiArgumentInputs").Texts(); len(order) > 0 {
-		slices.SortStableFunc(inputs, func(a, b *surface.Symbol) int { return slices.Index(order, a.Name) - slices.Index(order, b.Name) })
+		places := map[string]int{}
+		for i, name := range order {
+			places[name] = i + 1
+		}
+		slices.SortStableFunc(inputs, func(a, b *surface.Symbol) int { return places[a.Name] - places[b.Name] })
 		for _, input := range inputs {
 			input.Flags |= surface.ByPosition | surface.ByName
 		}

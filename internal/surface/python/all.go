@@ -10,9 +10,11 @@ import (
 // declaredAll evaluates __all__. It is incomplete if a part of it is computed.
 func (x *extractor) declaredAll(m *module) (names []string, complete bool) {
 	complete = len(m.allStatements) > 0
+	// removed holds how many names there were when one was last taken out.
+	removed := map[string]int{}
 	for _, t := range m.allStatements {
 		if t.Match(0, ".", "remove") {
-			names = slices.DeleteFunc(names, func(name string) bool { return name == t.At(3).Value() })
+			removed[t.At(3).Value()] = len(names)
 			continue
 		}
 		if t.Match(0, ".") {
@@ -25,13 +27,19 @@ func (x *extractor) declaredAll(m *module) (names []string, complete bool) {
 		more, whole := x.strings(m, t, 0)
 		names, complete = append(names, more...), complete && whole
 	}
-	return names, complete
+	kept := names[:0]
+	for i, name := range names {
+		if i >= removed[name] {
+			kept = append(kept, name)
+		}
+	}
+	return kept, complete
 }
 
 // strings gathers the texts in an expression, through other lists of the module and other modules' __all__.
 func (x *extractor) strings(m *module, t py.Tokens, depth int) (texts []string, complete bool) {
 	complete = true
-	for i := 0; i < len(t); i++ {
+	for i := 0; i < len(t) && x.budget.Spend(1+len(t[i].Text)/4); i++ {
 		name, length := dotted(t[i:])
 		if t[i].Kind == py.String {
 			texts = append(texts, strings.Fields(strings.ReplaceAll(t[i].Value(), ",", " "))...)
@@ -52,6 +60,7 @@ func (x *extractor) strings(m *module, t py.Tokens, depth int) (texts []string, 
 			}
 			if complete = complete && other != nil; other != nil {
 				x.list(other)
+				x.budget.Spend(len(other.starred))
 				texts = append(texts, other.starred...)
 			}
 		case d != nil && d.kind == variable && depth < 3 && len(d.value) > 0 && d.value[0].Text != "{":

@@ -65,11 +65,11 @@ func (c context) typeOf(t py.Tokens) *surface.Type {
 	}
 	switch enclosed := len(t) > 1 && t.Close(0) == len(t)-1; {
 	case t[0].Kind == py.String:
-		text := "("
+		var text strings.Builder
 		for _, part := range t {
-			text += part.Value()
+			text.WriteString(part.Value())
 		}
-		if quoted, fault := py.Lex(text + ")"); fault == nil && len(quoted.Lines) == 1 {
+		if quoted, fault := py.Lex("(" + text.String() + ")"); fault == nil && len(quoted.Lines) == 1 {
 			return c.typeOf(quoted.Lines[0].Tokens)
 		}
 	case t[0].Text == "(" && enclosed:
@@ -86,6 +86,9 @@ func (c context) typeOf(t py.Tokens) *surface.Type {
 }
 
 func (c context) namedType(name string, args []py.Tokens) *surface.Type {
+	if c.variables != nil && !c.budget.Spend(len(*c.variables)/16) || !c.budget.Spend(len(c.parameters)/16) {
+		return &surface.Type{}
+	}
 	for _, parameter := range slices.Backward(c.parameters) {
 		if parameter.Name == name {
 			return &surface.Type{Op: surface.Ref, Decl: parameter}

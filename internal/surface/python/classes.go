@@ -13,6 +13,7 @@ type heritage struct {
 	// parents are the bases in the package, and external the canonical names of the others.
 	parents  []*definition
 	external []string
+	lineage  []*definition
 }
 
 func (x *extractor) heritageOf(d *definition) *heritage {
@@ -36,18 +37,25 @@ func (x *extractor) heritageOf(d *definition) *heritage {
 }
 
 // lineage lists a class and its ancestors in the package, nearest first.
-func (x *extractor) lineage(d *definition) (all []*definition) {
-	var visit func(one *definition)
-	visit = func(one *definition) {
-		if !slices.Contains(all, one) && len(all) < surface.MaxNesting {
-			all = append(all, one)
-			for _, parent := range x.heritageOf(one).parents {
-				visit(parent)
+func (x *extractor) lineage(d *definition) []*definition {
+	h := x.heritageOf(d)
+	if h.lineage == nil {
+		seen := map[*definition]bool{}
+		var visit func(one *definition)
+		visit = func(one *definition) {
+			if x.budget.Spend(1) && !seen[one] {
+				h.lineage, seen[one] = append(h.lineage, one), true
+				for _, parent := range x.heritageOf(one).parents {
+					visit(parent)
+				}
 			}
 		}
+		visit(d)
 	}
-	visit(d)
-	return all
+	if !x.budget.Spend(len(h.lineage)) {
+		return nil
+	}
+	return h.lineage
 }
 
 func (x *extractor) descendsFrom(d *definition, matches func(external string) bool) bool {
@@ -84,6 +92,7 @@ func (c context) fillClass(d *definition) {
 		s.Kind, shape.Class, s.Value = surface.Class, true, c.constructor(d)
 	}
 	isEnum := c.descendsFrom(d, func(name string) bool { return strings.HasPrefix(name, "enum.") })
+	record := c.recordOf(d)
 	for _, name := range d.body.order {
 		switch member := d.body.byName[name]; {
 		case member == nil || isPrivate(name) && (!isDunder(name) || member.kind != function && member.value.At(0).Kind != py.Name) || isCalledByPython(name):
@@ -97,7 +106,7 @@ func (c context) fillClass(d *definition) {
 			shape.Calls = c.signatures(member, true)
 		default:
 			symbol := c.member(member)
-			symbol.Flags |= c.fieldFlags(d, member)
+			symbol.Flags |= record.fieldFlags(member)
 			if !shape.Class {
 				symbol.Flags &^= surface.Abstract
 			}
@@ -156,9 +165,10 @@ func (c context) member(d *definition) *surface.Symbol {
 
 func (c context) keys(d *definition) (all []*surface.Symbol) {
 	_, bases, _ := splitHeader(d.header)
+	total := spell(keywordArgument(bases, "total")) != "False"
 	for _, name := range d.body.order {
-		if field := d.body.byName[name]; field != nil && field.annotation != nil {
-			all = append(all, c.key(field, spell(keywordArgument(bases, "total")) != "False"))
+		if field := d.body.byName[name]; field != nil && field.annotation != nil && c.budget.Spend(surface.SymbolSteps) {
+			all = append(all, c.key(field, total))
 		}
 	}
 	return all

@@ -103,6 +103,9 @@ func (l *lister) addStar(star *definition) {
 	}
 	l.list(source)
 	l.root.Flags |= source.root.Flags & surface.Open
+	if !l.budget.Spend(surface.NameSteps * len(source.starred)) {
+		return
+	}
 	for _, name := range source.starred {
 		export := source.root.Exports[source.exports[name]]
 		l.add(name, export.Symbol, export.Visibility)

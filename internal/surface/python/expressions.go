@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pkgdiff/internal/lex/py"
+	"pkgdiff/internal/surface"
 )
 
 var keywords = strings.Fields(`and as assert async await break case class continue def del elif else except finally for from global if
@@ -35,7 +36,7 @@ func dotted(t py.Tokens) (name string, length int) {
 		return "", 0
 	}
 	name = t[0].Text
-	for length = 1; t.At(length).Text == "." && t.At(length+1).Kind == py.Name; length += 2 {
+	for length = 1; length < 2*surface.MaxNesting && t.At(length).Text == "." && t.At(length+1).Kind == py.Name; length += 2 {
 		name += "." + t[length+1].Text
 	}
 	return name, length

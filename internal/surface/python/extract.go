@@ -19,6 +19,7 @@ import (
 
 type extractor struct {
 	language  *surface.Language
+	budget    *surface.Budget
 	modules   map[string]*module
 	moduleOf  map[*surface.Symbol]*module
 	heritages map[*definition]*heritage
@@ -32,7 +33,7 @@ type extractor struct {
 // Extract reads a package.
 func Extract(tree *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surface, error) {
 	x := &extractor{
-		language: language(), modules: map[string]*module{}, moduleOf: map[*surface.Symbol]*module{},
+		language: language(), budget: surface.NewBudget(tree), modules: map[string]*module{}, moduleOf: map[*surface.Symbol]*module{},
 		heritages: map[*definition]*heritage{}, following: map[*definition]bool{}, loaded: map[*module]bool{},
 	}
 	s := &surface.Surface{Language: x.language, Version: m.Version, Ceiling: report.Risky}
@@ -63,12 +64,12 @@ func Extract(tree *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surfa
 			s.Problems = append(s.Problems, rule.Unreadable.At(one.file.Path, int(one.fault.Line), one.file.Path, one.fault.Message))
 		}
 	}
-	return s, nil
+	return s, x.budget.Err()
 }
 
 // complete lists modules and fills symbols until neither leads to more.
 func (x *extractor) complete(public []*module) {
-	for x.wanted = public; len(x.wanted)+len(x.unfilled) > 0; {
+	for x.wanted = public; len(x.wanted)+len(x.unfilled) > 0 && x.budget.Err() == nil; {
 		wanted, unfilled := x.wanted, x.unfilled
 		x.wanted, x.unfilled = nil, nil
 		for _, m := range wanted {

@@ -176,7 +176,7 @@ func (c context) setDefault(p *surface.Symbol, fallback py.Tokens) {
 		case t.definition == nil:
 		case t.definition.owner.class != nil:
 			p.Default = t.definition.owner.class.name + "." + t.definition.name
-		case len(t.definition.value) == 1 && t.definition.value[0].Text != "...":
+		case len(t.definition.value) == 1 && t.definition.value[0].Text != "..." && c.budget.Spend(len(t.definition.value[0].Text)/16):
 			if p.Default = spell(t.definition.value); len(p.Default) > 80 {
 				p.Default = fmt.Sprintf("%s (checksum %08x)", t.definition.name, crc32.ChecksumIEEE([]byte(p.Default)))
 			}

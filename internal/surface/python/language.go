@@ -75,6 +75,6 @@ func language() *surface.Language {
 			"BaseException": {"args", "with_traceback"},
 			"enum.Enum":     {"name", "value"},
 		},
-		Nominal: true, Brackets: "[]", Arrow: " -> ",
+		Nominal: true, CatchAll: "__getattr__", Stars: true, Brackets: "[]", Arrow: " -> ",
 	}
 }

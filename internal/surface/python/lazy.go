@@ -3,6 +3,7 @@ package python
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"pkgdiff/internal/lex/py"
 	"pkgdiff/internal/surface"
@@ -15,6 +16,7 @@ func (l *lister) addLazy() {
 	}
 	inner := &scope{module: l.module, parent: l.scope, byName: map[string]*definition{}}
 	var names []py.Token
+	tables := map[*definition]bool{}
 	var visit func(body []statement)
 	visit = func(body []statement) {
 		for _, st := range body {
@@ -25,8 +27,8 @@ func (l *lister) addLazy() {
 			for _, token := range st.tokens {
 				if d := l.byName[token.Text]; token.Kind == py.String && (keyword == "if" || keyword == "elif" || keyword == "case") {
 					names = append(names, token)
-				} else if d != nil && d.kind == variable && keyword != "raise" {
-					names = append(names, tableNames(d.value)...)
+				} else if d != nil && d.kind == variable && keyword != "raise" && !tables[d] {
+					names, tables[d] = append(names, tableNames(d.value)...), true
 				}
 			}
 			visit(st.body)
@@ -37,33 +39,33 @@ func (l *lister) addLazy() {
 	if len(names) == 0 && !slices.ContainsFunc(l.lazyBody, func(st statement) bool { return strings.Contains(spell(st.tokens), "__all__") }) {
 		l.root.Flags |= surface.Open
 	}
+	below := sync.OnceValue(l.definedBelow)
 	for _, token := range names {
 		name := token.Value()
 		symbol := &surface.Symbol{Name: name, Kind: surface.Foreign, Place: l.place(token)}
 		if d := inner.byName[name]; d != nil {
 			symbol = l.exportable(d)
-		} else if found := l.definedBelow(name); found != nil {
-			symbol = found
+		} else if child := l.modules[l.name+"."+name]; child != nil {
+			symbol = child.root
+		} else if found := below()[name]; len(found) == 1 {
+			symbol = l.exportable(found[0])
 		}
 		l.add(name, symbol, surface.Public)
 	}
 }
 
-// definedBelow finds a lazily loaded name, if exactly one module of the package defines it.
-func (l *lister) definedBelow(name string) *surface.Symbol {
-	var found []*definition
+// definedBelow lists, by name, what the package's own modules define. A lazy name is found if exactly one does.
+func (l *lister) definedBelow() map[string][]*definition {
+	found := map[string][]*definition{}
 	for _, child := range l.children {
-		if lastPart(child.name) == name {
-			return child.root
-		}
-		if child.parse(); child.byName[name] != nil && child.byName[name].kind != imported {
-			found = append(found, child.byName[name])
+		child.parse()
+		for name, d := range child.byName {
+			if d.kind != imported {
+				found[name] = append(found[name], d)
+			}
 		}
 	}
-	if len(found) != 1 {
-		return nil
-	}
-	return l.exportable(found[0])
+	return found
 }
 
 // tableNames gives a dictionary's keys and the texts in its lists, or the texts of any other collection.

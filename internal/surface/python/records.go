@@ -29,8 +29,9 @@ func (c context) recordOf(d *definition) *record {
 	return nil
 }
 
-func (c context) fieldFlags(owner, member *definition) surface.Flags {
-	if r := c.recordOf(owner); r != nil && r.frozen && member.kind == variable && member.annotation != nil {
+// fieldFlags works on nil, which stands for a plain class.
+func (r *record) fieldFlags(member *definition) surface.Flags {
+	if r != nil && r.frozen && member.kind == variable && member.annotation != nil {
 		return surface.Readonly
 	}
 	return 0
@@ -39,19 +40,20 @@ func (c context) fieldFlags(owner, member *definition) surface.Flags {
 // recordConstructor takes the fields of the furthest ancestor first. A field that is declared again keeps its place.
 func (c context) recordConstructor(d *definition) *surface.Signature {
 	var fields []*surface.Symbol
+	places := map[string]int{}
 	for _, one := range slices.Backward(c.lineage(d)) {
 		r, own := c.recordOf(one), context{extractor: c.extractor, scope: one.body, parameters: c.parameters}
 		for _, name := range one.body.order {
 			field := one.body.byName[name]
-			if r == nil || field == nil || field.kind != variable || field.onInstance {
+			if r == nil || field == nil || field.kind != variable || field.onInstance || !c.budget.Spend(surface.SymbolSteps) {
 				continue
 			}
 			r.byKeyword = r.byKeyword || strings.HasSuffix(spell(field.annotation), "KW_ONLY")
 			parameter := own.field(field, r.byKeyword)
-			if at := slices.IndexFunc(fields, func(p *surface.Symbol) bool { return p.Name == name }); parameter != nil && at >= 0 {
+			if at, again := places[name]; parameter != nil && again {
 				fields[at] = parameter
 			} else if parameter != nil {
-				fields = append(fields, parameter)
+				fields, places[name] = append(fields, parameter), len(fields)
 			}
 		}
 	}

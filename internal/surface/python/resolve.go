@@ -45,6 +45,9 @@ func (x *extractor) inModule(m *module, name string, seen map[*module]bool) (tar
 	if d := m.byName[name]; d != nil && !x.following[d] {
 		return x.follow(d), true
 	}
+	if len(m.stars) == 0 || !x.budget.Spend(len(m.stars)) {
+		return target{}, false
+	}
 	seen[m] = true
 	for _, star := range m.stars {
 		if source := x.modules[star.from]; source != nil && !seen[source] {
@@ -77,7 +80,7 @@ func (x *extractor) attribute(t target, name string) target {
 
 // follow goes through imports, and through plain aliases such as `Old = New`.
 func (x *extractor) follow(d *definition) target {
-	if x.following[d] || len(x.following) > surface.MaxNesting {
+	if x.following[d] || len(x.following) > surface.MaxNesting || !x.budget.Spend(len(x.following)/8) {
 		return target{external: d.name}
 	}
 	name, bracket, _ := call(d.value)

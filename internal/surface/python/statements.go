@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pkgdiff/internal/lex/py"
+	"pkgdiff/internal/surface"
 )
 
 // collect binds what some statements define.
@@ -101,7 +102,10 @@ func splitHeader(t py.Tokens) (generics, parameters []py.Tokens, rest py.Tokens)
 }
 
 func validHeader(header py.Tokens, isFunction bool) bool {
-	_, parameters, rest := splitHeader(header)
+	generics, parameters, rest := splitHeader(header)
+	if len(generics) > surface.MaxNesting {
+		return false
+	}
 	if !isFunction {
 		return len(rest) == 0
 	}
@@ -121,13 +125,13 @@ func (s *scope) methodBody(method *definition, body []statement) {
 		if keyword := st.keyword(); keyword != "def" && keyword != "class" {
 			s.methodBody(method, st.body)
 		}
-		last := -1
+		last := t.Find("=")
 		for i, token := range t {
 			if token.Text == "super" && t.Match(t.Close(i+1)+1, ".", method.name) {
 				method.callsSuper = true
 			}
-			if token.Text == "=" && t.Match(i-3, "self", ".") || token.Text == "=" && last < 0 && i == t.Find("=") {
-				last = i
+			if token.Text == "=" && t.Match(i-3, "self", ".") {
+				last = max(last, i)
 			}
 		}
 		if t.Match(0, "self", ".") && t.Match(3, ":") {
@@ -186,7 +190,11 @@ func (s *scope) assignment(d definition, t py.Tokens) {
 }
 
 func (s *scope) targets(template definition, parts []py.Tokens) {
-	for _, target := range parts[:max(len(parts)-1, 0)] {
+	if len(parts) < 2 {
+		return
+	}
+	value := slices.Clone(parts[len(parts)-1])
+	for _, target := range parts[:len(parts)-1] {
 		s.module.dynamic = s.module.dynamic || target.Match(0, "globals", "(")
 		if target[0].Nesting() > 0 && target.Close(0) == len(target)-1 && len(target) > 1 {
 			target = target[1 : len(target)-1]
@@ -194,7 +202,7 @@ func (s *scope) targets(template definition, parts []py.Tokens) {
 		for _, name := range target.Split(",") {
 			if d := template; len(name) == 1 && name[0].Kind == py.Name {
 				if d.name = name[0].Text; len(target) == 1 {
-					d.value = slices.Clone(parts[len(parts)-1])
+					d.value = value
 				}
 				s.bind(&d)
 			}

@@ -19,12 +19,14 @@ const (
 
 // binder resolves names across files.
 type binder struct {
+	budget  *surface.Budget
 	scopes  map[*surface.Symbol]*scope
 	global  *scope
 	ambient map[string]*scope
 	// following holds the links that are being resolved, which stops on cycles.
-	following map[link]bool
-	followed  map[link]target
+	following    map[link]bool
+	followed     map[link]target
+	throughStars map[*scope]map[string]link
 	// missing is told of a re-export from a file that the package lacks.
 	missing func(l link)
 }
@@ -61,7 +63,7 @@ func (b *binder) lookup(from *scope, name string, m meaning) (target, bool) {
 			return b.follow(l), true
 		}
 		if s.mergedInto != nil {
-			if found, exported := b.exported(s.mergedInto, name, nil); exported && (found.symbol == nil || b.means(found.symbol, m)) {
+			if found, exported := b.exported(s.mergedInto, name); exported && (found.symbol == nil || b.means(found.symbol, m)) {
 				return found, true
 			}
 		}
@@ -102,7 +104,7 @@ func (b *binder) member(t target, name string) target {
 		return t
 	}
 	if inner := b.scopes[t.symbol]; inner != nil && t.members == nil {
-		if found, exported := b.exported(inner, name, nil); exported {
+		if found, exported := b.exported(inner, name); exported {
 			found.typeOnly = found.typeOnly || t.typeOnly
 			return found
 		}
@@ -154,33 +156,6 @@ func (b *binder) follow(l link) target {
 		b.followed[l] = t
 	}
 	return t
-}
-
-// exported finds one name of a scope, also behind `export *`.
-func (b *binder) exported(s *scope, name string, seen map[*scope]bool) (target, bool) {
-	if l, own := s.exports[name]; own {
-		return b.follow(l), true
-	}
-	if len(s.stars) == 0 || name == "default" || seen[s] {
-		return target{}, false
-	}
-	if seen == nil {
-		seen = map[*scope]bool{}
-	}
-	seen[s] = true
-	for _, star := range s.stars {
-		if inner := b.starScope(star); inner != nil {
-			if found, exported := b.exported(inner, name, seen); exported {
-				found.typeOnly = found.typeOnly || star.typeOnly
-				return found, true
-			}
-		}
-	}
-	return target{}, false
-}
-
-func (b *binder) starScope(star link) *scope {
-	return b.scopes[b.module(star.scope.file, star.specifier).symbol]
 }
 
 // bindReferences rewrites each of a file's type names as what it stands for.
@@ -250,45 +225,4 @@ func (b *binder) symbolOf(t target, name string, l link) *surface.Symbol {
 		return s.Type.Decl
 	}
 	return t.symbol
-}
-
-// listExports fills a scope's symbol with its names. A star that leads out of the package stays a name itself.
-func (b *binder) listExports(root *scope) {
-	root.symbol.Exports = make([]surface.Export, 0, len(root.names))
-	// taken holds only what comes through a star, since a scope's own names are already distinct.
-	taken, seen := map[string]bool{}, map[*scope]bool{}
-	add := func(export surface.Export) { root.symbol.Exports = append(root.symbol.Exports, export) }
-	isNew := func(name string) bool {
-		_, own := root.exports[name]
-		fresh := !own && !taken[name] && name != "default"
-		taken[name] = true
-		return fresh
-	}
-	var visit func(s *scope, typeOnly bool)
-	visit = func(s *scope, typeOnly bool) {
-		seen[s] = true
-		if len(s.file.faults) > 0 {
-			root.symbol.Flags |= surface.Open
-		}
-		for _, name := range s.names {
-			if l := s.exports[name]; s == root || isNew(name) {
-				t := b.follow(l)
-				if t.symbol == nil {
-					b.missing(l)
-				}
-				add(surface.Export{Name: name, Symbol: b.symbolOf(t, name, l), TypeOnly: typeOnly || t.typeOnly})
-			}
-		}
-		for _, star := range s.stars {
-			if inner := b.starScope(star); inner == nil {
-				b.missing(star)
-				if name := "* from " + star.specifier; isNew(name) {
-					add(surface.Export{Name: name, Symbol: b.symbolOf(target{}, name, star)})
-				}
-			} else if !seen[inner] {
-				visit(inner, typeOnly || star.typeOnly)
-			}
-		}
-	}
-	visit(root, false)
 }

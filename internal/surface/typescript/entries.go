@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pkgdiff/internal/jsontree"
+	"pkgdiff/internal/surface"
 )
 
 // entry is one importable path, under one condition.
@@ -18,13 +19,13 @@ type entry struct {
 	deep        bool
 }
 
-func (l layout) entries() []entry {
-	if exports := l.manifest.Get("exports"); exports != nil && !exports.Is(jsontree.Literal) {
-		return l.listedEntries(exports)
+func (l *layout) entries(budget *surface.Budget) []entry {
+	if l.exportMap.Node != nil && !l.exportMap.Is(jsontree.Literal) {
+		return l.listedEntries(budget)
 	}
 	main := entry{subpath: ".", types: l.legacyTypes(".", true), code: cmp.Or(l.codeFor(cmp.Or(l.manifest.Get("main").Text(), "index")), l.codeFor("index"))}
 	all, seen := []entry{main}, map[string]bool{".": true}
-	for _, item := range l.typesVersions().Items() {
+	for _, item := range l.typesVersions.Items() {
 		if subpath := "./" + path.Clean(item.Key); !strings.Contains(item.Key, "*") && !isDeclarationFile(item.Key) && subpath != "./." {
 			all, seen[subpath] = append(all, entry{subpath: subpath, types: l.legacyTypes(subpath, true), code: l.codeFor(item.Key)}), true
 		}
@@ -46,7 +47,7 @@ func (l layout) entries() []entry {
 	return slices.DeleteFunc(all, func(e entry) bool { return e.types == "" && e.code == "" })
 }
 
-func (l layout) deepEntry(name string) entry {
+func (l *layout) deepEntry(name string) entry {
 	code := strings.NewReplacer(".d.ts", ".js", ".d.mts", ".mjs", ".d.cts", ".cjs").Replace(name)
 	return entry{subpath: Subpath("./" + code), types: l.typesFor(name), code: l.first(code), deep: true}
 }
@@ -56,10 +57,10 @@ func Subpath(specifier string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(specifier, "/"), ".js"), "/index")
 }
 
-func (l layout) listedEntries(exports *jsontree.Node) (all []entry) {
+func (l *layout) listedEntries(budget *surface.Budget) (all []entry) {
 	deep := map[string]bool{}
 	subpaths := []string{"."}
-	for _, item := range exports.Items() {
+	for _, item := range l.exportMap.Items() {
 		if !strings.HasPrefix(item.Key, "./") {
 			continue
 		}
@@ -67,15 +68,18 @@ func (l layout) listedEntries(exports *jsontree.Node) (all []entry) {
 			subpaths = append(subpaths, item.Key)
 			continue
 		}
-		for _, subpath := range l.expand(item) {
+		for _, subpath := range l.expand(item, budget) {
 			// A pattern that maps to itself only keeps old deep imports working.
-			subpaths, deep[subpath] = append(subpaths, subpath), item.Text() == item.Key && exports.Get(subpath) == nil
+			subpaths, deep[subpath] = append(subpaths, subpath), item.Text() == item.Key && l.exportMap.exact[subpath] == nil
 		}
+	}
+	if budget.Err() != nil {
+		return nil
 	}
 	seen := map[string]bool{}
 	for _, subpath := range subpaths {
 		for _, condition := range []string{"import", "require"} {
-			e := l.mapped(exports, subpath, condition)
+			e := l.mapped(l.exportMap, subpath, condition)
 			if deep[subpath] {
 				e.subpath = Subpath(subpath)
 			}
@@ -89,17 +93,21 @@ func (l layout) listedEntries(exports *jsontree.Node) (all []entry) {
 }
 
 // expand lists the paths that a pattern gives, from the files that its targets match.
-func (l layout) expand(pattern *jsontree.Node) (subpaths []string) {
+func (l *layout) expand(pattern *jsontree.Node, budget *surface.Budget) (subpaths []string) {
 	seen := map[string]bool{}
 	conditional(pattern, func(string) bool { return true }, func(target string) string {
 		prefix, suffix, isPattern := strings.Cut(strings.TrimPrefix(target, "./"), "*")
-		for _, file := range l.tree.Files {
+		files := l.tree.WithPrefix(prefix)
+		if !isPattern || !budget.Spend(len(files)) {
+			return ""
+		}
+		for _, file := range files {
 			name := file.Path
-			if !isPattern || len(name) <= len(prefix)+len(suffix) || !strings.HasPrefix(name, prefix) || !strings.HasSuffix(name, suffix) ||
+			if len(name) <= len(prefix)+len(suffix) || !strings.HasSuffix(name, suffix) ||
 				suffix == "" && (isDeclarationFile(name) || strings.HasSuffix(name, ".map") || !isScript(name) && prefix == "") {
 				continue
 			}
-			if subpath := strings.Replace(pattern.Key, "*", name[len(prefix):len(name)-len(suffix)], 1); !seen[subpath] {
+			if subpath := strings.Replace(pattern.Key, "*", name[len(prefix):len(name)-len(suffix)], 1); !seen[subpath] && budget.Spend(2*surface.SymbolSteps) {
 				subpaths, seen[subpath] = append(subpaths, subpath), true
 			}
 		}

@@ -24,21 +24,23 @@ import (
 const GlobalModule = "globalThis"
 
 type extractor struct {
-	layout
+	*layout
+	budget *surface.Budget
 	// ownName is how the package imports itself.
 	ownName string
 	files   map[string]*file
 	// public is the files that an advertised entry point leads to, in the order found.
 	public   []*file
 	problems []report.Finding
+	faulty   map[string]bool
 }
 
 // Extract reads a package. Its modules are named as if it were called name.
 func Extract(tree *archive.Tree, m *manifest.Manifest, name string) (*surface.Surface, error) {
 	// A manifest that cannot be read is reported with the manifest's changes.
 	root, _ := jsontree.Parse(m.Text)
-	x := &extractor{layout: layout{tree, root}, ownName: m.Name, files: map[string]*file{}}
-	entries := x.entries()
+	x := &extractor{layout: newLayout(tree, root), budget: surface.NewBudget(tree), ownName: m.Name, faulty: map[string]bool{}, files: map[string]*file{}}
+	entries := x.entries(x.budget)
 	var err error
 	if x.public, err = x.load(entries, false); err != nil {
 		return nil, err
@@ -49,7 +51,7 @@ func Extract(tree *archive.Tree, m *manifest.Manifest, name string) (*surface.Su
 	}
 	b := x.bind(deep)
 	s := &surface.Surface{Language: language(), Version: m.Version}
-	if x.manifest.Get("exports") == nil {
+	if x.exportMap.Node == nil {
 		s.Runs = func(module string) bool { return x.codeFor("."+strings.TrimPrefix(module, importName(name))) != "" }
 	}
 	s.Modules = x.modules(b, entries, importName(name))
@@ -59,7 +61,7 @@ func Extract(tree *archive.Tree, m *manifest.Manifest, name string) (*surface.Su
 		}
 	}
 	s.Problems = x.problems
-	return s, nil
+	return s, x.budget.Err()
 }
 
 // importName is the name that users write: @types/a__b describes @a/b.
@@ -76,8 +78,8 @@ func (x *extractor) unreadable(file string, line int32, message string, deep boo
 	if deep {
 		finding = rule.NotInspected.At(file, int(line), file, "an unlisted file cannot be read: "+message)
 	}
-	if !slices.ContainsFunc(x.problems, func(f report.Finding) bool { return f.File == file }) {
-		x.problems = append(x.problems, finding)
+	if !x.faulty[file] {
+		x.problems, x.faulty[file] = append(x.problems, finding), true
 	}
 }
 
@@ -138,10 +140,10 @@ func (x *extractor) locate(from, specifier string) string {
 		}
 		return x.typesFor(name)
 	case strings.HasPrefix(specifier, "#"):
-		return x.mapped(x.manifest.Get("imports"), specifier, condition).types
+		return x.mapped(x.importMap, specifier, condition).types
 	case isSelf:
 		subpath := strings.TrimSuffix("./"+rest, "/")
-		return cmp.Or(x.mapped(x.manifest.Get("exports"), subpath, condition).types, x.legacyTypes(subpath, true))
+		return cmp.Or(x.mapped(x.exportMap, subpath, condition).types, x.legacyTypes(subpath, true))
 	}
 	return ""
 }
@@ -149,7 +151,7 @@ func (x *extractor) locate(from, specifier string) string {
 // bind merges the public files' global and ambient declarations, and then resolves every name.
 func (x *extractor) bind(deep []*file) *binder {
 	all, holder := slices.Concat(x.public, deep), &file{}
-	b := &binder{scopes: map[*surface.Symbol]*scope{}, ambient: map[string]*scope{}, following: map[link]bool{}}
+	b := &binder{budget: x.budget, scopes: map[*surface.Symbol]*scope{}, ambient: map[string]*scope{}, following: map[link]bool{}, throughStars: map[*scope]map[string]link{}}
 	b.global = newScope(nil, holder, &surface.Symbol{Name: GlobalModule, Kind: surface.Namespace})
 	for _, f := range append(all, holder) {
 		for _, s := range f.namespaces {
@@ -165,6 +167,7 @@ func (x *extractor) bind(deep []*file) *binder {
 		}
 	}
 	b.followed = map[link]target{}
+	clear(b.throughStars)
 	for _, f := range all {
 		b.bindReferences(f)
 	}
@@ -193,7 +196,7 @@ func (x *extractor) checkMissing(l link, deep bool) {
 }
 
 func (x *extractor) modules(b *binder, entries []entry, name string) (modules []*surface.Module) {
-	scripts := &scriptReader{layout: x.layout, read: map[string]*surface.Symbol{}}
+	scripts := &scriptReader{layout: x.layout, budget: x.budget, read: map[string]*surface.Symbol{}}
 	declared := map[string]bool{}
 	for _, e := range entries {
 		module := &surface.Module{

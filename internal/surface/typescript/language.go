@@ -27,6 +27,11 @@ func language() *surface.Language {
 			"Error":               {"name", "message", "stack", "cause"},
 			"events.EventEmitter": strings.Fields("on once off emit addListener removeListener removeAllListeners prependListener prependOnceListener listeners"),
 		},
+		Unofficial: unofficial, Root: "default", TypeFunctions: true,
 		ExplicitTypeArguments: true, Brackets: "<>", Arrow: ": ",
 	}
+}
+
+func unofficial(name string, ofClass bool) bool {
+	return ofClass && strings.HasPrefix(name, "_") || strings.HasSuffix(name, "_")
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/jsontree"
@@ -15,15 +16,31 @@ import (
 // compilerVersion stands for the newest compiler, where a package picks its declarations by version.
 const compilerVersion = "5.99.0"
 
-// layout answers what a package's manifest and files let a user import.
+// layout answers what a package's manifest and files let a user import. It is safe for concurrent use.
 type layout struct {
-	tree     *archive.Tree
-	manifest *jsontree.Node
+	tree                                *archive.Tree
+	manifest                            *jsontree.Node
+	exportMap, importMap, typesVersions *pathMap
+	// inner holds the manifests of folders, by path.
+	inner sync.Map
 }
 
-func (l layout) has(name string) bool { return l.tree.Find(name) != nil }
+func newLayout(tree *archive.Tree, manifest *jsontree.Node) *layout {
+	var forCompiler *jsontree.Node
+	for _, item := range slices.Backward(manifest.Get("typesVersions").Items()) {
+		if suitsCompiler(item.Key) {
+			forCompiler = item
+		}
+	}
+	return &layout{
+		tree: tree, manifest: manifest,
+		exportMap: newPathMap(manifest.Get("exports")), importMap: newPathMap(manifest.Get("imports")), typesVersions: newPathMap(forCompiler),
+	}
+}
 
-func (l layout) first(names ...string) string {
+func (l *layout) has(name string) bool { return l.tree.Find(name) != nil }
+
+func (l *layout) first(names ...string) string {
 	for _, name := range names {
 		if name = path.Clean(name); l.has(name) {
 			return name
@@ -41,7 +58,7 @@ func isScript(name string) bool {
 }
 
 // typesFor finds the declarations of a path as the compiler would, but takes a source file only when that is all there is.
-func (l layout) typesFor(name string) string {
+func (l *layout) typesFor(name string) string {
 	switch extension := path.Ext(name); {
 	case isDeclarationFile(name):
 		return l.first(name)
@@ -65,23 +82,27 @@ func (l layout) typesFor(name string) string {
 	return l.first(name+"/index.d.ts", name+"/index.ts", name+"/index.tsx", name+".d.mts", name+".d.cts")
 }
 
-func (l layout) codeFor(name string) string {
+func (l *layout) codeFor(name string) string {
 	return l.first(name, name+".js", name+".json", name+".node", name+"/index.js", name+"/index.json", name+".cjs", name+".mjs")
 }
 
-func (l layout) innerManifest(folder string) *jsontree.Node {
+func (l *layout) innerManifest(folder string) *jsontree.Node {
 	file := l.tree.Find(path.Join(folder, "package.json"))
 	if file == nil {
 		return nil
 	}
+	if root, known := l.inner.Load(file); known {
+		return root.(*jsontree.Node)
+	}
 	// A manifest that cannot be read says nothing.
 	data, _ := file.Bytes()
 	root, _ := jsontree.Parse(textfile.Decode(data))
+	l.inner.Store(file, root)
 	return root
 }
 
 // isESM goes by the suffix, and then by the nearest package.json.
-func (l layout) isESM(name string) bool {
+func (l *layout) isESM(name string) bool {
 	if extension := path.Ext(name); extension != ".js" {
 		return extension == ".mjs"
 	}
@@ -97,22 +118,6 @@ func suitsCompiler(wanted string) bool {
 	r, valid := version.Semver{}.ParseRange(wanted)
 	v, _ := version.Semver{}.Parse(compilerVersion)
 	return valid && r.Contains(v, false)
-}
-
-// matchPattern finds the most specific key for a path, and what its * stands for.
-func matchPattern(table *jsontree.Node, subpath string) (value *jsontree.Node, star string) {
-	if exact := table.Get(subpath); exact != nil {
-		return exact, ""
-	}
-	longest := -1
-	for _, item := range table.Items() {
-		prefix, suffix, isPattern := strings.Cut(item.Key, "*")
-		if rank := len(prefix)*1000 + len(suffix); isPattern && rank > longest && len(subpath) > len(prefix)+len(suffix) &&
-			strings.HasPrefix(subpath, prefix) && strings.HasSuffix(subpath, suffix) {
-			value, star, longest = item, subpath[len(prefix):len(subpath)-len(suffix)], rank
-		}
-	}
-	return value, star
 }
 
 // conditional walks conditions in order, until find accepts a target. A null target ends the search.
@@ -131,13 +136,8 @@ func conditional(node *jsontree.Node, active func(string) bool, find func(target
 }
 
 // mapped resolves a path through "exports" or "imports".
-func (l layout) mapped(table *jsontree.Node, subpath, condition string) entry {
-	node, star := table, ""
-	if keys := table.Items(); table.Is(jsontree.Object) && len(keys) > 0 && strings.ContainsAny(keys[0].Key[:min(1, len(keys[0].Key))], ".#") {
-		node, star = matchPattern(table, subpath)
-	} else if subpath != "." {
-		node = nil
-	}
+func (l *layout) mapped(table *pathMap, subpath, condition string) entry {
+	node, star := table.target(subpath)
 	runs := func(key string) bool {
 		return key == condition || key == "node" || key == "default" || key == "module-sync"
 	}
@@ -158,17 +158,8 @@ func (l layout) mapped(table *jsontree.Node, subpath, condition string) entry {
 	return e
 }
 
-func (l layout) typesVersions() *jsontree.Node {
-	for _, item := range l.manifest.Get("typesVersions").Items() {
-		if suitsCompiler(item.Key) {
-			return item
-		}
-	}
-	return nil
-}
-
 // legacyTypes resolves a path by "types", "main" and "typesVersions", and with plain by its own spelling too.
-func (l layout) legacyTypes(subpath string, plain bool) string {
+func (l *layout) legacyTypes(subpath string, plain bool) string {
 	candidates := []string{path.Clean(subpath)}
 	if subpath == "." {
 		candidates = []string{l.manifest.Get("types").Text(), l.manifest.Get("typings").Text()}
@@ -177,7 +168,7 @@ func (l layout) legacyTypes(subpath string, plain bool) string {
 		}
 	}
 	for _, name := range slices.DeleteFunc(candidates, func(name string) bool { return name == "" }) {
-		targets, star := matchPattern(l.typesVersions(), path.Clean(name))
+		targets, star := l.typesVersions.match(path.Clean(name))
 		for _, target := range targets.Texts() {
 			if found := l.typesFor(strings.ReplaceAll(target, "*", star)); found != "" {
 				return found

@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"strings"
+
 	"pkgdiff/internal/lex/js"
 	"pkgdiff/internal/surface"
 )
@@ -144,10 +146,10 @@ func (p *parser) memberName() string {
 		p.at += 2
 		return p.ahead(-2).Value()
 	}
-	name := "["
+	var name strings.Builder
 	for p.at < end {
-		name += p.next().Text
+		name.WriteString(p.next().Text)
 	}
 	p.expect("]")
-	return name + "]"
+	return "[" + name.String() + "]"
 }

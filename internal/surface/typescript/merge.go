@@ -13,14 +13,16 @@ func (b *binder) mergeScope(into, from *scope) {
 		return
 	}
 	from.mergedInto = into
-	into.stars = append(into.stars, from.stars...)
+	if into.stars = append(into.stars, from.stars...); len(from.stars) > 0 {
+		delete(b.throughStars, into)
+	}
 	if into.assigned == nil {
 		into.assigned = from.assigned
 	}
 	for _, name := range from.names {
 		l := from.exports[name]
 		added := from.locals[l.path]
-		existing, found := b.exported(into, name, nil)
+		existing, found := b.exported(into, name)
 		if !found || existing.symbol == nil || added == nil || l.specifier != "" {
 			into.export(name, l)
 			if into == b.global && added != nil {
@@ -31,7 +33,7 @@ func (b *binder) mergeScope(into, from *scope) {
 		if existing.symbol == added {
 			continue
 		}
-		merge(existing.symbol, added)
+		into.merge(existing.symbol, added)
 		from.locals[l.path] = existing.symbol
 		if inner := b.scopes[added]; inner != nil && b.scopes[existing.symbol] != nil {
 			b.mergeScope(b.scopes[existing.symbol], inner)
@@ -57,7 +59,7 @@ func (b *binder) mergeFile(f *file) {
 	}
 }
 
-func merge(into, from *surface.Symbol) {
+func (s *scope) merge(into, from *surface.Symbol) {
 	if into.Kind == surface.Namespace || from.Kind == surface.Class {
 		into.Kind, into.Place, into.Flags = from.Kind, from.Place, from.Flags
 	} else if from.Kind == surface.Function && !from.Has(surface.Deprecated) {
@@ -75,17 +77,22 @@ func merge(into, from *surface.Symbol) {
 			}
 		case added == nil:
 		case own.Op == surface.Object && added.Op == surface.Object:
-			mergeShapes(own.Shape, surface.Rebind(added.Shape, from.TypeParameters, into.TypeParameters))
+			s.mergeShapes(own.Shape, surface.Rebind(added.Shape, from.TypeParameters, into.TypeParameters))
 		case into.Kind == surface.Enum:
 			own.Args = append(own.Args, added.Args...)
 		}
 	}
 }
 
-func mergeShapes(into, from *surface.Shape) {
-	members := memberList{shape: into}
+func (s *scope) mergeShapes(into, from *surface.Shape) {
+	if s.members == nil {
+		s.members = map[*surface.Shape]*memberList{}
+	}
+	if s.members[into] == nil {
+		s.members[into] = &memberList{shape: into}
+	}
 	for _, member := range from.Members {
-		members.add(member)
+		s.members[into].add(member)
 	}
 	into.Calls, into.Constructs = append(into.Calls, from.Calls...), append(into.Constructs, from.Constructs...)
 	into.Bases, into.Class = append(into.Bases, from.Bases...), into.Class || from.Class

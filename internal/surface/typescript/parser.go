@@ -72,7 +72,7 @@ func (p *parser) topLevel(b *block) {
 			panic(problem)
 		}
 		p.file.faults = append(p.file.faults, f)
-		p.scope, p.depth, p.ambient = p.file.scope, 0, ambient
+		p.scope, p.depth, p.ambient, p.inferred = p.file.scope, 0, ambient, nil
 		opens := []string{"export", "declare", "import"}
 		for p.at = max(start+1, p.at-1); p.peek().Kind != js.End && (!p.peek().OnNewLine || !slices.Contains(opens, p.peek().Text)); {
 			p.at++
@@ -188,9 +188,10 @@ func (p *parser) skipDecorators() {
 }
 
 func (p *parser) dottedName() string {
+	defer func(depth int) { p.depth = depth }(p.depth)
 	name := p.name()
-	for p.is(".") {
-		p.at++
+	for p.accept(".") {
+		p.enter()
 		name += "." + p.name()
 	}
 	return name

@@ -62,6 +62,8 @@ type scope struct {
 	exports map[string]link
 	names   []string
 	stars   []link
+	// members finds the members of declarations that merge.
+	members map[*surface.Shape]*memberList
 	// assigned is the target of `export =`.
 	assigned *link
 	// mergedInto is the scope that this one adds its declarations to.
@@ -110,6 +112,6 @@ func (s *scope) declare(declared *surface.Symbol) *surface.Symbol {
 		s.locals[declared.Name] = declared
 		return declared
 	}
-	merge(first, declared)
+	s.merge(first, declared)
 	return first
 }

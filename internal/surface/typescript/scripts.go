@@ -12,7 +12,8 @@ import (
 
 // scriptReader finds the names that plain JavaScript exports, by the patterns that Node's own lexer knows.
 type scriptReader struct {
-	layout
+	*layout
+	budget *surface.Budget
 	read   map[string]*surface.Symbol
 	faults map[string]*fault
 }
@@ -24,6 +25,8 @@ type script struct {
 	path  string
 	root  *surface.Symbol
 	taken map[string]bool
+	// whole holds the variables that are exported whole, and whether each was seen to be made.
+	whole map[string]bool
 }
 
 func (r *scriptReader) exports(name string) *surface.Symbol {
@@ -37,13 +40,14 @@ func (r *scriptReader) exports(name string) *surface.Symbol {
 		return root
 	}
 	data, err := r.tree.Find(name).Bytes()
-	s := &script{r, js.Lex(textfile.Decode(data), nil), name, root, map[string]bool{}}
+	s := &script{r, js.Lex(textfile.Decode(data), nil), name, root, map[string]bool{}, map[string]bool{}}
 	depth := 0
 	for i, token := range s.Tokens {
 		if depth += token.Nesting(); token.Kind == js.Name && s.At(i-1).Text != "." {
 			s.word(i, depth)
 		}
 	}
+	s.properties()
 	if last := s.At(len(s.Tokens) - 2); err != nil || depth != 0 && path.Ext(name) != ".jsx" || last.Kind == js.Invalid {
 		if r.faults == nil {
 			r.faults = map[string]*fault{}
@@ -57,7 +61,7 @@ func (s *script) add(i int) { s.addNamed(s.At(i).Value(), i) }
 
 func (s *script) addNamed(name string, i int) {
 	if !s.taken[name] && name != "__esModule" {
-		symbol := &surface.Symbol{Name: name, Kind: "export", Place: surface.Place{File: s.path, Line: s.At(i).Line, Offset: s.At(i).Offset}}
+		symbol := &surface.Symbol{Name: name, Kind: surface.Bare, Place: surface.Place{File: s.path, Line: s.At(i).Line, Offset: s.At(i).Offset}}
 		s.taken[name], s.root.Exports = true, append(s.root.Exports, surface.Export{Name: name, Symbol: symbol})
 	}
 }
@@ -104,29 +108,30 @@ func (s *script) assignment(value int) {
 		s.reexport(value + 2)
 	case s.At(value).Text == "__toCommonJS":
 	case s.At(value).Kind == js.Name && (s.Match(value+1, ";") || s.At(value+1).OnNewLine || s.At(value+1).Kind == js.End):
-		s.properties(s.At(value).Text)
+		s.whole[s.At(value).Text] = false
 	default:
 		s.root.Flags |= surface.Open
 	}
 }
 
-// properties finds what is assigned to the variable that is exported whole.
-func (s *script) properties(variable string) {
-	found := false
-	for i, token := range s.Tokens {
-		switch {
-		case token.Text != variable || s.At(i-1).Text == ".":
+// properties finds what is assigned to the variables that are exported whole.
+func (s *script) properties() {
+	for i := 0; len(s.whole) > 0 && i < len(s.Tokens); i++ {
+		switch _, exported := s.whole[s.Tokens[i].Text]; {
+		case !exported || s.At(i-1).Text == ".":
 		case s.Match(i+1, ".") && s.Match(i+3, "=") && s.At(i+2).Text != "prototype":
 			s.add(i + 2)
 		case s.Match(i+1, "=", "{"):
 			s.objectLiteral(i + 2)
-			found = true
+			fallthrough
 		case s.At(i-1).Text == "function":
-			found = true
+			s.whole[s.Tokens[i].Text] = true
 		}
 	}
-	if !found {
-		s.root.Flags |= surface.Open
+	for _, made := range s.whole {
+		if !made {
+			s.root.Flags |= surface.Open
+		}
 	}
 }
 
@@ -172,6 +177,9 @@ func (s *script) reexport(specifier int) {
 	if fault := s.faults[target]; fault != nil {
 		s.faults[s.path] = fault
 	}
+	if !s.budget.Spend(surface.NameSteps * len(inner.Exports)) {
+		return
+	}
 	for _, export := range inner.Exports {
 		if !s.taken[export.Name] && (export.Name != "default" || s.At(specifier-1).Text != "from") {
 			s.taken[export.Name], s.root.Exports = true, append(s.root.Exports, export)
@@ -209,7 +217,7 @@ func (s *script) moduleExport(i int) {
 }
 
 func (s *script) variables(i int) {
-	for first := true; i < len(s.Tokens); i++ {
+	for first := true; i < len(s.Tokens) && s.Tokens[i].Text != "export"; i++ {
 		token, previous := s.At(i), s.At(i-1)
 		starts := first || previous.Text == ","
 		switch first = false; {

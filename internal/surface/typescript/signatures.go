@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"fmt"
+
 	"pkgdiff/internal/lex/js"
 	"pkgdiff/internal/surface"
 )
@@ -92,6 +94,9 @@ func (p *parser) typeParameters() (all []*surface.Symbol) {
 	for !p.accept(">") {
 		for (p.is("const") || p.is("in") || p.is("out")) && p.ahead(1).Kind == js.Name && p.ahead(1).Text != "extends" {
 			p.at++
+		}
+		if len(all) == surface.MaxNesting {
+			p.unexpected(fmt.Sprintf("at most %d type parameters", surface.MaxNesting))
 		}
 		parameter := &surface.Symbol{Kind: surface.TypeParameter, Place: p.place(), Name: p.name()}
 		if p.accept("extends") {

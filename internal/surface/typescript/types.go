@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,12 +44,13 @@ func (p *parser) conditionalType() *surface.Type {
 		return checked
 	}
 	p.at++
-	mark, outer := len(p.file.unresolved), p.inferred
+	outer := p.inferred
 	p.inferred = nil
 	test := p.unionType(false)
 	inferred := p.inferred
 	p.inferred = outer
 	p.expect("?")
+	mark := len(p.file.unresolved)
 	whenTrue := p.typeExpression()
 	p.bindParameters(mark, inferred)
 	p.expect(":")
@@ -122,7 +124,9 @@ func (p *parser) inferType() *surface.Type {
 	p.at++
 	t := operator(surface.Infer)
 	t.Decl = &surface.Symbol{Kind: surface.TypeParameter, Place: p.place(), Name: p.name()}
-	p.inferred = append(p.inferred, t.Decl)
+	if p.inferred = append(p.inferred, t.Decl); len(p.inferred) > surface.MaxNesting {
+		p.unexpected(fmt.Sprintf("at most %d type parameters", surface.MaxNesting))
+	}
 	if start, inTest := p.at, p.inTest; p.accept("extends") {
 		// Outside a test, `infer U extends X ?` opens a conditional instead.
 		if constraint := p.unionType(false); inTest || !p.is("?") {
@@ -312,8 +316,11 @@ func (p *parser) mappedType() *surface.Type {
 	if p.accept("as") {
 		t.Args = append(t.Args, p.typeExpression())
 	}
-	for p.expect("]"); p.is("+") || p.is("-") || p.is("?"); {
+	if p.expect("]"); p.is("+") || p.is("-") {
 		modifiers += p.next().Text
+	}
+	if p.accept("?") {
+		modifiers += "?"
 	}
 	if p.accept(":") {
 		t.Args[1] = p.typeExpression()
