@@ -145,7 +145,8 @@ func (c *comparer) assignableAtoms(from, to *Type) answer {
 	case from.Op == Unknown || from.Op == Void || to.Op == Never:
 		return answerOf(from.Name == "None" && to.Name == "None")
 	case from.Op == Literal:
-		return min(answerOf(to.Op != Literal), c.assignable(from.Args[0], to))
+		// Going through assignable would split a boolean into its literals again.
+		return min(answerOf(to.Op != Literal), c.assignableAtoms(from.Args[0], to))
 	case from.Op == Tuple:
 		return c.assignableTuple(from, to)
 	case to.Op == Primitive || to.Op == External:

@@ -29,7 +29,11 @@ func (c *comparer) judgeCalls(at site, old, current []*Signature, d direction, m
 			used[current[i]] = true
 			continue
 		}
-		if c.fuel < 0 || max(len(old), len(current)) > maxList {
+		if c.trial == nil {
+			// One involved overload must not use up the work for the others.
+			c.fuel = max(c.fuel, fuelPerSymbol)
+		}
+		if c.spend() || max(len(old), len(current)) > maxList {
 			c.tooInvolved(show(signature, nil))
 			return
 		}

@@ -98,7 +98,8 @@ func pairPins(scheme version.Scheme, olds, news []*lockfile.Pin) (moves []Move) 
 		news = slices.DeleteFunc(news, func(current *lockfile.Pin) bool {
 			at := slices.IndexFunc(olds, func(old *lockfile.Pin) bool { return belong(old, current) })
 			if at >= 0 {
-				moves, olds = append(moves, Move{Old: olds[at], New: current}), slices.Delete(olds, at, at+1)
+				moves = append(moves, Move{Old: olds[at], New: current})
+				olds = slices.Delete(olds, at, at+1)
 			}
 			return at >= 0
 		})
