@@ -1,5 +1,7 @@
 package linediff
 
+import "slices"
+
 const (
 	// exactCost is how far from each end the search for a shortest script goes before it tries anchors.
 	exactCost = 1024
@@ -16,8 +18,10 @@ type region struct{ aFrom, aTo, bFrom, bTo int }
 
 // search is Myers' bidirectional search, in linear space.
 type search struct {
-	a, b              []int32
-	deleted, inserted []bool
+	a, b []int32
+	// reversedA and reversedB let the backward search be a forward one. They are made on first use.
+	reversedA, reversedB []int32
+	deleted, inserted    []bool
 	// forward and backward hold, for each diagonal, how many items of a the best path has passed.
 	forward, backward []int32
 	distinct          int
@@ -25,12 +29,7 @@ type search struct {
 }
 
 func newSearch(a, b []int32, distinct int) *search {
-	diagonals := 2*min(exactCost, len(a)+len(b)) + 5
-	return &search{
-		a: a, b: b, distinct: distinct,
-		deleted: make([]bool, len(a)), inserted: make([]bool, len(b)),
-		forward: make([]int32, diagonals), backward: make([]int32, diagonals),
-	}
+	return &search{a: a, b: b, distinct: distinct, deleted: make([]bool, len(a)), inserted: make([]bool, len(b))}
 }
 
 func (s *search) compare(r region, rounds int) {
@@ -77,45 +76,86 @@ func mark(changed []bool) {
 	}
 }
 
+// frontier is the search from one end of a region.
+type frontier struct {
+	a, b []int32
+	// furthest is indexed by a diagonal, counted from zero.
+	furthest []int32
+	zero     int
+}
+
+func (f *frontier) at(diagonal int) int { return int(f.furthest[f.zero+diagonal]) }
+
+// fence marks the diagonals just outside a round's, which spares a test for each one.
+func (f *frontier) fence(low, high int) {
+	f.furthest[f.zero+low-2], f.furthest[f.zero+high+2] = unreached, unreached
+}
+
+// advance extends, for every second diagonal from low to high, its better neighbour by one edit and then by all that matches.
+func (f *frontier) advance(low, high int) {
+	a, b, furthest := f.a, f.b, f.furthest[f.zero+low-1:f.zero+high+2]
+	for i, k := 2, low; i < len(furthest); i, k = i+2, k+2 {
+		left, above := int(furthest[i-2]), int(furthest[i])
+		if left >= len(a) {
+			left = unreached
+		}
+		if above-k > len(b) {
+			above = unreached
+		}
+		x := max(left+1, above)
+		for uint(x) < uint(len(a)) && uint(x-k) < uint(len(b)) && a[x] == b[x-k] {
+			x++
+		}
+		furthest[i-1] = int32(x)
+	}
+}
+
+// meets finds the lowest diagonal, of every second one from low to high, on which two frontiers overlap.
+func (f *frontier) meets(other *frontier, low, high int) (diagonal int, met bool) {
+	delta := len(f.a) - len(f.b)
+	for k := low; k <= high; k += 2 {
+		if own, theirs := f.at(k), other.at(delta-k); own+theirs >= len(f.a) && own >= 0 && theirs >= 0 {
+			return k, true
+		}
+	}
+	return 0, false
+}
+
+func (s *search) frontiers(r region) (forward, backward frontier) {
+	if s.reversedA == nil {
+		s.reversedA, s.reversedB = slices.Clone(s.a), slices.Clone(s.b)
+		slices.Reverse(s.reversedA)
+		slices.Reverse(s.reversedB)
+		diagonals := 2*min(exactCost, len(s.a)+len(s.b)) + 5
+		s.forward, s.backward = make([]int32, diagonals), make([]int32, diagonals)
+	}
+	n, m, zero := len(s.a), len(s.b), len(s.forward)/2
+	for _, furthest := range [2][]int32{s.forward, s.backward} {
+		furthest[zero-1], furthest[zero+1] = unreached, 0
+	}
+	return frontier{s.a[r.aFrom:r.aTo], s.b[r.bFrom:r.bTo], s.forward, zero},
+		frontier{s.reversedA[n-r.aTo : n-r.aFrom], s.reversedB[m-r.bTo : m-r.bFrom], s.backward, zero}
+}
+
 // midpoint finds a point on a shortest path through the region. If that costs more than
 // limit from each end, it gives the point that got furthest instead.
 func (s *search) midpoint(r region, limit int) (x, y int, exact bool) {
-	a, b := s.a[r.aFrom:r.aTo], s.b[r.bFrom:r.bTo]
-	n, m := len(a), len(b)
-	zero, delta := len(s.forward)/2, n-m
-	low, high := 0, 0
+	forward, backward := s.frontiers(r)
+	n, m := len(forward.a), len(forward.b)
+	delta, low, high := n-m, 0, 0
 	for d := 0; d <= limit; d++ {
 		lastLow, lastHigh := low, high
 		low, high = max(-d, d-2*m), min(d, 2*n-d)
-		for _, furthest := range [2][]int32{s.forward, s.backward} {
-			// Marking the diagonals just outside the last round's spares a test for each one.
-			furthest[zero+lastLow-2], furthest[zero+lastHigh+2] = unreached, unreached
-			if d == 0 {
-				furthest[zero-1], furthest[zero+1] = unreached, 0
+		forward.fence(lastLow, lastHigh)
+		backward.fence(lastLow, lastHigh)
+		if forward.advance(low, high); delta&1 == 1 && d > 0 {
+			if k, met := forward.meets(&backward, max(low, delta-lastHigh), min(high, delta-lastLow)); met {
+				return r.aFrom + forward.at(k), r.bFrom + forward.at(k) - k, true
 			}
 		}
-		for k := low; k <= high; k += 2 {
-			x := step(int(s.forward[zero+k-1]), int(s.forward[zero+k+1]), k, n, m)
-			for x >= 0 && x < n && x-k < m && a[x] == b[x-k] {
-				x++
-			}
-			s.forward[zero+k] = int32(x)
-			if other := delta - k; delta&1 == 1 && d > 0 && other >= lastLow && other <= lastHigh && x >= 0 {
-				if back := int(s.backward[zero+other]); back >= 0 && x+back >= n {
-					return r.aFrom + x, r.bFrom + x - k, true
-				}
-			}
-		}
-		for k := low; k <= high; k += 2 {
-			x := step(int(s.backward[zero+k-1]), int(s.backward[zero+k+1]), k, n, m)
-			for x >= 0 && x < n && x-k < m && a[n-1-x] == b[m-1-x+k] {
-				x++
-			}
-			s.backward[zero+k] = int32(x)
-			if other := delta - k; delta&1 == 0 && other >= low && other <= high && x >= 0 {
-				if ahead := int(s.forward[zero+other]); ahead >= 0 && x+ahead >= n {
-					return r.aTo - x, r.bTo - x + k, true
-				}
+		if backward.advance(low, high); delta&1 == 0 {
+			if k, met := backward.meets(&forward, max(low, delta-high), min(high, delta-low)); met {
+				return r.aTo - backward.at(k), r.bTo - backward.at(k) + k, true
 			}
 		}
 	}
@@ -127,23 +167,12 @@ func (s *search) midpoint(r region, limit int) (x, y int, exact bool) {
 	}
 	best := -1
 	for k := low; k <= high; k += 2 {
-		if ahead := int(s.forward[zero+k]); ahead >= 0 && merit(ahead, k) > best {
+		if ahead := forward.at(k); ahead >= 0 && merit(ahead, k) > best {
 			best, x, y = merit(ahead, k), r.aFrom+ahead, r.bFrom+ahead-k
 		}
-		if back := int(s.backward[zero+k]); back >= 0 && merit(back, k) > best {
+		if back := backward.at(k); back >= 0 && merit(back, k) > best {
 			best, x, y = merit(back, k), r.aTo-back, r.bTo-back+k
 		}
 	}
 	return x, y, false
-}
-
-// step extends the better neighbour of diagonal k by one edit, unless both leave the grid.
-func step(left, above, k, n, m int) int {
-	if left >= n {
-		left = unreached
-	}
-	if above-k > m {
-		above = unreached
-	}
-	return max(left+1, above)
 }

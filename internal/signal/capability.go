@@ -1,13 +1,10 @@
 package signal
 
 import (
-	"bytes"
 	"cmp"
 	"path"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/diff"
@@ -54,40 +51,7 @@ func languageOf(file string) *language {
 }
 
 func (l *language) hinted(capability string, data []byte) bool {
-	return slices.ContainsFunc(l.hints[capability], func(hint string) bool { return hasWord(data, hint) })
-}
-
-// hasWord looks for a hint that is not part of a longer name. A trailing * stands for any ending,
-// a trailing " for any quote, and a trailing ( for whatever may open a call.
-func hasWord(data []byte, hint string) bool {
-	word, ending := []byte(strings.TrimRight(hint, `*"(`)), hint[len(hint)-1]
-	for at := 0; ; {
-		n := bytes.Index(data[at:], word)
-		if n < 0 {
-			return false
-		}
-		start := at + n
-		if at = start + len(word); (start == 0 || !inName(data[start-1])) && endsAs(data[at:], ending) {
-			return true
-		}
-	}
-}
-
-func inName(c byte) bool { return c == '_' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' }
-
-func endsAs(rest []byte, ending byte) bool {
-	if ending == '(' {
-		rest = bytes.TrimLeftFunc(rest, unicode.IsSpace)
-	}
-	switch {
-	case ending == '*' || len(rest) == 0:
-		return true
-	case ending == '"':
-		return strings.IndexByte("\"'`", rest[0]) >= 0
-	case ending == '(':
-		return strings.IndexByte("()/", rest[0]) >= 0 || rest[0] >= utf8.RuneSelf
-	}
-	return !inName(rest[0])
+	return slices.ContainsFunc(l.hints[capability], func(hint string) bool { return hasHint(data, hint) })
 }
 
 // addedUses names the capabilities that a file's added lines may have. Whether they do

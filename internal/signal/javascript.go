@@ -8,11 +8,11 @@ import (
 
 var javascript = language{
 	hints: map[string][]string{
-		spawning:   {"child_process", "Bun", "Deno"},
-		evaluation: {"eval(", "Function(", `vm"`},
+		spawning:   {`"child_process"`, "Bun", "Deno"},
+		evaluation: {"eval(", "Function(", `"vm"`},
 		network: {
-			"fetch(", "XMLHttpRequest", "WebSocket", "sendBeacon", "dgram", "dns", "http2",
-			`http"`, `https"`, `net"`, `tls"`,
+			"fetch(", "XMLHttpRequest", "WebSocket", "sendBeacon", `"dgram"`, `"dns"`, `"http2"`,
+			`"http"`, `"https"`, `"net"`, `"tls"`,
 		},
 	},
 	first: firstJavaScriptUse,

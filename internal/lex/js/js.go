@@ -29,8 +29,9 @@ type Token struct {
 	Text         string
 	Line, Offset int32
 	// span is how many tokens on an opening bracket closes.
-	span int32
-	Kind Kind
+	span    int32
+	Kind    Kind
+	nesting int8
 	// OnNewLine is true for the first token of a line.
 	OnNewLine bool
 	// Deprecated is true after a doc comment with that tag.
@@ -98,11 +99,5 @@ func (t Tokens) Close(i int) int {
 
 // Nesting is 1 for a token that opens a bracket, -1 for one that closes it, and else 0.
 func (t Token) Nesting() int {
-	switch {
-	case t.Kind == TemplateHead || t.Kind == Punct && (t.Text == "(" || t.Text == "[" || t.Text == "{"):
-		return 1
-	case t.Kind == TemplateTail || t.Kind == Punct && (t.Text == ")" || t.Text == "]" || t.Text == "}"):
-		return -1
-	}
-	return 0
+	return int(t.nesting)
 }

@@ -29,7 +29,7 @@ func Lex(source string, reuse Tokens) Tokens {
 	l := newLexer(source, slices.Grow(reuse[:0], len(source)/32))
 	var open []int
 	for l.next() {
-		switch at := len(l.tokens) - 1; l.tokens[at].Nesting() {
+		switch at := len(l.tokens) - 1; l.tokens[at].nesting {
 		case 1:
 			open, l.tokens[at].span = append(open, at), unclosed
 		case -1:
@@ -77,14 +77,29 @@ func newLexer(source string, storage Tokens) *lexer {
 
 // next adds a token, and returns false once that is the End.
 func (l *lexer) next() bool {
-	token := l.skipTrivia()
-	start := l.at
-	if token.Line, token.Offset = l.line, int32(start); start < len(l.source) {
-		token.Kind = l.scan()
-		token.Text = l.source[start:l.at]
+	before := l.line
+	deprecated := l.skipTrivia()
+	start, line, kind := l.at, l.line, End
+	if start < len(l.source) {
+		kind = l.scan()
 	}
-	l.tokens = append(l.tokens, token)
-	return token.Kind != End
+	// Filling the token in place is much faster than building it and copying it there.
+	l.tokens = append(l.tokens, Token{})
+	token := &l.tokens[len(l.tokens)-1]
+	token.Text, token.Line, token.Offset, token.Kind = l.source[start:l.at], line, int32(start), kind
+	token.nesting = nesting(kind, token.Text)
+	token.OnNewLine, token.Deprecated = line != before || len(l.tokens) == 1, deprecated
+	return kind != End
+}
+
+func nesting(kind Kind, text string) int8 {
+	switch {
+	case kind == TemplateHead || kind == Punct && (text[0] == '(' || text[0] == '[' || text[0] == '{'):
+		return 1
+	case kind == TemplateTail || kind == Punct && (text[0] == ')' || text[0] == ']' || text[0] == '}'):
+		return -1
+	}
+	return 0
 }
 
 func (l *lexer) skipLine() {
@@ -95,8 +110,8 @@ func (l *lexer) skipLine() {
 	}
 }
 
-func (l *lexer) skipTrivia() (next Token) {
-	line := l.line
+// skipTrivia reports whether the last comment marks what follows as deprecated.
+func (l *lexer) skipTrivia() (deprecated bool) {
 	for l.at < len(l.source) {
 		rest := l.source[l.at:]
 		switch c := rest[0]; {
@@ -105,7 +120,11 @@ func (l *lexer) skipTrivia() (next Token) {
 			l.at++
 			continue
 		case c == ' ' || c >= '\t' && c <= '\r':
-			l.at++
+			spaces := 1
+			for spaces < len(rest) && rest[spaces] == ' ' {
+				spaces++
+			}
+			l.at += spaces
 			continue
 		case c == '/' && strings.HasPrefix(rest, "//"):
 			l.skipLine()
@@ -113,7 +132,7 @@ func (l *lexer) skipTrivia() (next Token) {
 		case c == '/' && strings.HasPrefix(rest, "/*"):
 			if end := commentEnd(rest); end > 0 {
 				l.line += int32(strings.Count(rest[:end], "\n"))
-				next.Deprecated = strings.Contains(rest[:end], "@deprecated")
+				deprecated = strings.Contains(rest[:end], "@deprecated")
 				l.at += end
 				continue
 			}
@@ -125,8 +144,7 @@ func (l *lexer) skipTrivia() (next Token) {
 		}
 		break
 	}
-	next.OnNewLine = l.line != line || len(l.tokens) == 0
-	return next
+	return deprecated
 }
 
 // commentEnd looks for the slash, since a doc comment has a star on every line.
@@ -145,8 +163,20 @@ func commentEnd(comment string) int {
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
-func isNameByte(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || isDigit(c) || c == '_' || c == '$' || c == '\\' || c >= utf8.RuneSelf
+// nameBytes has a row for each 32 bytes, and an x for each that may be part of a name.
+const nameBytes = "................................" + "....x...........xxxxxxxxxx......" + ".xxxxxxxxxxxxxxxxxxxxxxxxxx.x..x" + ".xxxxxxxxxxxxxxxxxxxxxxxxxx....." +
+	beyondASCII + beyondASCII + beyondASCII + beyondASCII
+
+const beyondASCII = "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx"
+
+func isNameByte(c byte) bool { return nameBytes[c] == 'x' }
+
+// nameEnd stops at a no-break space too.
+func nameEnd(source string, at int) int {
+	for at < len(source) && isNameByte(source[at]) && (source[at] != 0xC2 || !strings.HasPrefix(source[at:], "\u00a0")) {
+		at++
+	}
+	return at
 }
 
 func (l *lexer) peek(n int) byte {
@@ -164,9 +194,7 @@ func (l *lexer) scan() Kind {
 		}
 		return Number
 	case isNameByte(c) || c == '#' && isNameByte(l.peek(1)):
-		for l.at++; isNameByte(l.peek(0)) && (l.peek(0) != 0xC2 || l.peek(1) != 0xA0); {
-			l.at++
-		}
+		l.at = nameEnd(l.source, l.at+1)
 		return Name
 	case c == '"' || c == '\'':
 		return l.scanString(c)

@@ -15,7 +15,7 @@ type modifiers struct {
 }
 
 // startsName reports whether the token after a modifier begins a member, so that the modifier is not the name itself.
-func startsName(token js.Token) bool {
+func startsName(token *js.Token) bool {
 	return token.Kind == js.Name || token.Kind == js.String || token.Kind == js.Number || token.Text == "[" || token.Text == "*" || token.Text == "{" || token.Text == "..."
 }
 

@@ -81,13 +81,14 @@ func (p *parser) topLevel(b *block) {
 	p.statement(b)
 }
 
-func (p *parser) peek() js.Token { return p.tokens.At(p.at) }
+// peek and ahead give the End token past the end. They return pointers, since copying tokens costs as much as parsing them.
+func (p *parser) peek() *js.Token { return p.ahead(0) }
 
-func (p *parser) ahead(n int) js.Token { return p.tokens.At(p.at + n) }
+func (p *parser) ahead(n int) *js.Token { return &p.tokens[min(uint(p.at+n), uint(len(p.tokens)-1))] }
 
 func (p *parser) is(text string) bool { return p.at < len(p.tokens) && p.tokens[p.at].Text == text }
 
-func (p *parser) next() js.Token {
+func (p *parser) next() *js.Token {
 	token := p.peek()
 	if token.Kind == js.End || token.Kind == js.Invalid {
 		p.unexpected("more")

@@ -137,7 +137,7 @@ func (s *script) properties() {
 
 func (s *script) objectLiteral(open int) {
 	for i, end := open+1, s.Close(open); i < end; i++ {
-		for slices.Contains([]string{"async", "get", "set", "*"}, s.At(i).Text) && startsName(s.At(i+1)) {
+		for slices.Contains([]string{"async", "get", "set", "*"}, s.At(i).Text) && i+1 < end && startsName(&s.Tokens[i+1]) {
 			i++
 		}
 		switch kind := s.At(i).Kind; {
