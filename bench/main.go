@@ -1,5 +1,5 @@
 // Command bench runs pkgdiff beside its peers, and prints Markdown tables of times, ratios and peak memory.
-// Its arguments choose among the sections: diff, wheels, api, start, download, lock, scale and large.
+// Its arguments choose among the sections: diff, wheels, api, start, download, lock, scale, lists and large.
 package main
 
 import (
@@ -28,7 +28,7 @@ func main() {
 		run  func()
 	}{
 		{"diff", b.tarballs}, {"wheels", b.wheels}, {"api", b.surfaces}, {"start", b.start},
-		{"download", b.download}, {"lock", b.lock}, {"scale", b.scale}, {"large", b.large},
+		{"download", b.download}, {"lock", b.lock}, {"scale", b.scale}, {"lists", b.lists}, {"large", b.large},
 	} {
 		if len(os.Args) == 1 || slices.Contains(os.Args, section.name) {
 			fmt.Printf("\n## %s\n\n", section.name)

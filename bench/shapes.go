@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/fixture"
@@ -67,6 +68,29 @@ func (b *bench) scale() {
 		}
 		tenth, full := at(shape.full/10), at(shape.full)
 		row(shape.label, tenth.time(), full.against(tenth), fmt.Sprint(full.peakMiB, " MiB"))
+	}
+}
+
+// lists checks the packages in which one thing repeats, and puts first those whose time grows fastest.
+func (b *bench) lists() {
+	type growth struct {
+		label       string
+		tenth, full result
+	}
+	var all []growth
+	for _, list := range fixture.Lists() {
+		at := func(n int) result {
+			return b.local("sh", "-c", fmt.Sprintf("%s check %s %s; [ $? -le 2 ]", b.binary,
+				fixture.Save(b.scratch, "old/file", list.Pack(n, 0)), fixture.Save(b.scratch, "new/file", list.Pack(n, 1))))
+		}
+		all = append(all, growth{fmt.Sprint(list.Label, ", ", list.Full), at(list.Full / 10), at(list.Full)})
+	}
+	slices.SortFunc(all, func(a, b growth) int {
+		return cmp.Compare(b.full.seconds/b.tenth.seconds, a.full.seconds/a.tenth.seconds)
+	})
+	header("list", "a tenth of it", "all of it", "memory")
+	for _, g := range all {
+		row(g.label, g.tenth.time(), g.full.against(g.tenth), fmt.Sprint(g.full.peakMiB, " MiB"))
 	}
 }
 

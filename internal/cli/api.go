@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -38,8 +37,7 @@ func (a *app) api(ctx context.Context, args []string, pair pairFlags, flags gate
 		return err
 	}
 	defer loader.Finish()
-	// Nearly all that is allocated stays in use until the end, so collecting it early is wasted work.
-	defer debug.SetGCPercent(debug.SetGCPercent(200))
+	a.expectSurfaces()
 	var policy *gate.Policy
 	if flags.failOn != "" || flags.config != "" || len(flags.accept) > 0 {
 		if policy, err = a.policy(flags, gate.Semver, source.Paths(args, !source.NamesEcosystem(args))); err != nil {

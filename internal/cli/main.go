@@ -32,6 +32,8 @@ type Process struct {
 	WorkDir        string
 	Now            func() time.Time
 	Version        string
+	// Alone is true when the run has the process to itself, and so may tune the runtime.
+	Alone bool
 }
 
 // Main runs the command line of this process, and returns its exit code.
@@ -48,7 +50,7 @@ func Main(version string) int {
 	// A closed pipe then fails a write, and a gate still gives its own exit code.
 	signal.Ignore(syscall.SIGPIPE)
 	workDir, _ := os.Getwd()
-	return Run(ctx, Process{os.Args[1:], os.Environ(), os.Stdout, os.Stderr, workDir, time.Now, buildVersion(version)})
+	return Run(ctx, Process{os.Args[1:], os.Environ(), os.Stdout, os.Stderr, workDir, time.Now, buildVersion(version), true})
 }
 
 func buildVersion(stamped string) string {

@@ -45,8 +45,9 @@ func addSurface(r *report.Report, old, current *source.Artifact, usedBy *usage.P
 	} else if usedBy != nil {
 		r.Notes = append(r.Notes, "--used-by cannot follow code to this kind of package, so every finding counts")
 	}
-	for i := range changes {
-		r.Findings = append(r.Findings, changes[i].Finding)
+	r.Findings = slices.Grow(r.Findings, len(changes))
+	for _, change := range changes {
+		r.Findings = append(r.Findings, change.Finding)
 	}
 	return nil
 }

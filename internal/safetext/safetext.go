@@ -4,6 +4,7 @@ package safetext
 import (
 	"encoding/binary"
 	"fmt"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -65,6 +66,9 @@ func Append(dst, text []byte) []byte {
 
 // Line makes text safe to print as one line, or as the start of one.
 func Line(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '#' }) && !strings.Contains(text, "::") {
+		return text
+	}
 	safe := Append(nil, []byte(text))
 	for i, r := range string(safe) {
 		if unicode.IsSpace(r) {

@@ -41,9 +41,9 @@ type exportName struct {
 type comparer struct {
 	language *Language
 	old, new *Surface
-	changes  []Change
+	changes  []*Change
 	// reported finds a change that was already made of the same declarations, or in the same words.
-	reported map[any]int
+	reported map[changeKey]*Change
 
 	lostDeep []*Module
 	// flatValue is the structure of flatOf's value, which is asked for many times in a row.
@@ -86,7 +86,7 @@ func (c *comparer) refuel() { c.fuel, c.steps = fuelPerSymbol, 0 }
 
 func newComparer(old, current *Surface) *comparer {
 	return &comparer{
-		language: current.Language, old: old, new: current, stepsLeft: allSteps, reported: map[any]int{}, namespaces: map[*Symbol]map[string]Export{},
+		language: current.Language, old: old, new: current, stepsLeft: allSteps, reported: map[changeKey]*Change{}, namespaces: map[*Symbol]map[string]Export{},
 		partner: map[*Symbol]*Symbol{}, morePartners: map[pair]bool{}, twins: map[*Symbol]*Symbol{},
 		directions: map[*Symbol]direction{}, variances: map[*Symbol]direction{},
 		sameness: map[pair]bool{}, assigning: map[pair]bool{}, judged: map[judgement]cost{},
@@ -94,7 +94,7 @@ func newComparer(old, current *Surface) *comparer {
 }
 
 // Compare lists the changes between two surfaces, and what could not be read of either.
-func Compare(old, current *Surface) []Change {
+func Compare(old, current *Surface) []*Change {
 	c := newComparer(old, current)
 	// Growing this table would cost more than filling it.
 	names := 0
@@ -113,28 +113,28 @@ func Compare(old, current *Surface) []Change {
 
 	repeated := map[[2]string]bool{}
 	for _, problem := range current.Problems {
-		c.changes, repeated[[2]string{problem.Rule, problem.Symbol}] = append(c.changes, Change{Finding: problem}), true
+		c.changes, repeated[[2]string{problem.Rule, problem.Symbol}] = append(c.changes, &Change{Finding: problem}), true
 	}
 	for _, problem := range old.Problems {
 		if !repeated[[2]string{problem.Rule, problem.Symbol}] {
 			problem.InOld = true
-			c.changes = append(c.changes, Change{Finding: problem})
+			c.changes = append(c.changes, &Change{Finding: problem})
 		}
 	}
-	if old.Empty() && current.Empty() && !slices.ContainsFunc(c.changes, func(change Change) bool { return change.Rule == rule.Unreadable.ID }) {
-		c.changes = append(c.changes, Change{Finding: rule.NoSurface.Finding("", "neither release has declarations or exported names that can be read")})
+	if old.Empty() && current.Empty() && !slices.ContainsFunc(c.changes, func(change *Change) bool { return change.Rule == rule.Unreadable.ID }) {
+		c.changes = append(c.changes, &Change{Finding: rule.NoSurface.Finding("", "neither release has declarations or exported names that can be read")})
 	}
 	return c.changes
 }
 
 func (c *comparer) judgeAll(matches []match) {
-	var changed []match
+	var changed []*match
 	if c.stepsLeft >= 0 {
 		c.stepsLeft += stepsPerMatch * len(matches)
 	}
-	for _, m := range matches {
+	for i, m := range matches {
 		if c.refuel(); !c.identicalSymbols(m.old, m.new) {
-			changed = append(changed, m)
+			changed = append(changed, &matches[i])
 		}
 	}
 	if len(changed) > 0 {

@@ -23,17 +23,24 @@ func (m match) site() site {
 
 // matchAll goes breadth first, so that each declaration is known by its shortest path.
 func (c *comparer) matchAll(queue []match) (matches, unlisted []match) {
-	for ; len(queue) > 0; queue = queue[1:] {
-		m := queue[0]
+	// The matches take the places of those that have left the queue.
+	kept := 0
+	for next := 0; next < len(queue); next++ {
+		m := queue[next]
 		if c.arePartners(m.old, m.new) {
 			continue
 		}
 		c.addPartners(m.old, m.new)
-		matches = append(matches, m)
+		queue[kept] = m
+		kept++
 		if len(m.old.Exports)+len(m.new.Exports) == 0 || m.new.Kind == Foreign || m.old.Kind == Foreign {
 			continue
 		}
-		for _, inner := range c.matchExports(m) {
+		found := c.matchExports(m)
+		if len(queue)+len(found) > cap(queue) {
+			queue = slices.Grow(queue, max(len(found), len(queue)))
+		}
+		for _, inner := range found {
 			if inner.ceiling != m.ceiling && m.ceiling == "" {
 				unlisted = append(unlisted, inner)
 			} else {
@@ -41,7 +48,7 @@ func (c *comparer) matchAll(queue []match) (matches, unlisted []match) {
 			}
 		}
 	}
-	return matches, unlisted
+	return queue[:kept], unlisted
 }
 
 // arePartners looks first at the one partner that nearly every symbol has.
@@ -78,6 +85,7 @@ func (m match) inner(old Export, current *Symbol) match {
 
 func (c *comparer) matchExports(m match) (inner []match) {
 	before, after := exportsByName(m.old), exportsByName(m.new)
+	inner = make([]match, 0, len(m.old.Exports))
 	var lost, gained []Export
 	for _, current := range m.new.Exports {
 		if old, existed := before[current.Name]; current.Visibility == Public && (!existed || old.Visibility == Hidden) && c.asMember(m.old, current.Name) == nil {

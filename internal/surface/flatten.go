@@ -15,7 +15,10 @@ type flat struct {
 
 // flatten returns nil for a type that is no object.
 func (c *comparer) flatten(t *Type) *flat {
-	f := &flat{byName: map[string]*Symbol{}, inherited: map[string]bool{}}
+	if t.is(Primitive) || t.is(Literal) {
+		return nil
+	}
+	f := &flat{}
 	if !c.gather(f, t, 0, false) {
 		return nil
 	}
@@ -38,6 +41,9 @@ func (c *comparer) gather(f *flat, t *Type, depth int, intersect bool) bool {
 	}
 	c.count(4 * len(t.Shape.Members))
 	f.class = f.class || t.Shape.Class && depth == 0
+	if f.byName == nil && len(t.Shape.Members) > 0 {
+		f.byName, f.inherited = make(map[string]*Symbol, len(t.Shape.Members)), map[string]bool{}
+	}
 	for _, member := range t.Shape.Members {
 		f.add(member, depth > 0, intersect)
 	}
@@ -82,7 +88,9 @@ func (c *comparer) gatherParts(f *flat, t *Type, depth int) bool {
 func (f *flat) add(member *Symbol, inherited, intersect bool) {
 	switch first := f.byName[member.Name]; {
 	case first == nil:
-		f.members, f.byName[member.Name], f.inherited[member.Name] = append(f.members, member), member, inherited
+		if f.members, f.byName[member.Name] = append(f.members, member), member; inherited {
+			f.inherited[member.Name] = true
+		}
 	case intersect && first.Value != member.Value:
 		merged := *first
 		merged.Flags &= member.Flags | ^Optional

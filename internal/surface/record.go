@@ -19,31 +19,40 @@ func placeOf(s *Symbol) Place {
 func (c *comparer) report(at site, r *rule.Rule, message string) *Change {
 	level := r.Level.AtMost(cmp.Or(at.ceiling, report.Breaking))
 	if c.trial != nil {
-		*c.trial += map[report.Level]cost{report.Breaking: costOfBreak, report.Risky: costOfRisk, report.Additive: 1}[level]
+		*c.trial += costOf(level)
 		return nil
 	}
 	if at.deep && r.Level.Rank() < report.Risky.Rank() {
 		return nil
 	}
-	change := Change{Finding: r.Finding(cmp.Or(at.path, at.module), message), member: at.member, inherited: at.inherited}
+	change := &Change{Finding: r.Finding(cmp.Or(at.path, at.module), message), member: at.member, inherited: at.inherited}
 	change.Level, change.Module = level, at.module
 	old, current := placeOf(at.old), placeOf(at.new)
-	change.Old, change.New = c.language.describe(at.old), c.language.describe(at.new)
-	for i, text := range []*string{&change.Old, &change.New} {
-		if at.signatures[i] != nil {
-			*text = c.language.describeSignature(at.callee, at.signatures[i])
-		}
-	}
 	shown := cmp.Or(current, placeOfSignature(at.signatures[1]))
 	if change.InOld = shown.File == ""; change.InOld {
 		shown = cmp.Or(old, placeOfSignature(at.signatures[0]), placeOf(at.owner))
 	}
 	change.File, change.Line = shown.File, int(shown.Line)
-	keys := []any{[3]string{r.ID, change.Symbol, message}}
+	keys := []changeKey{{rule: r, name: change.Symbol, message: message}}
 	if old.File != "" || current.File != "" {
-		keys = append(keys, declarationKey{r, old, current, cmp.Or(at.old, at.new).Name, message})
+		keys = append(keys, changeKey{r, old, current, cmp.Or(at.old, at.new).Name, message})
 	}
-	return c.keep(change, at.owner, keys)
+	kept, taken := c.keep(change, keys)
+	if taken {
+		kept.Old, kept.New = c.show(at, 0), c.show(at, 1)
+	}
+	if at.owner != nil && !slices.Contains(kept.owners, at.owner) {
+		kept.owners = append(kept.owners, at.owner)
+	}
+	return kept
+}
+
+// show prints the old side of a site, 0, or its new side, 1.
+func (c *comparer) show(at site, side int) string {
+	if at.signatures[side] != nil {
+		return c.language.describeSignature(at.callee, at.signatures[side])
+	}
+	return c.language.describe([2]*Symbol{at.old, at.new}[side])
 }
 
 func placeOfSignature(s *Signature) Place {
@@ -53,32 +62,29 @@ func placeOfSignature(s *Signature) Place {
 	return s.Place
 }
 
-type declarationKey struct {
+// changeKey knows a change by its declarations, or with no places by its path.
+type changeKey struct {
 	rule          *rule.Rule
 	old, new      Place
 	name, message string
 }
 
 // keep holds, of two reports of one change, the higher level, and then the one made where the member is declared.
-func (c *comparer) keep(change Change, owner *Symbol, keys []any) *Change {
-	at := len(c.changes)
+// It says whether that is this one.
+func (c *comparer) keep(change *Change, keys []changeKey) (kept *Change, taken bool) {
+	kept = change
 	for _, key := range keys {
-		if earlier, found := c.reported[key]; found {
-			at = earlier
-		}
+		kept = cmp.Or(c.reported[key], kept)
 	}
 	for _, key := range keys {
-		c.reported[key] = at
+		c.reported[key] = kept
 	}
-	if at == len(c.changes) {
+	if kept == change {
 		c.changes = append(c.changes, change)
-	}
-	kept := &c.changes[at]
-	if order := change.Level.Rank() - kept.Level.Rank(); order > 0 || order == 0 && kept.inherited && !change.inherited {
+	} else if order := change.Level.Rank() - kept.Level.Rank(); order > 0 || order == 0 && kept.inherited && !change.inherited {
 		kept.Finding, kept.inherited = change.Finding, change.inherited
+	} else {
+		return kept, false
 	}
-	if owner != nil && !slices.Contains(kept.owners, owner) {
-		kept.owners = append(kept.owners, owner)
-	}
-	return kept
+	return kept, true
 }

@@ -56,6 +56,19 @@ const (
 	costOfBreak cost = 1 << 20
 )
 
+func costOf(level report.Level) cost {
+	switch level {
+	case report.Breaking:
+		return costOfBreak
+	case report.Risky:
+		return costOfRisk
+	case report.Additive:
+		return 1
+	default:
+		return 0
+	}
+}
+
 // try runs a comparison without reporting it.
 func (c *comparer) try(compare func()) (total cost) {
 	outer := c.trial

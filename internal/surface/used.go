@@ -54,7 +54,7 @@ type usage struct {
 }
 
 // MarkUsed says of each change whether the program is reached by it, and on which lines.
-func MarkUsed(changes []Change, old *Surface, program *Program) {
+func MarkUsed(changes []*Change, old *Surface, program *Program) {
 	u := usage{
 		newComparer(old, old), map[string][]report.Use{}, map[exportName][]report.Use{},
 		map[*Symbol][]report.Use{}, map[*Symbol][]report.Use{}, map[origin]map[*Symbol]bool{},
@@ -70,8 +70,7 @@ func MarkUsed(changes []Change, old *Surface, program *Program) {
 	for _, reference := range program.References {
 		u.follow(reference, modules)
 	}
-	for i := range changes {
-		change := &changes[i]
+	for _, change := range changes {
 		if change.Kind != report.KindAPI || len(change.modules)+len(change.names)+len(change.owners) == 0 && change.Level != report.Additive {
 			continue
 		}

@@ -48,7 +48,12 @@ func (l *layout) entries(budget *surface.Budget) []entry {
 }
 
 func (l *layout) deepEntry(name string) entry {
-	code := strings.NewReplacer(".d.ts", ".js", ".d.mts", ".mjs", ".d.cts", ".cjs").Replace(name)
+	code := name
+	for _, flavour := range []string{"", "m", "c"} {
+		if stem, declares := strings.CutSuffix(name, ".d."+flavour+"ts"); declares {
+			code = stem + "." + flavour + "js"
+		}
+	}
 	return entry{subpath: Subpath("./" + code), types: l.typesFor(name), code: l.first(code), deep: true}
 }
 
