@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"hash/maphash"
 	"math/bits"
+	"runtime"
 )
 
 // LongLine is the length from which a line is taken for minified code.
@@ -87,8 +88,7 @@ func intern(before, after Text, head, tail int) (a, b []int32, distinct int) {
 	}
 	table := make([]slot, 1<<bits.Len(uint(len(a)+len(a)/2)))
 	seed := maphash.MakeSeed()
-	find := func(item []byte) (*slot, uint32) {
-		hash := maphash.Bytes(seed, item)
+	find := func(item []byte, hash uint64) (*slot, uint32) {
 		check := uint32(hash >> 32)
 		for at := hash; ; at++ {
 			s := &table[at&uint64(len(table)-1)]
@@ -97,8 +97,21 @@ func intern(before, after Text, head, tail int) (a, b []int32, distinct int) {
 			}
 		}
 	}
+	// Hashing some items ahead lets the processor wait for their slots all at once.
+	var hashes [64]uint64
 	for i := range a {
-		if s, check := find(before.At(head + i)); s.first == 0 {
+		if i%len(hashes) == 0 {
+			batch := hashes[:min(len(hashes), len(a)-i)]
+			for k := range batch {
+				batch[k] = maphash.Bytes(seed, before.At(head+i+k))
+			}
+			var touched int32
+			for _, hash := range batch {
+				touched |= table[hash&uint64(len(table)-1)].first
+			}
+			runtime.KeepAlive(touched)
+		}
+		if s, check := find(before.At(head+i), hashes[i%len(hashes)]); s.first == 0 {
 			*s, a[i] = slot{check, int32(i + 1)}, int32(distinct)
 			distinct++
 		} else {
@@ -112,7 +125,7 @@ func intern(before, after Text, head, tail int) (a, b []int32, distinct int) {
 		if next < len(a) && bytes.Equal(before.At(head+next), item) {
 			b[j] = a[next]
 			next++
-		} else if s, _ := find(item); s.first == 0 {
+		} else if s, _ := find(item, maphash.Bytes(seed, item)); s.first == 0 {
 			b[j] = -1
 		} else {
 			b[j], next = a[s.first-1], int(s.first)

@@ -55,8 +55,7 @@ func phrases(line []byte) Text {
 	var rolling uint32
 	last := 0
 	for i, c := range line {
-		startsCharacter := c&0xC0 != 0x80
-		if length := i - last; startsCharacter && (length >= 8 && rolling*0x9E3779B1>>27 == 0 || length >= longest) {
+		if length := i - last; (rolling*0x9E3779B1>>27 == 0 && length >= 8 || length >= longest) && utf8.RuneStart(c) {
 			starts, last = append(starts, int32(i)), i
 		}
 		rolling = rolling<<4 + uint32(c)

@@ -2,6 +2,7 @@ package signal
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"path"
 	"slices"
@@ -102,8 +103,9 @@ func hiddenCharacters(line []byte) (count int, message string) {
 	previous := ' '
 	for i := 0; i < len(line); {
 		if line[i] < utf8.RuneSelf {
-			previous = ' '
-			i++
+			for previous, i = ' ', i+1; i+8 <= len(line) && binary.LittleEndian.Uint64(line[i:])&0x8080808080808080 == 0; {
+				i += 8
+			}
 			continue
 		}
 		r, size := utf8.DecodeRune(line[i:])
@@ -123,20 +125,26 @@ func hiddenCharacters(line []byte) (count int, message string) {
 }
 
 func offscreenCode(line []byte) (int, string) {
-	if len(line) < offscreenGap/4 {
-		return 0, ""
-	}
-	gap, lastCode := 0, bytes.LastIndexAny(line, "(=`")
-	for i, c := range line[:lastCode+1] {
-		switch {
-		case c == ' ':
-			gap++
-		case c == '\t':
-			gap += 4
-		case gap >= offscreenGap && !bytes.HasPrefix(line[i:], []byte("//")) && c != '#' && c != '|':
-			return 1, fmt.Sprintf("code follows %d columns of white space: %s", gap, safetext.Clip(string(bytes.TrimSpace(line[i:])), 60))
-		default:
-			gap = 0
+	const tab, stride = 4, offscreenGap / 4
+	blank := func(at int) bool { return at >= 0 && at < len(line) && (line[at] == ' ' || line[at] == '\t') }
+	// Any gap that is wide enough covers one of these bytes.
+	for at := stride - 1; at < len(line); at += stride {
+		from := at
+		for blank(from) && blank(from-1) {
+			from--
+		}
+		for blank(at) {
+			at++
+		}
+		if rest := line[at:]; at-from >= stride && !bytes.HasPrefix(rest, []byte("//")) && !bytes.HasPrefix(rest, []byte("#")) && !bytes.HasPrefix(rest, []byte("|")) {
+			gap := at - from + (tab-1)*bytes.Count(line[from:at], []byte("\t"))
+			if gap < offscreenGap {
+				continue
+			}
+			if !bytes.ContainsAny(rest, "(=`") {
+				break
+			}
+			return 1, fmt.Sprintf("code follows %d columns of white space: %s", gap, safetext.Clip(string(bytes.TrimSpace(rest)), 60))
 		}
 	}
 	return 0, ""
