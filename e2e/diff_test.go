@@ -36,6 +36,7 @@ func TestPatchesOfRealReleases(t *testing.T) {
 			if t.Logf("%d changed lines; git counts %d", ours, theirs); ours == 0 || ours*100 > theirs*105 {
 				t.Error("that is more than 5% over")
 			}
+			u.sameOnAnyCores(append(pair, "--api", "--color=always")...)
 			if err := fixture.GitApply(trees[0], u.pkgdiff(0, append(pair, "--format", "patch")...)); err != nil {
 				t.Fatal(err)
 			}
@@ -43,6 +44,15 @@ func TestPatchesOfRealReleases(t *testing.T) {
 				t.Error("the patched tree is not the new one")
 			}
 		})
+	}
+}
+
+func (u *user) sameOnAnyCores(args ...string) {
+	on := func(cores string) string {
+		return u.run(append([]string{"env", "GOMAXPROCS=" + cores, binary}, args...)...)
+	}
+	if one := on("1"); one == "" || one != on("7") {
+		u.Errorf("%q prints something else on seven cores than on one", args)
 	}
 }
 

@@ -44,7 +44,10 @@ func (f *File) Bytes() ([]byte, error) {
 }
 
 // Head returns up to n bytes from the start, which the caller must not change.
-func (f *File) Head(n int) ([]byte, error) {
+func (f *File) Head(n int) ([]byte, error) { return f.HeadIn(new([]byte), n) }
+
+// HeadIn is Head that uses a buffer, and grows it, unless the content is already in memory.
+func (f *File) HeadIn(buffer *[]byte, n int) ([]byte, error) {
 	n = int(min(int64(n), f.Size))
 	if f.stored == nil {
 		return f.data[:n:n], nil
@@ -54,7 +57,10 @@ func (f *File) Head(n int) ([]byte, error) {
 		return nil, err
 	}
 	defer reader.Close()
-	data := make([]byte, n)
+	if cap(*buffer) < n {
+		*buffer = make([]byte, n)
+	}
+	data := (*buffer)[:n:n]
 	if _, err := io.ReadFull(reader, data); err != nil {
 		return nil, f.unreadable(err)
 	}

@@ -1,10 +1,9 @@
 package diff
 
 import (
-	"bytes"
 	"context"
+	"runtime"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"pkgdiff/internal/archive"
@@ -13,14 +12,9 @@ import (
 	"pkgdiff/internal/report"
 )
 
-// Text is the line diff of one file, while its content is in memory.
-type Text struct {
-	Old, New linediff.Text
-	Edits    []linediff.Edit
-}
-
 // Describe counts the changed lines of each file. It hands each text to inspect,
 // on several goroutines, so that another analysis need not load and diff it again.
+// The text is good only during that call.
 func Describe(ctx context.Context, changes []Change, options Options, inspect func(i int, text *Text)) ([]report.File, error) {
 	files := make([]report.File, len(changes))
 	// Starting with the largest keeps one core from finishing alone.
@@ -32,9 +26,14 @@ func Describe(ctx context.Context, changes []Change, options Options, inspect fu
 		return int(files[b].OldSize + files[b].NewSize - files[a].OldSize - files[a].NewSize)
 	})
 	var kept atomic.Int64
-	err := parallel.Each(len(changes), func(k int) error {
-		i := order[k]
-		text, err := describe(&files[i], changes[i], options, &kept)
+	spare := make(chan *buffers, runtime.GOMAXPROCS(0))
+	for range cap(spare) {
+		spare <- &buffers{}
+	}
+	err := parallel.Limit(cap(spare), len(changes), func(k int) error {
+		i, space := order[k], <-spare
+		defer func() { spare <- space }()
+		text, err := describe(&files[i], changes[i], options, space, &kept)
 		if err != nil {
 			return err
 		}
@@ -66,17 +65,21 @@ func outline(change Change) report.File {
 	return file
 }
 
-func describe(file *report.File, change Change, options Options, kept *atomic.Int64) (text *Text, err error) {
-	if file.Binary, err = isBinary(change); err != nil || file.Binary || change.SameContent {
+func describe(file *report.File, change Change, options Options, space *buffers, kept *atomic.Int64) (text *Text, err error) {
+	sides, err := space.read(change, smallFile)
+	if file.Binary = isBinary(change, sides); err != nil || file.Binary || change.SameContent {
 		return nil, err
 	}
 	if max(file.OldSize, file.NewSize) > archive.MaxTextSize {
 		file.Binary, file.TooLarge = true, true
 		return nil, nil
 	}
-	if text, err = load(change); err != nil {
-		return nil, err
+	if max(file.OldSize, file.NewSize) > smallFile {
+		if sides, err = space.read(change, archive.MaxTextSize); err != nil {
+			return nil, err
+		}
 	}
+	text = textOf(sides)
 	text.Edits = linediff.Diff(text.Old, text.New)
 	shown := text.Edits
 	if options.IgnoreSpace {
@@ -102,57 +105,4 @@ func describe(file *report.File, change Change, options Options, kept *atomic.In
 		return hunks(text.Old, text.New, shown, options.Context), nil
 	}
 	return text, nil
-}
-
-func load(change Change) (*Text, error) {
-	var sides [2]linediff.Text
-	for i, file := range []*archive.File{change.Old, change.New} {
-		var data []byte
-		if file != nil {
-			var err error
-			if data, err = file.Bytes(); err != nil {
-				return nil, err
-			}
-		}
-		sides[i] = linediff.Lines(data)
-	}
-	return &Text{Old: sides[0], New: sides[1]}, nil
-}
-
-// isBinary looks for a NUL near the start, as git does. One NUL in a comment must not hide
-// a script's changes, though, so a file that is otherwise plain text stays text.
-func isBinary(change Change) (bool, error) {
-	for _, file := range []*archive.File{change.Old, change.New} {
-		if file == nil {
-			continue
-		}
-		head, err := file.Head(8000)
-		if err != nil {
-			return false, err
-		}
-		if bytes.IndexByte(head, 0) >= 0 && !isScript(file.Path, head) {
-			return true, nil
-		}
-	}
-	return false, nil
-}
-
-func isScript(path string, head []byte) bool {
-	switch path[strings.LastIndexByte(path, '.')+1:] {
-	case "js", "cjs", "mjs", "jsx", "cts", "mts", "tsx", "py", "pth", "sh":
-		return true
-	case "ts":
-		// This suffix is also a video format's.
-		return bytes.Count(head, []byte{0}) < 8
-	}
-	return bytes.HasPrefix(head, []byte("#!"))
-}
-
-// Whole gives a file as if all of it were added.
-func Whole(file *archive.File) (*Text, error) {
-	text, err := load(Change{New: file})
-	if err == nil {
-		text.Edits = linediff.Diff(text.Old, text.New)
-	}
-	return text, err
 }

@@ -15,7 +15,10 @@ func (p *printer) file(file *report.File) error {
 		return err
 	}
 	p.line()
-	p.say(faint, strings.Repeat("─", min(cmp.Or(p.Width, 80), 120)))
+	p.open(faint)
+	p.out.WriteString(strings.Repeat("─", min(cmp.Or(p.Width, 80), 120)))
+	p.close(faint)
+	p.line()
 	p.line(span{bold, displayPath(file)}, span{faint, "  " + string(file.Status) + "  "},
 		span{green, "+" + number(file.Added)}, span{red, " -" + number(file.Deleted)})
 	last := hunks[len(hunks)-1]

@@ -51,7 +51,14 @@ func languageOf(file string) *language {
 }
 
 func (l *language) hinted(capability string, data []byte) bool {
-	return slices.ContainsFunc(l.hints[capability], func(hint string) bool { return hasHint(data, hint) })
+	// All the hints are tried on one stretch while it is in the processor's cache.
+	const stretch = 128 << 10
+	for from := 0; from < len(data); from += stretch {
+		if slices.ContainsFunc(l.hints[capability], func(hint string) bool { return hasHint(data, from, from+stretch, hint) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // addedUses names the capabilities that a file's added lines may have. Whether they do

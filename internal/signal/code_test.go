@@ -40,3 +40,11 @@ func TestHintsAgreeWithTheLexer(t *testing.T) {
 		}
 	}
 }
+
+func TestAHintIsFoundAcrossStretches(t *testing.T) {
+	for column := 128<<10 - 30; column < 128<<10+5; column++ {
+		if !javascript.hinted(spawning, []byte(strings.Repeat(" ", column)+`require("child_process")`)) {
+			t.Errorf("missed at column %d", column)
+		}
+	}
+}

@@ -13,7 +13,8 @@ import (
 // commonLetters is ordered from the rarest in code.
 const commonLetters = "kwvbghfmpudlcsoarinte"
 
-func hasHint(data []byte, hint string) bool {
+// hasHint looks at about the bytes [from, to), and sees all of the data around them.
+func hasHint(data []byte, from, to int, hint string) bool {
 	word, form := []byte(strings.Trim(hint, `*"(`)), hint[len(hint)-1]
 	// A search stops at each copy of its first byte, so it starts at the word's rarest.
 	skip := 0
@@ -22,8 +23,8 @@ func hasHint(data []byte, hint string) bool {
 			skip = i
 		}
 	}
-	for at := 0; ; at++ {
-		n := bytes.Index(data[at:], word[skip:])
+	for at := from; ; at++ {
+		n := bytes.Index(data[at:min(to+len(word), len(data))], word[skip:])
 		if n < 0 {
 			return false
 		}

@@ -1,0 +1,71 @@
+package diff
+
+import (
+	"bytes"
+	"strings"
+
+	"pkgdiff/internal/archive"
+	"pkgdiff/internal/linediff"
+)
+
+// Text is the line diff of one file, while its content is in memory.
+type Text struct {
+	Old, New linediff.Text
+	Edits    []linediff.Edit
+}
+
+// smallFile is read whole before it is known to be text.
+const smallFile = 64 << 10
+
+// buffers holds the two sides of one file after another: new memory costs more than reading into it.
+type buffers [2][]byte
+
+// read gives up to limit bytes of each side.
+func (b *buffers) read(change Change, limit int) (sides [2][]byte, err error) {
+	for i, file := range [2]*archive.File{change.Old, change.New} {
+		if file != nil && err == nil {
+			sides[i], err = file.HeadIn(&b[i], limit)
+		}
+	}
+	return sides, err
+}
+
+func textOf(sides [2][]byte) *Text {
+	return &Text{Old: linediff.Lines(sides[0]), New: linediff.Lines(sides[1])}
+}
+
+func load(change Change) (*Text, error) {
+	sides, err := new(buffers).read(change, archive.MaxTextSize)
+	return textOf(sides), err
+}
+
+// isBinary looks for a NUL near the start, as git does. One NUL in a comment must not hide
+// a script's changes, though, so a file that is otherwise plain text stays text.
+func isBinary(change Change, sides [2][]byte) bool {
+	for i, file := range [2]*archive.File{change.Old, change.New} {
+		if head := sides[i][:min(len(sides[i]), 8000)]; bytes.IndexByte(head, 0) >= 0 && !isScript(file.Path, head) {
+			return true
+		}
+	}
+	return false
+}
+
+func isScript(path string, head []byte) bool {
+	switch path[strings.LastIndexByte(path, '.')+1:] {
+	case "js", "cjs", "mjs", "jsx", "cts", "mts", "tsx", "py", "pth", "sh":
+		return true
+	case "ts":
+		// This suffix is also a video format's.
+		return bytes.Count(head, []byte{0}) < 8
+	}
+	return bytes.HasPrefix(head, []byte("#!"))
+}
+
+// Whole gives a file as if all of it were added.
+func Whole(file *archive.File) (*Text, error) {
+	text, err := load(Change{New: file})
+	if err == nil {
+		text.Edits = linediff.Diff(text.Old, text.New)
+	}
+	return text, err
+}
