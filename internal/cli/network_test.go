@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -18,7 +19,7 @@ import (
 
 const token = "s3cret-token"
 
-var pair = []string{"npm", "sdk", "1.0.0", "1.0.1", "--timeout", "300ms"}
+var pair = []string{"npm", "sdk", "1.0.0", "1.0.1"}
 
 // stocked publishes two releases, and gives the user a token for their registry.
 func stocked(t *testing.T) *world {
@@ -56,7 +57,7 @@ func TestFaults(t *testing.T) {
 		"a long wait": {status(429, "3600"), false, "asks for a wait of 1h"},
 		"401":         {status(401, ""), false, "answered 401 Unauthorized (credentials were sent)"},
 		"a reset":     {func(w http.ResponseWriter, _ *http.Request, body []byte) { half(w, body); panic(http.ErrAbortHandler) }, true, "broke off"},
-		"a stall":     {func(w http.ResponseWriter, r *http.Request, body []byte) { half(w, body); <-r.Context().Done() }, true, "sent nothing for 300ms"},
+		"a stall":     {func(w http.ResponseWriter, r *http.Request, body []byte) { half(w, body); <-r.Context().Done() }, true, "sent nothing for 1s"},
 		"wrong bytes": {func(w http.ResponseWriter, _ *http.Request, body []byte) { _, _ = w.Write(body[1:]) }, true, "digest mismatch for sdk-1.0.1.tgz"},
 		"a sign-in":   {func(w http.ResponseWriter, _ *http.Request, _ []byte) { fmt.Fprint(w, "<html>Sign in") }, false, "sign-in page"},
 	} {
@@ -70,6 +71,10 @@ func TestFaults(t *testing.T) {
 				c.answer(answer, r, w.File(r.URL.Path))
 				return true
 			})
+			pair := slices.Clip(pair)
+			if name == "a stall" {
+				pair = append(pair, "--timeout", "1s")
+			}
 			faults.Store(99)
 			got := w.run(append(pair, "-v")...)
 			w.want(got, 2, c.cause)
@@ -189,4 +194,16 @@ func TestACustomAuthorityAndAProxy(t *testing.T) {
 	// The registry answers as the proxy, so the name is never looked up.
 	w.environ = append(w.environ, "HTTP_PROXY="+w.URL, "NO_PROXY=other.example.com")
 	w.want(w.run("versions", "npm", "sdk", "--registry", "http://registry.example.com"), 0, "1.0.1")
+}
+
+// The folder was written by the first format's code, and must never be made again.
+func TestACacheOfTheFirstFormatOpens(t *testing.T) {
+	w := newWorld(t)
+	fixture.ReadFolder("testdata/cache").Write(w.home + "/cache")
+	for want, args := range map[string][]string{
+		"+new": {"npm", "sdk", "1.0.0", "1.0.1"}, "2 releases": {"versions", "npm", "sdk"},
+		"+a = 2": {"pypi", "lib"}, "4 artifacts": {"cache", "list"},
+	} {
+		w.want(w.run(append(args, "--offline", "--registry", "http://registry.example.com/simple")...), 0, want)
+	}
 }

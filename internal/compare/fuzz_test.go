@@ -76,3 +76,16 @@ func FuzzEntryPoints(f *testing.F) {
 }
 
 func FuzzPulumi(f *testing.F) { fuzzFile(f, 2, "schema", "schema.json", nil) }
+
+// FuzzSdist varies the two files that say what an sdist needs.
+func FuzzSdist(f *testing.F) {
+	f.Add("[project]\nname = 'sdk'\nrequires-python = '>=3.9'\ndependencies = ['a[b]>=1; os_name == \"nt\"']\n[project.optional-dependencies]\nx = ['c @ file:c']\n"+
+		"[build-system]\nrequires = ['d']\nbackend-path = ['.']\n", "a>=1\n\n[x:python_version < '3.11']\nb\n")
+	f.Fuzz(func(t *testing.T, project, requires string) {
+		files := fixture.Files{"pyproject.toml": project, "sdk.egg-info/requires.txt": requires, "sdk.py": "a = 1\n"}
+		open := func() *source.Artifact { return artifactOf(t, ecosystem.Published("pypi"), files) }
+		if r, err := compare.Pair(t.Context(), open(), open(), compare.Options{Files: true, Signals: true}); err != nil || len(r.Manifest) > 0 {
+			t.Errorf("a release differs from itself: %+v, %v", r, err)
+		}
+	})
+}

@@ -27,7 +27,8 @@ func severity(r *report.Report, f *report.Finding) string {
 func describe(r *report.Report, f *report.Finding) string {
 	text := title(r) + ": " + strings.TrimPrefix(f.Symbol+": ", ": ") + f.Message
 	if f.Old != f.New {
-		text += labelled("; was ", f.Old) + labelled("; now ", f.New)
+		old, current := safetext.ClipPair(f.Old, f.New, longText)
+		text += labelled("; was ", old) + labelled("; now ", current)
 	}
 	if len(f.Uses) > 0 {
 		text += fmt.Sprintf("; used at %s:%d", f.Uses[0].File, f.Uses[0].Line)

@@ -190,7 +190,8 @@ func changeSections(r *report.Report) []*section {
 
 func findingItem(f *report.Finding) string {
 	item := "- " + strings.TrimPrefix(code(f.Symbol)+": ", ": ") + prose(f.Message) + " (" + f.Rule + labelled(", ", code(location(f))) + ")\n"
-	for i, text := range []string{code(f.Old), code(f.New)} {
+	old, current := safetext.ClipPair(f.Old, f.New, longText)
+	for i, text := range []string{code(old), code(current)} {
 		if text != "" && f.Old != f.New {
 			item += "  - " + []string{"was ", "now "}[i] + text + "\n"
 		}

@@ -16,6 +16,8 @@ const (
 	longList = 12
 	// maxUses is how many of the user's lines are shown for one finding.
 	maxUses = 5
+	// longText is where a declaration or a summary is cut.
+	longText = 400
 )
 
 func (p *printer) verdict(ok bool, verdict *report.Verdict) {
@@ -112,11 +114,15 @@ func (p *printer) finding(f *report.Finding) {
 		subject = f.Symbol + ": "
 	}
 	p.line(span{plain, "    "}, span{bold, subject}, span{plain, f.Message}, span{faint, "  " + strings.TrimSpace("["+f.Rule+"] "+location(f))})
-	if f.Old != "" && f.Old != f.New {
-		p.say(red, "      - "+p.clip(f.Old))
+	old, current := f.Old, f.New
+	if !p.All {
+		old, current = safetext.ClipPair(old, current, longText)
 	}
-	if f.New != "" && f.Old != f.New {
-		p.say(green, "      + "+p.clip(f.New))
+	if old != "" && f.Old != f.New {
+		p.say(red, "      - "+old)
+	}
+	if current != "" && f.Old != f.New {
+		p.say(green, "      + "+current)
 	}
 	for i, use := range f.Uses {
 		if i == maxUses && !p.All {
@@ -134,7 +140,7 @@ func (p *printer) clip(text string) string {
 	if p.All {
 		return text
 	}
-	return safetext.Clip(text, 400)
+	return safetext.Clip(text, longText)
 }
 
 func wayOut(verdict *report.Verdict) string {

@@ -93,3 +93,20 @@ func Clip(text string, limit int) string {
 	}
 	return text[:limit] + "…"
 }
+
+// ClipPair is Clip for an old and a new text. It cuts from the start that they share, so that their first difference stays.
+func ClipPair(old, current string, limit int) (string, string) {
+	shared := 0
+	for shared < min(len(old), len(current)) && old[shared] == current[shared] {
+		shared++
+	}
+	if max(len(old), len(current)) > limit && shared > limit/2 && old != current {
+		from := shared - limit/8
+		for !utf8.RuneStart(old[from]) && from > shared-limit/4 {
+			from--
+		}
+		start := Clip(old, limit/8)
+		old, current = start+old[from:], start+current[from:]
+	}
+	return Clip(old, limit), Clip(current, limit)
+}

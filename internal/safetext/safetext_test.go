@@ -1,6 +1,10 @@
 package safetext
 
-import "testing"
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
 
 func TestEveryByteIsJudgedAlikeInEveryPosition(t *testing.T) {
 	for c := range 256 {
@@ -23,6 +27,16 @@ func TestCommandsForARunnerAreDefused(t *testing.T) {
 	} {
 		if got := Line(text); got != want {
 			t.Errorf("%q gives %q", text, got)
+		}
+	}
+}
+
+func TestClippingKeepsTheFirstDifference(t *testing.T) {
+	for shared := range 300 {
+		start, end := "f("+strings.Repeat("é", shared), strings.Repeat("z", 200)
+		old, current := ClipPair(start+"OLD"+end, start+"NEW"+end, 100)
+		if !strings.HasPrefix(old, "f(") || !strings.Contains(old, "OLD") || !strings.Contains(current, "NEW") || len(old) > 103 || !utf8.ValidString(old) {
+			t.Errorf("got %q and %q", old, current)
 		}
 	}
 }

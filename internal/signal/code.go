@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"pkgdiff/internal/diff"
@@ -24,9 +23,13 @@ const (
 )
 
 func isCode(file string) bool {
-	return languageOf(file) != nil ||
-		slices.Contains([]string{".sh", ".pyi", ".pth", ".gyp", ".c", ".cc", ".cpp", ".h", ".rs", ".ps1", ".bat"}, path.Ext(file)) ||
-		strings.HasSuffix(file, ".ts") || strings.HasSuffix(file, ".mts") || strings.HasSuffix(file, ".cts")
+	return languageOf(file) != nil || onlyDeclares(file) ||
+		slices.Contains([]string{".sh", ".gyp", ".c", ".cc", ".cpp", ".h", ".rs", ".ps1", ".bat"}, path.Ext(file))
+}
+
+// onlyDeclares is true of a file that never runs.
+func onlyDeclares(file string) bool {
+	return path.Ext(file) == ".pyi" || languageOf(file) == nil && slices.Contains([]string{".ts", ".mts", ".cts"}, path.Ext(file))
 }
 
 // Promoted reports whether a rename makes a file run as it did not, so that all of it counts as gained.
@@ -59,7 +62,7 @@ func ScanFile(file string, text *diff.Text) Scan {
 			scan.Findings = append(scan.Findings, check.rule.At(file, line, file, message))
 		}
 	}
-	if message := obfuscation(text); message != "" {
+	if message := obfuscation(text); message != "" && !onlyDeclares(file) {
 		scan.Findings = append(scan.Findings, rule.Obfuscated.At(file, scan.FirstLine, file, message))
 	}
 	scan.uses = addedUses(file, text)

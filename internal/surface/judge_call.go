@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pkgdiff/internal/rule"
+	"pkgdiff/internal/safetext"
 )
 
 // judgeCalls finds, for each old signature, the new one that takes its calls best.
@@ -48,7 +49,7 @@ func (c *comparer) judgeCalls(at site, old, current []*Signature, d direction, m
 		case lowest >= costOfBreak && len(old) > 1 && !spare:
 			gone := show(signature, nil)
 			gone.old, gone.new = &Symbol{Name: at.callee, Place: signature.Place}, nil
-			c.report(gone, rule.OverloadRemoved, "no overload takes the calls of "+c.language.describeSignature("", &Signature{Parameters: signature.Parameters}))
+			c.report(gone, rule.OverloadRemoved, "no overload takes the calls of "+safetext.Clip(c.language.describeSignature("", &Signature{Parameters: signature.Parameters}), maxShown))
 		default:
 			used[best] = true
 			c.judgeSignature(show(signature, best), signature, best, d)

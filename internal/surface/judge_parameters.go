@@ -66,7 +66,7 @@ func (c *comparer) judgeParameters(at site, old, current *Signature, d direction
 			shifted = shifted || p.Has(ByPosition)
 			c.report(inner, rule.Removed, "parameter removed")
 			continue
-		case r == rule.ParameterMoved && shifted:
+		case r == rule.ParameterMoved && (shifted || strings.HasPrefix(p.Name, "_") && p.Has(Optional)):
 		case r != nil && d&in != 0:
 			shifted = shifted || r == rule.ParameterMoved
 			c.report(inner, r, message)

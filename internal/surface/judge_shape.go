@@ -6,6 +6,7 @@ import (
 
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
+	"pkgdiff/internal/safetext"
 )
 
 func (c *comparer) judgeShapes(at site, old, current *flat, d direction) {
@@ -122,7 +123,7 @@ func (c *comparer) judgeBases(at site, old, current *flat, d direction) {
 	}
 	lost, gained := c.difference(old.opaque, current.opaque)
 	for _, base := range lost {
-		name := c.language.describeType(base)
+		name := safetext.Clip(c.language.describeType(base), maxShown)
 		switch same := slices.IndexFunc(gained, func(t *Type) bool { return head(t) == head(base) }); {
 		case base.Op == Query || strings.HasPrefix(base.Name, "typeof "):
 			// The side of the instances reports it.
@@ -136,7 +137,7 @@ func (c *comparer) judgeBases(at site, old, current *flat, d direction) {
 		}
 	}
 	if len(lost) == 0 && len(gained) > 0 && d&in != 0 {
-		c.report(at, rule.TypeUndecided, "now extends "+c.language.describeType(gained[0])+", whose members cannot be read")
+		c.report(at, rule.TypeUndecided, "now extends "+safetext.Clip(c.language.describeType(gained[0]), maxShown)+", whose members cannot be read")
 	}
 }
 

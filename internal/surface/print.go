@@ -2,8 +2,12 @@ package surface
 
 import "strings"
 
-// maxPrinted is where a printed type is cut.
-const maxPrinted = 2000
+const (
+	// maxPrinted is where a printed type is cut.
+	maxPrinted = 32 << 10
+	// maxShown is how much of that a finding keeps, around the first difference.
+	maxShown = 2000
+)
 
 // printer writes types and declarations much as their language does.
 type printer struct {

@@ -6,6 +6,7 @@ import (
 
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
+	"pkgdiff/internal/safetext"
 )
 
 func placeOf(s *Symbol) Place {
@@ -39,7 +40,8 @@ func (c *comparer) report(at site, r *rule.Rule, message string) *Change {
 	}
 	kept, taken := c.keep(change, keys)
 	if taken {
-		kept.Old, kept.New = c.show(at, 0), c.show(at, 1)
+		kept.Old, kept.New = safetext.ClipPair(c.show(at, 0), c.show(at, 1), maxShown)
+		c.count((len(kept.Old) + len(kept.New)) / 16)
 	}
 	if at.owner != nil && !slices.Contains(kept.owners, at.owner) {
 		kept.owners = append(kept.owners, at.owner)

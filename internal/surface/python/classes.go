@@ -163,29 +163,6 @@ func (c context) member(d *definition) *surface.Symbol {
 	return s
 }
 
-func (c context) keys(d *definition) (all []*surface.Symbol) {
-	_, bases, _ := splitHeader(d.header)
-	total := spell(keywordArgument(bases, "total")) != "False"
-	for _, name := range d.body.order {
-		if field := d.body.byName[name]; field != nil && field.annotation != nil && c.budget.Spend(surface.SymbolSteps) {
-			all = append(all, c.key(field, total))
-		}
-	}
-	return all
-}
-
-func (c context) key(field *definition, total bool) *surface.Symbol {
-	key := &surface.Symbol{Name: field.name, Kind: "key", Place: field.place, Value: c.typeOf(field.annotation)}
-	text := spell(field.annotation)
-	if strings.Contains(text, "NotRequired[") || !total && !strings.Contains(text, "Required[") {
-		key.Flags |= surface.Optional
-	}
-	if strings.Contains(text, "ReadOnly[") {
-		key.Flags |= surface.Readonly
-	}
-	return key
-}
-
 // constructor finds the nearest one. With none in the package, a base outside it may still have one.
 func (c context) constructor(d *definition) *surface.Type {
 	value := &surface.Type{Op: surface.Object, Shape: &surface.Shape{Class: true}}

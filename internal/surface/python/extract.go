@@ -130,6 +130,11 @@ func (x *extractor) addFile(installed string, file *archive.File) {
 		m.file, m.isPackage, m.stub, m.compiled = file, isPackage, path.Ext(base) == ".pyi", merit(base) < 2
 		m.root.Place = surface.Place{File: file.Path, Line: 1}
 	}
+	// A namespace package has no file, and is shown at the first one within it.
+	for i := range parts {
+		above := x.modules[strings.Join(parts[:i+1], ".")]
+		above.root.Place = cmp.Or(above.root.Place, m.root.Place)
+	}
 }
 
 // module also makes the namespace packages above a name.

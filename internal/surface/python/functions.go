@@ -64,13 +64,8 @@ func (c context) fillVariable(d *definition) {
 		if len(d.value) == 1 && d.value[0].Kind != py.Name && d.value[0].Kind != py.Operator {
 			s.Default = spell(d.value)
 		}
-	case lastPart(callee) == "TypedDict" && len(args) > 1 && len(args[1]) > 1:
-		s.Kind, s.Type = surface.Interface, &surface.Type{Op: surface.Object, Shape: &surface.Shape{}}
-		for _, item := range args[1][1 : len(args[1])-1].Split(",") {
-			key, annotation := cut(item, ":")
-			field := &definition{name: key.At(0).Value(), annotation: annotation, place: d.owner.module.place(item[0])}
-			s.Type.Shape.Members = append(s.Type.Shape.Members, c.key(field, spell(keywordArgument(args, "total")) != "False"))
-		}
+	case listsKeys(d):
+		s.Kind, s.Type = surface.Interface, &surface.Type{Op: surface.Object, Shape: &surface.Shape{Members: c.listedKeys(d)}}
 	case lastPart(callee) == "NewType" && len(args) > 1:
 		s.Kind, s.Type = surface.Alias, c.typeOf(args[1])
 	default:
@@ -191,24 +186,4 @@ func (c context) setDefault(p *surface.Symbol, fallback py.Tokens) {
 
 func mentionsNone(t *surface.Type) bool {
 	return t.Name == "None" || t.Op == surface.Union && slices.ContainsFunc(t.Args, mentionsNone)
-}
-
-// keywords spells out `**options: Unpack[Options]` as the keywords that it takes.
-func (c context) keywords(t py.Tokens) []*surface.Symbol {
-	if name, _, args := call(t[min(2, len(t)):]); lastPart(name) == "Unpack" && len(args) == 1 {
-		if d := c.resolve(c.scope, strings.Trim(spell(args[0]), `"`)).definition; d != nil && d.kind == class {
-			var all []*surface.Symbol
-			for _, ancestor := range c.lineage(d) {
-				for _, key := range (context{extractor: c.extractor, scope: ancestor.body}).keys(ancestor) {
-					key.Kind, key.Flags = surface.Parameter, key.Flags&surface.Optional|surface.ByName
-					if key.Has(surface.Optional) {
-						key.Default = "..."
-					}
-					all = append(all, key)
-				}
-			}
-			return all
-		}
-	}
-	return []*surface.Symbol{c.parameter(t, surface.ByName|surface.Rest)}
 }
