@@ -2,6 +2,7 @@ package py
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -39,10 +40,13 @@ type lexer struct {
 }
 
 // Lex reads a file. After a fault, the lines before it are still returned.
-func Lex(source string) (File, *SyntaxError) {
+func Lex(source string) (File, *SyntaxError) { return LexInto(new(Tokens), source) }
+
+// LexInto is Lex that uses, and may grow, the storage of a file that is done with.
+func LexInto(storage *Tokens, source string) (File, *SyntaxError) {
 	l := lexer{source: source, line: 1}
 	var file File
-	tokens := make(Tokens, 0, len(source)/12+8)
+	tokens := slices.Grow((*storage)[:0], len(source)/12+8)
 	for l.at < len(source) && l.fault == nil {
 		indent, first := l.indentation(), len(tokens)
 		var open []int
@@ -62,7 +66,7 @@ func Lex(source string) (File, *SyntaxError) {
 			file.Lines = append(file.Lines, Line{indent, tokens[first:len(tokens):len(tokens)]})
 		}
 	}
-	file.Embedded = l.embedded
+	file.Embedded, *storage = l.embedded, tokens
 	return file, l.fault
 }
 

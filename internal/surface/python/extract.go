@@ -23,18 +23,17 @@ type extractor struct {
 	modules   map[string]*module
 	moduleOf  map[*surface.Symbol]*module
 	heritages map[*definition]*heritage
+	searches  int
 	following map[*definition]bool
-	// loaded is the modules that the surface depends on.
-	loaded   map[*module]bool
-	unfilled []*definition
-	wanted   []*module
+	unfilled  []*definition
+	wanted    []*module
 }
 
 // Extract reads a package.
 func Extract(tree *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surface, error) {
 	x := &extractor{
 		language: language(), budget: surface.NewBudget(tree), modules: map[string]*module{}, moduleOf: map[*surface.Symbol]*module{},
-		heritages: map[*definition]*heritage{}, following: map[*definition]bool{}, loaded: map[*module]bool{},
+		heritages: map[*definition]*heritage{}, following: map[*definition]bool{},
 	}
 	s := &surface.Surface{Language: x.language, Version: m.Version, Ceiling: report.Risky}
 	installed := installer(tree, m)
@@ -60,7 +59,7 @@ func Extract(tree *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surfa
 			return nil, one.err
 		case one.compiled:
 			s.Problems = append(s.Problems, rule.NotInspected.At(one.file.Path, 0, one.name, "a compiled module with no stub"))
-		case one.fault != nil && x.loaded[one]:
+		case one.fault != nil && one.loaded:
 			s.Problems = append(s.Problems, rule.Unreadable.At(one.file.Path, int(one.fault.Line), one.file.Path, one.fault.Message))
 		}
 	}
@@ -83,7 +82,7 @@ func (x *extractor) complete(public []*module) {
 
 func (x *extractor) load(m *module) {
 	m.parse()
-	x.loaded[m] = true
+	m.loaded = true
 }
 
 // installer maps a file to its path in site-packages, or to "". For an sdist that is a guess from its layout.

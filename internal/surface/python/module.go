@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/lex/py"
@@ -32,7 +33,11 @@ type module struct {
 	// mentions counts each word in a package's file, to tell a re-export from an import for its own use.
 	mentions map[string]int
 
-	listing listingState
+	// loaded is true once the surface depends on the module.
+	loaded bool
+	// searched is the number of the last search through stars that came by.
+	searched int
+	listing  listingState
 	// starred is the names that `import *` gives.
 	starred []string
 	exports map[string]int
@@ -52,6 +57,8 @@ func (m *module) place(token py.Token) surface.Place {
 
 func (m *module) fail(fault *py.SyntaxError) { m.fault = cmp.Or(m.fault, fault) }
 
+var tokenBuffers = sync.Pool{New: func() any { return new(py.Tokens) }}
+
 // parse reads the module once.
 func (m *module) parse() {
 	if m.scope != nil {
@@ -63,7 +70,14 @@ func (m *module) parse() {
 	}
 	var data []byte
 	data, m.err = m.file.Bytes()
-	lexed, fault := py.Lex(textfile.Decode(data))
+	storage := tokenBuffers.Get().(*py.Tokens)
+	defer func() {
+		// Definitions copy their tokens. Only a lazy body keeps the file's own.
+		if m.lazyBody == nil {
+			tokenBuffers.Put(storage)
+		}
+	}()
+	lexed, fault := py.LexInto(storage, textfile.Decode(data))
 	p := &blockParser{lines: lexed.Lines}
 	m.collect(p.block(0, 0), false)
 	m.fault = cmp.Or(fault, p.fault, m.fault)

@@ -24,7 +24,7 @@ func (x *extractor) resolve(from *scope, name string) target {
 		}
 	}
 	if !found {
-		if t, found = x.inModule(from.module, first, map[*module]bool{}); !found {
+		if t, found = x.inModule(from.module, first); !found {
 			t = target{external: first}
 		}
 	}
@@ -40,7 +40,13 @@ func isTypeLike(d *definition) bool {
 	return bracket == "[" || isTypeVariable(name)
 }
 
-func (x *extractor) inModule(m *module, name string, seen map[*module]bool) (target, bool) {
+// inModule finds a name that a module defines, or that one of its stars brings.
+func (x *extractor) inModule(m *module, name string) (target, bool) {
+	x.searches++
+	return x.search(m, name)
+}
+
+func (x *extractor) search(m *module, name string) (target, bool) {
 	x.load(m)
 	if d := m.byName[name]; d != nil && !x.following[d] {
 		return x.follow(d), true
@@ -48,10 +54,10 @@ func (x *extractor) inModule(m *module, name string, seen map[*module]bool) (tar
 	if len(m.stars) == 0 || !x.budget.Spend(len(m.stars)) {
 		return target{}, false
 	}
-	seen[m] = true
+	m.searched = x.searches
 	for _, star := range m.stars {
-		if source := x.modules[star.from]; source != nil && !seen[source] {
-			if t, found := x.inModule(source, name, seen); found {
+		if source := x.modules[star.from]; source != nil && source.searched != x.searches {
+			if t, found := x.search(source, name); found {
 				return t, true
 			}
 		}
@@ -61,7 +67,7 @@ func (x *extractor) inModule(m *module, name string, seen map[*module]bool) (tar
 
 func (x *extractor) attribute(t target, name string) target {
 	if m := x.moduleOf[t.symbol]; m != nil {
-		found, defined := x.inModule(m, name, map[*module]bool{})
+		found, defined := x.inModule(m, name)
 		if child := x.modules[m.name+"."+name]; child != nil && (!defined || found.external != "") {
 			return target{symbol: child.root}
 		} else if !defined {
