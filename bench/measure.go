@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"pkgdiff/internal/fixture"
 )
@@ -93,6 +94,24 @@ func (b *bench) measure(registry string, args ...string) result {
 	text, _ = os.ReadFile(stats)
 	check(json.Unmarshal(text, &export))
 	r.seconds = export.Results[0].Median
+	return r
+}
+
+// once times a single run of pkgdiff. Refusing a package that is past a limit is no failure here.
+func (b *bench) once(args ...string) result {
+	stats := filepath.Join(b.scratch, "stats")
+	command := b.command(nowhere, append([]string{"time", "-q", "-f", "%M", "-o", stats}, args...)...)
+	var complaint strings.Builder
+	command.Stderr = &complaint
+	start := time.Now()
+	err := command.Run()
+	r := result{seconds: time.Since(start).Seconds()}
+	if err != nil && command.ProcessState.ExitCode() != 1 && !strings.Contains(complaint.String(), "could not look") && !strings.Contains(complaint.String(), "limit") {
+		check(fmt.Errorf("%q: %w: %s", args, err, &complaint))
+	}
+	_, err = fmt.Sscan(string(read(stats)), &r.peakMiB)
+	check(err)
+	r.peakMiB /= 1024
 	return r
 }
 

@@ -59,14 +59,32 @@ var shapes = []struct {
 	}},
 }
 
+// growth runs a size and a tenth of it in turn, so that a slow spell of the machine falls on both, and gives their medians.
+func (b *bench) growth(command string, size int, pack func(n, side int) []byte) (tenth, full result) {
+	const rounds = 5
+	var lines [2][]string
+	var runs [2][]result
+	for i, n := range []int{size / 10, size} {
+		lines[i] = []string{b.binary, command}
+		for side := range 2 {
+			lines[i] = append(lines[i], fixture.Save(b.scratch, fmt.Sprint(i, "/", side, "/file"), pack(n, side)))
+		}
+	}
+	for range rounds {
+		for i, line := range lines {
+			runs[i] = append(runs[i], b.once(line...))
+		}
+	}
+	for _, list := range runs {
+		slices.SortFunc(list, func(a, b result) int { return cmp.Compare(a.seconds, b.seconds) })
+	}
+	return runs[0][rounds/2], runs[1][rounds/2]
+}
+
 func (b *bench) scale() {
 	header("shape", "a tenth of it", "all of it", "memory")
 	for _, shape := range shapes {
-		at := func(n int) result {
-			return b.local(b.binary, shape.command,
-				fixture.Save(b.scratch, "a.tgz", shape.side(n, 0).Tarball("a", "1.0.0")), fixture.Save(b.scratch, "b.tgz", shape.side(n, 1).Tarball("a", "1.0.1")))
-		}
-		tenth, full := at(shape.full/10), at(shape.full)
+		tenth, full := b.growth(shape.command, shape.full, func(n, side int) []byte { return shape.side(n, side).Tarball("a", fmt.Sprint("1.0.", side)) })
 		row(shape.label, tenth.time(), full.against(tenth), fmt.Sprint(full.peakMiB, " MiB"))
 	}
 }
@@ -79,11 +97,8 @@ func (b *bench) lists() {
 	}
 	var all []growth
 	for _, list := range fixture.Lists() {
-		at := func(n int) result {
-			return b.local("sh", "-c", fmt.Sprintf("%s check %s %s; [ $? -le 2 ]", b.binary,
-				fixture.Save(b.scratch, "old/file", list.Pack(n, 0)), fixture.Save(b.scratch, "new/file", list.Pack(n, 1))))
-		}
-		all = append(all, growth{fmt.Sprint(list.Label, ", ", list.Full), at(list.Full / 10), at(list.Full)})
+		tenth, full := b.growth("check", list.Full, list.Pack)
+		all = append(all, growth{fmt.Sprint(list.Label, ", ", list.Full), tenth, full})
 	}
 	slices.SortFunc(all, func(a, b growth) int {
 		return cmp.Compare(b.full.seconds/b.tenth.seconds, a.full.seconds/a.tenth.seconds)

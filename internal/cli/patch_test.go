@@ -121,3 +121,17 @@ func TestAnOddArchiveIsNeverSilent(t *testing.T) {
 		w.want(got, 1, "archive-oddity")
 	}
 }
+
+// The first file outweighs the others and stays in memory, the second is read again, and the third keeps only its hunk.
+func TestLargeFilesAmongSmallOnes(t *testing.T) {
+	w := newWorld(t)
+	side := func(word string) string {
+		return w.save(word+".tgz", fixture.Files{
+			"large": strings.Repeat("x", 9<<20) + word + "\n", "medium": strings.Repeat(word+"\n", 30_000), "sparse": strings.Repeat("same\n", 30_000) + word + " end\n",
+		}.Tar("p"))
+	}
+	got := w.run(side("old"), side("new"), "--format", "patch")
+	for _, want := range []string{"xold\n+xx", "xnew\ndiff", "-old\n+new\n", " same\n-old end\n+new end\n"} {
+		w.want(got, 0, want)
+	}
+}

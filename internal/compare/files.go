@@ -29,9 +29,9 @@ func addFiles(ctx context.Context, r *report.Report, old, current *source.Artifa
 	if err != nil {
 		return err
 	}
-	scans := make([]signal.Scan, len(changes))
+	scans, plain := make([]signal.Scan, len(changes)), make([]bool, len(changes))
 	files, err := diff.Describe(ctx, changes, settings, func(i int, text *diff.Text) {
-		if options.Signals && changes[i].New != nil {
+		if plain[i] = !signal.MayBeNative(text); options.Signals && changes[i].New != nil {
 			scans[i] = signal.ScanFile(changes[i].New.Path, text)
 		}
 	})
@@ -44,7 +44,11 @@ func addFiles(ctx context.Context, r *report.Report, old, current *source.Artifa
 		return nil
 	}
 	changed := map[string]int{}
+	var others []diff.Change
 	for i, change := range changes {
+		if !plain[i] {
+			others = append(others, change)
+		}
 		if files[i].Status == report.Renamed && change.New.Size <= archive.MaxTextSize && signal.Promoted(change.Old.Path, change.New.Path) {
 			text, err := diff.Whole(change.New)
 			if err != nil {
@@ -58,7 +62,7 @@ func addFiles(ctx context.Context, r *report.Report, old, current *source.Artifa
 		}
 		r.Findings = append(r.Findings, scans[i].Findings...)
 	}
-	r.Findings = append(r.Findings, signal.NativeBinaries(changes)...)
+	r.Findings = append(r.Findings, signal.NativeBinaries(others)...)
 	r.Findings = append(r.Findings, signal.Capabilities(scans, old.Tree, current.Tree)...)
 	return addReleaseSignals(r, old, current, mismatches, changed)
 }

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -22,9 +23,12 @@ func Describe(ctx context.Context, changes []Change, options Options, inspect fu
 	for i := range order {
 		order[i], files[i] = i, outline(changes[i])
 	}
-	slices.SortFunc(order, func(a, b int) int {
-		return int(files[b].OldSize + files[b].NewSize - files[a].OldSize - files[a].NewSize)
-	})
+	size := func(i int) int64 { return files[i].OldSize + files[i].NewSize }
+	var total int64
+	for i := range files {
+		total += size(i)
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(size(b), size(a)) })
 	var kept atomic.Int64
 	spare := make(chan *buffers, runtime.GOMAXPROCS(0))
 	for range cap(spare) {
@@ -33,9 +37,18 @@ func Describe(ctx context.Context, changes []Change, options Options, inspect fu
 	err := parallel.Limit(cap(spare), len(changes), func(k int) error {
 		i, space := order[k], <-spare
 		defer func() { spare <- space }()
-		text, err := describe(&files[i], changes[i], options, space, &kept)
+		// A large file that outweighs all the others stays in memory, which raises no peak and spares reading it again.
+		stays := size(i) > max(keptHunks, total-size(i))
+		own := space
+		if stays {
+			own = &buffers{}
+		}
+		text, shown, err := describe(&files[i], changes[i], options, own)
 		if err != nil {
 			return err
+		}
+		if text != nil {
+			files[i].Hunks = hunksOnDemand(changes[i], text, shown, options.Context, stays, &kept)
 		}
 		if text != nil && inspect != nil {
 			inspect(i, text)
@@ -65,23 +78,24 @@ func outline(change Change) report.File {
 	return file
 }
 
-func describe(file *report.File, change Change, options Options, space *buffers, kept *atomic.Int64) (text *Text, err error) {
+// describe fills a file's counts, and gives its text with the edits to show, or nil if it has none.
+func describe(file *report.File, change Change, options Options, space *buffers) (text *Text, shown []linediff.Edit, err error) {
 	sides, err := space.read(change, smallFile)
 	if file.Binary = isBinary(change, sides); err != nil || file.Binary || change.SameContent {
-		return nil, err
+		return nil, nil, err
 	}
 	if max(file.OldSize, file.NewSize) > archive.MaxTextSize {
 		file.Binary, file.TooLarge = true, true
-		return nil, nil
+		return nil, nil, nil
 	}
 	if max(file.OldSize, file.NewSize) > smallFile {
 		if sides, err = space.read(change, archive.MaxTextSize); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	text = textOf(sides)
 	text.Edits = linediff.Diff(text.Old, text.New)
-	shown := text.Edits
+	shown = text.Edits
 	if options.IgnoreSpace {
 		shown = linediff.Diff(text.Old.WithoutSpace(), text.New.WithoutSpace())
 	}
@@ -91,18 +105,5 @@ func describe(file *report.File, change Change, options Options, space *buffers,
 	}
 	file.LineEndings = lineEndingChange(text)
 	file.Noise = noise(change, text, options)
-	// A few changes in a large file are cheaper to keep than to find again.
-	if size := roughSize(text, shown, options.Context); size*2 < file.NewSize && kept.Add(size) <= keptHunks {
-		found := detached(hunks(text.Old, text.New, shown, options.Context))
-		file.Hunks = func() ([]report.Hunk, error) { return found, nil }
-		return text, nil
-	}
-	file.Hunks = func() ([]report.Hunk, error) {
-		text, err := load(change)
-		if err != nil {
-			return nil, err
-		}
-		return hunks(text.Old, text.New, shown, options.Context), nil
-	}
-	return text, nil
+	return text, shown, nil
 }

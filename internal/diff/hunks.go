@@ -2,6 +2,7 @@ package diff
 
 import (
 	"bytes"
+	"sync/atomic"
 
 	"pkgdiff/internal/linediff"
 	"pkgdiff/internal/report"
@@ -9,6 +10,25 @@ import (
 
 // keptHunks bounds the bytes of all the hunks that stay in memory until they are printed.
 const keptHunks = 12 << 20
+
+// hunksOnDemand holds on to a text only if it stays, and else to a copy of its hunks or to nothing.
+func hunksOnDemand(change Change, text *Text, edits []linediff.Edit, context int, stays bool, kept *atomic.Int64) func() ([]report.Hunk, error) {
+	// A few changes in a large file are cheaper to keep than to find again.
+	if size := roughSize(text, edits, context); size*2 < int64(len(text.New.Data)) && kept.Add(size) <= keptHunks {
+		found := detached(hunks(text.Old, text.New, edits, context))
+		return func() ([]report.Hunk, error) { return found, nil }
+	}
+	if stays {
+		return func() ([]report.Hunk, error) { return hunks(text.Old, text.New, edits, context), nil }
+	}
+	return func() ([]report.Hunk, error) {
+		text, err := load(change)
+		if err != nil {
+			return nil, err
+		}
+		return hunks(text.Old, text.New, edits, context), nil
+	}
+}
 
 // roughSize is about the memory that the hunks of some edits take.
 func roughSize(text *Text, edits []linediff.Edit, context int) (size int64) {

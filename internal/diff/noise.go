@@ -2,6 +2,7 @@ package diff
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -50,7 +51,19 @@ func withoutMappings(data []byte) []byte {
 	if !found {
 		return data
 	}
-	return slices.Concat(before, []byte(`"mappings":"`), bytes.TrimLeft(rest, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/,;"))
+	return slices.Concat(before, []byte(`"mappings":"`), rest[plainRun(rest):])
+}
+
+// plainRun counts, in eights, the leading bytes that are from "+" to DEL with no backslash, and so mean nothing special in a JSON string.
+func plainRun(text []byte) (n int) {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	for ; n+8 <= len(text); n += 8 {
+		word := binary.LittleEndian.Uint64(text[n:])
+		if (word|(word-ones*'+')|((word^ones*'\\')-ones))&highBits != 0 {
+			break
+		}
+	}
+	return n
 }
 
 // isSourceMap accepts only the format's own keys, so that other data cannot hide in one.

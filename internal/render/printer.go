@@ -80,14 +80,18 @@ func (p *printer) close(s style) {
 
 func (p *printer) line(spans ...span) {
 	// Spans are escaped one by one, so two of them must not join into a CI command.
+	const underWay = "x"
 	last := ""
 	for _, s := range spans {
 		if s.text == "" {
 			continue
 		}
-		text := safetext.Line(last + s.text)[len(safetext.Line(last)):]
-		if last += s.text; strings.TrimSpace(last) != "" && strings.TrimSpace(last) != ":" {
-			last = "x" + last[len(last)-min(len(last)-len(strings.TrimRight(last, "#")), 2):]
+		text := s.text
+		if last != underWay || !safetext.Plain(text) {
+			text = safetext.Line(last + s.text)[len(safetext.Line(last)):]
+			if last += s.text; strings.TrimSpace(last) != "" && strings.TrimSpace(last) != ":" {
+				last = underWay + last[len(last)-min(len(last)-len(strings.TrimRight(last, "#")), 2):]
+			}
 		}
 		p.open(s.style)
 		p.out.WriteString(text)

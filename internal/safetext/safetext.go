@@ -64,9 +64,19 @@ func Append(dst, text []byte) []byte {
 	return append(dst, text[clean:]...)
 }
 
+// Plain reports whether text is printable ASCII with no "#", which is safe anywhere but at the start of a line.
+func Plain(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '#' {
+			return false
+		}
+	}
+	return true
+}
+
 // Line makes text safe to print as one line, or as the start of one.
 func Line(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '#' }) && !strings.Contains(text, "::") {
+	if Plain(text) && !strings.Contains(text, "::") {
 		return text
 	}
 	safe := Append(nil, []byte(text))

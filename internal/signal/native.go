@@ -16,12 +16,21 @@ var nativeFormats = []struct{ magic, name string }{
 	{"\xcf\xfa\xed\xfe", "Mach-O"}, {"\xce\xfa\xed\xfe", "Mach-O"}, {"\xca\xfe\xba\xbe", "Mach-O or Java"},
 }
 
+// nativeHead is how far into compiled code a NUL is sure to be.
+const nativeHead = 64
+
+// MayBeNative spares reading a file again when neither of its sides can be compiled code.
+func MayBeNative(text *diff.Text) bool {
+	hasNUL := func(data []byte) bool { return bytes.IndexByte(data[:min(len(data), nativeHead)], 0) >= 0 }
+	return hasNUL(text.Old.Data) || hasNUL(text.New.Data)
+}
+
 func nativeFormat(file *archive.File) string {
 	if file == nil {
 		return ""
 	}
 	// A file that cannot be read fails the diff itself.
-	head, _ := file.Head(64)
+	head, _ := file.Head(nativeHead)
 	for _, format := range nativeFormats {
 		if bytes.HasPrefix(head, []byte(format.magic)) && bytes.IndexByte(head, 0) >= 0 {
 			return format.name
