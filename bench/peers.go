@@ -54,7 +54,8 @@ func (b *bench) surfaces() {
 		{[3]string{"django", "5.0.7", "5.1"}, "pypi", "unzip -q %s -d %s", "griffe", []string{b.work + "/peers/bin/python", scripts + "/breakages.py", "django"}},
 	} {
 		old, current := b.fetch(c.kind, c.pair[0], c.pair[1]), b.fetch(c.kind, c.pair[0], c.pair[2])
-		b.shell(fmt.Sprintf("mkdir a b && "+c.unpack+" && "+c.unpack, old, "a", current, "b"))
+		// Neither side should be timed while the system writes the unpacked files out.
+		b.shell(fmt.Sprintf("mkdir a b && "+c.unpack+" && "+c.unpack+" && sync", old, "a", current, "b"))
 		ours, theirs := b.local(b.binary, "api", old, current), b.local(append(c.peer, "a", "b")...)
 		row(label(c.pair), ours.String(), c.name, theirs.against(ours), fmt.Sprint(theirs.peakMiB, " MiB"))
 		b.shell("rm -rf a b")

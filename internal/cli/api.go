@@ -37,7 +37,6 @@ func (a *app) api(ctx context.Context, args []string, pair pairFlags, flags gate
 		return err
 	}
 	defer loader.Finish()
-	a.expectSurfaces()
 	var policy *gate.Policy
 	if flags.failOn != "" || flags.config != "" || len(flags.accept) > 0 {
 		if policy, err = a.policy(flags, gate.Semver, source.Paths(args, !source.NamesEcosystem(args))); err != nil {
@@ -55,6 +54,7 @@ func (a *app) api(ctx context.Context, args []string, pair pairFlags, flags gate
 		return err
 	}
 	defer source.Close(old, current)
+	a.expectSurfaces(old.Tree.Size() + current.Tree.Size())
 	r, err := compare.Pair(ctx, old, current, options)
 	if err != nil {
 		return err
