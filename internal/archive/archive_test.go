@@ -169,7 +169,7 @@ func TestALinkInAFolderIsNotFollowed(t *testing.T) {
 	if err := os.Symlink(secret, filepath.Join(folder, "link")); err != nil {
 		t.Skip(err)
 	}
-	tree, err := archive.Open(t.Context(), folder, archive.Options{})
+	tree, err := archive.OpenDirectory(t.Context(), folder, archive.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
-	"path/filepath"
 
 	"pkgdiff/internal/report"
 )
@@ -20,25 +18,9 @@ type Options struct {
 	RootMarkers []string
 }
 
-// Open reads whatever is at a path, recognised by its content.
-func Open(ctx context.Context, path string, options Options) (*Tree, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if info.IsDir() {
-		return build(Directory, options, func(b *builder) error { return b.readDirectory(ctx, path) })
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	tree, err := Read(ctx, filepath.Base(path), file, info.Size(), options)
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	tree.closers = append(tree.closers, file)
-	return tree, nil
+// OpenDirectory reads a folder.
+func OpenDirectory(ctx context.Context, path string, options Options) (*Tree, error) {
+	return build(Directory, options, func(b *builder) error { return b.readDirectory(ctx, path) })
 }
 
 // Read reads an archive that stays open for the life of the tree.

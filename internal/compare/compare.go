@@ -72,7 +72,7 @@ func addManifest(r *report.Report, old, current *source.Artifact) {
 	}
 	r.Manifest = manifest.Changes(old.Manifest, current.Manifest)
 	if judge := current.Ecosystem.JudgeManifest; judge != nil {
-		r.Findings = append(r.Findings, manifest.Review(old.Manifest, current.Manifest, judge)...)
+		r.Findings = append(r.Findings, manifest.Review(r.Manifest, old.Manifest, current.Manifest, judge)...)
 	}
 	if r.Old == nil {
 		// A package that is new to its user breaks no promise.

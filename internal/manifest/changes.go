@@ -75,10 +75,10 @@ func Disagreement(d report.ManifestChange) (subject, message string) {
 // Judge gives the rule that a change falls under, with a message, or nil.
 type Judge func(change report.ManifestChange, before, after *Manifest) (*rule.Rule, string)
 
-// Review makes a finding of each change that a judge has a rule for.
-func Review(before, after *Manifest, judge Judge) []report.Finding {
+// Review makes a finding of each of two manifests' changes that a judge has a rule for.
+func Review(changes []report.ManifestChange, before, after *Manifest, judge Judge) []report.Finding {
 	var findings []report.Finding
-	for _, change := range Changes(before, after) {
+	for _, change := range changes {
 		r, message := judge(change, before, after)
 		if r == nil {
 			continue

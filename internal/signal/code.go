@@ -62,7 +62,7 @@ func ScanFile(file string, text *diff.Text) Scan {
 			scan.Findings = append(scan.Findings, check.rule.At(file, line, file, message))
 		}
 	}
-	if message := obfuscation(text); message != "" && !onlyDeclares(file) {
+	if message := obfuscation(file, text); message != "" {
 		scan.Findings = append(scan.Findings, rule.Obfuscated.At(file, scan.FirstLine, file, message))
 	}
 	scan.uses = addedUses(file, text)
@@ -153,7 +153,10 @@ func offscreenCode(line []byte) (int, string) {
 	return 0, ""
 }
 
-func obfuscation(text *diff.Text) string {
+func obfuscation(file string, text *diff.Text) string {
+	if onlyDeclares(file) {
+		return ""
+	}
 	added := 0
 	for _, edit := range text.Edits {
 		added += bytes.Count(text.New.Span(edit.NewStart, edit.NewEnd), []byte("_0x"))

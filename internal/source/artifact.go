@@ -37,13 +37,15 @@ func (a *Artifact) Surface(name string) (*surface.Surface, error) {
 	return a.surfaces.get(name, func() (*surface.Surface, error) { return a.Ecosystem.Extract(a.Tree, a.Manifest, name) })
 }
 
-// Close frees the artifact. It is safe on nil, and more than once.
+// Close frees the artifact. It is safe on nil, on one that is half opened, and more than once.
 func (a *Artifact) Close() {
 	if a == nil {
 		return
 	}
 	a.closing.Do(func() {
-		_ = a.Tree.Close()
+		if a.Tree != nil {
+			_ = a.Tree.Close()
+		}
 		if a.release != nil {
 			a.release()
 		}
@@ -72,13 +74,6 @@ func agree(artifacts []*Artifact) (err error) {
 			first.Side.Artifact, first.Ecosystem.Name, last.Side.Artifact, last.Ecosystem.Name)
 	}
 	return err
-}
-
-func (a *Artifact) abandon() {
-	if a.Tree == nil {
-		a.Tree = &archive.Tree{}
-	}
-	a.Close()
 }
 
 // identify settles the ecosystem, and reads the manifest.

@@ -29,7 +29,7 @@ func (l *Loader) openPath(ctx context.Context, ref Ref) (*Artifact, error) {
 	artifact := &Artifact{Side: report.Side{Artifact: filepath.Base(ref.Path), Path: ref.Path}}
 	if info.IsDir() {
 		artifact.Side.Artifact = filepath.ToSlash(filepath.Clean(ref.Path))
-		artifact.Tree, err = archive.Open(ctx, ref.Path, l.archiveOptions())
+		artifact.Tree, err = archive.OpenDirectory(ctx, ref.Path, l.archiveOptions())
 	} else {
 		err = l.readFile(ctx, artifact, ref.Path, info)
 	}
@@ -37,7 +37,7 @@ func (l *Loader) openPath(ctx context.Context, ref Ref) (*Artifact, error) {
 		err = artifact.identify(ref.Ecosystem)
 	}
 	if err != nil {
-		artifact.abandon()
+		artifact.Close()
 		return nil, fmt.Errorf("cannot read %s: %w", ref.Path, err)
 	}
 	return artifact, nil

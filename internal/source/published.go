@@ -33,7 +33,7 @@ func (l *Loader) openPublished(ctx context.Context, ref Ref, release *registry.R
 		},
 	}
 	if err := matchLock(ref, file, content, sum); err != nil {
-		artifact.abandon()
+		artifact.Close()
 		return nil, err
 	}
 	info, err := content.Stat()
@@ -45,7 +45,7 @@ func (l *Loader) openPublished(ctx context.Context, ref Ref, release *registry.R
 		err = artifact.identify(ref.Ecosystem)
 	}
 	if err != nil {
-		artifact.abandon()
+		artifact.Close()
 		if ctx.Err() == nil && !errors.As(err, new(*archive.LimitError)) && !errors.As(err, new(*archive.SpoolError)) {
 			l.Setup.Cache.Evict(key)
 		}

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"pkgdiff/internal/ecosystem"
 	"pkgdiff/internal/lockfile"
@@ -61,9 +62,9 @@ func SinceBase(ctx context.Context, ref string, paths []string) (moves []Move, r
 			return nil, nil, err
 		}
 	}
-	seen := map[string]bool{}
+	seen, inTree := map[string]bool{}, inRepository(ctx)
 	for _, path := range paths {
-		found, err := movesSince(ctx, base, path)
+		found, err := movesSince(ctx, base, path, inTree)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -98,7 +99,7 @@ func changedLockfiles(ctx context.Context, base string) (paths []string, err err
 }
 
 // movesSince takes a file that is on one side only for an empty one on the other.
-func movesSince(ctx context.Context, base, path string) ([]Move, error) {
+func movesSince(ctx context.Context, base, path string, inTree lockfile.Reader) ([]Move, error) {
 	if workDir, err := os.Getwd(); err == nil && filepath.IsAbs(path) {
 		path, _ = filepath.Rel(workDir, path)
 	}
@@ -115,7 +116,7 @@ func movesSince(ctx context.Context, base, path string) ([]Move, error) {
 		}
 	}
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) || len(listed) == 0 {
-		if after, err = lockfile.Read(path, inRepository(ctx)); err != nil {
+		if after, err = lockfile.Read(path, inTree); err != nil {
 			return nil, err
 		}
 	}
@@ -124,8 +125,9 @@ func movesSince(ctx context.Context, base, path string) ([]Move, error) {
 
 // inRepository reads the working tree alone, so that a pull request's link or include cannot reach the machine's other files.
 func inRepository(ctx context.Context) lockfile.Reader {
+	locate := sync.OnceValues(func() ([]byte, error) { return git(ctx, "rev-parse", "--show-toplevel", "--show-prefix") })
 	return func(name string) ([]byte, error) {
-		output, err := git(ctx, "rev-parse", "--show-toplevel", "--show-prefix")
+		output, err := locate()
 		if err != nil {
 			return nil, err
 		}
