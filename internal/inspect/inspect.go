@@ -20,7 +20,7 @@ import (
 // Versions lists the releases in a range, newest first.
 func Versions(e *ecosystem.Ecosystem, pkg *registry.Package, spec string, prereleases bool) (*report.Versions, error) {
 	wanted, valid := e.Scheme.ParseRange(spec)
-	if !valid {
+	if !valid || wanted.HasStrayWords() {
 		return nil, fmt.Errorf("%q is not a range of %s versions; write one such as \">=1.2\"", spec, e.Name)
 	}
 	list := &report.Versions{Schema: report.Schema, Ecosystem: e.Name, Name: pkg.Name, Registry: pkg.Registry, Versions: []report.Release{}}

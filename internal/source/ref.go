@@ -38,15 +38,21 @@ func isPath(argument string) bool {
 	if strings.ContainsAny(argument, `/\`) {
 		return !strings.HasPrefix(argument, "@")
 	}
+	extension := filepath.Ext(argument)
 	info, err := os.Stat(argument)
-	isArchive := slices.Contains([]string{".tgz", ".gz", ".whl", ".tar", ".bz2"}, filepath.Ext(argument))
-	return err == nil && !info.IsDir() && filepath.Ext(argument) != "" && filepath.Ext(argument) != ".js" || isArchive && err != nil && strings.ContainsAny(argument, "0123456789")
+	if err != nil {
+		// A missing "lib-1.0.tgz" is a mistyped file, and no package.
+		isArchive := slices.Contains([]string{".tgz", ".gz", ".whl", ".tar", ".bz2"}, extension)
+		return isArchive && strings.ContainsAny(argument, "0123456789")
+	}
+	// Many packages have names that end in ".js".
+	return !info.IsDir() && extension != "" && extension != ".js"
 }
 
 // NamesEcosystem reports whether the arguments start with an ecosystem and not with a path.
 func NamesEcosystem(args []string) bool { return len(args) > 0 && ecosystem.Published(args[0]) != nil }
 
-// ParsePair reads every form of PAIR.
+// ParsePair reads the arguments that name two releases: two paths, or an ecosystem with packages and versions.
 func ParsePair(args []string) (old, current Ref, err error) {
 	if !NamesEcosystem(args) {
 		if err := checkPaths(args, 2); err != nil {
@@ -75,7 +81,9 @@ func ParsePair(args []string) (old, current Ref, err error) {
 		return first, release(""), nil
 	}
 	second := packageOrPath(e, args[1])
-	_, isRange := e.Scheme.ParseRange(args[1])
+	// "other@1 || 2" names a second package, though npm would find a range in it.
+	asRange, valid := e.Scheme.ParseRange(args[1])
+	isRange := valid && !asRange.HasStrayWords()
 	switch {
 	case first.Path != "" || second.Path != "" || second.Spec != "" && !isRange:
 		return first, second, nil

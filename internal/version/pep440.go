@@ -11,7 +11,7 @@ import (
 // PEP440 is Python's scheme.
 type PEP440 struct{}
 
-// A suffix has a part for each of these, and then the local version's.
+// The places in a suffix: the pre-release, post-release and dev parts, and then the words of the local version.
 const (
 	atPre = iota
 	atPost
@@ -106,8 +106,9 @@ func (p PEP440) ParseRange(text string) (Range, bool) {
 		rest, c.wildcard = strings.CutSuffix(rest, ".*")
 		var valid bool
 		c.version, valid = p.Parse(rest)
-		if !valid || !slices.Contains([]string{"==", "===", "!=", "<", "<=", ">", ">=", "~="}, c.operator) ||
-			c.operator == "~=" && len(c.version.Numbers) < 2 {
+		known := slices.Contains([]string{"==", "===", "!=", "<", "<=", ">", ">=", "~="}, c.operator)
+		tooShort := c.operator == "~=" && len(c.version.Numbers) < 2
+		if !valid || !known || tooShort {
 			return nil, false
 		}
 		all = append(all, c)
@@ -132,14 +133,17 @@ func (c clause) admits(v Version) bool {
 		public.suffix = v.suffix[:atLocal]
 	}
 	order := public.Compare(c.version)
-	_, numbers := v.firstDifference(c.version)
+	_, byNumbers := v.firstDifference(c.version)
+	sameNumbers := byNumbers == 0
 	switch c.operator {
 	case "<":
-		return order < 0 && (numbers != 0 || !v.Prerelease || c.version.Prerelease)
+		prereleaseOfBound := sameNumbers && v.Prerelease && !c.version.Prerelease
+		return order < 0 && !prereleaseOfBound
 	case "<=":
 		return order <= 0
 	case ">":
-		return order > 0 && (numbers != 0 || v.suffix[atPost].rank == 0 || c.version.suffix[atPost].rank > 0)
+		postReleaseOfBound := sameNumbers && v.suffix[atPost].rank > 0 && c.version.suffix[atPost].rank == 0
+		return order > 0 && !postReleaseOfBound
 	case ">=":
 		return order >= 0
 	case "~=":
@@ -156,6 +160,8 @@ func (c clause) sharesPrefix(v Version, length int) bool {
 	index, order := v.firstDifference(c.version)
 	return compareNumbers(v.Epoch, c.version.Epoch) == 0 && (order == 0 || index >= length)
 }
+
+func (s specifier) HasStrayWords() bool { return false }
 
 func (s specifier) Edges() []Version {
 	var edges []Version

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
+
 	"pkgdiff/internal/report"
 )
 
@@ -19,12 +21,14 @@ type Scheme interface {
 	Spellings(text string) []string
 }
 
-// Version is a parsed version. Its numbers stay text, since they may not fit 64 bits.
+// Version is a parsed version. Its numbers stay text, since PEP 440 sets no limit on their size.
 type Version struct {
 	Epoch      string
 	Numbers    []string
 	Prerelease bool
-	// suffix orders versions that have equal numbers.
+	// semver is set for an npm version, and orders it.
+	semver *semver.Version
+	// suffix orders PEP 440 versions that have equal numbers.
 	suffix []part
 }
 
@@ -40,10 +44,15 @@ type Range interface {
 	Contains(v Version, prereleases bool) bool
 	// Edges lists the versions at and next to each bound, which is where two ranges can differ.
 	Edges() []Version
+	// HasStrayWords reports whether a part of the text was no range, and was dropped.
+	HasStrayWords() bool
 }
 
 // Compare orders two versions of one scheme.
 func (v Version) Compare(other Version) int {
+	if v.semver != nil || other.semver != nil {
+		return compareSemver(v.semver, other.semver)
+	}
 	if order := compareNumbers(v.Epoch, other.Epoch); order != 0 {
 		return order
 	}
@@ -63,6 +72,7 @@ func (v Version) Compare(other Version) int {
 	return cmp.Compare(len(v.suffix), len(other.suffix))
 }
 
+// firstDifference finds the first number that differs. The order is 0 if none does.
 func (v Version) firstDifference(other Version) (index, order int) {
 	for i := range max(len(v.Numbers), len(other.Numbers)) {
 		if order := compareNumbers(v.number(i), other.number(i)); order != 0 {
@@ -125,7 +135,7 @@ func Compare(scheme Scheme, a, b string) int {
 	return strings.Compare(a, b)
 }
 
-// Step measures the step that two versions declare.
+// Step says what kind of release leads from one version to another, and whether it announces a break.
 func Step(scheme Scheme, from, to string) report.Bump {
 	old, validOld := scheme.Parse(from)
 	current, validNew := scheme.Parse(to)
@@ -137,7 +147,8 @@ func Step(scheme Scheme, from, to string) report.Bump {
 		bump.Breaking = old.Epoch + "!" + bump.Breaking
 	}
 	index, order := current.firstDifference(old)
-	switch whole := current.Compare(old); {
+	whole := current.Compare(old)
+	switch {
 	case whole < 0:
 		bump.Declared = report.BumpDowngrade
 	case whole == 0:
@@ -153,7 +164,7 @@ func Step(scheme Scheme, from, to string) report.Bump {
 	return bump
 }
 
-// Key is equal for versions that compare equal.
+// Key is equal for versions that compare equal. The cache finds releases by it.
 func (v Version) Key() string {
 	bare := func(number string) string { return strings.TrimLeft(number, "0") }
 	var key strings.Builder
@@ -162,7 +173,11 @@ func (v Version) Key() string {
 		key.WriteString(bare(number) + ".")
 	}
 	text := strings.TrimRight(key.String(), ".")
-	for _, p := range v.suffix {
+	suffix := v.suffix
+	if v.semver != nil {
+		suffix = semverKeyParts(v.semver)
+	}
+	for _, p := range suffix {
 		if isNumber(p.text) {
 			p.text = bare(p.text)
 		}
@@ -185,8 +200,15 @@ func Narrowed(scheme Scheme, from, to string) bool {
 	if !validOld || !validNew {
 		return false
 	}
+	// Such a text may be an alias or an address, such as "npm:other@1 || 2".
+	if old.HasStrayWords() || current.HasStrayWords() {
+		return false
+	}
 	lowest, _ := scheme.Parse("0.0.0")
-	return slices.ContainsFunc(append(append(old.Edges(), current.Edges()...), lowest), func(v Version) bool {
+	edges := slices.Concat(old.Edges(), current.Edges(), []Version{lowest})
+	slices.SortFunc(edges, Version.Compare)
+	edges = slices.CompactFunc(edges, func(a, b Version) bool { return a.Compare(b) == 0 })
+	return slices.ContainsFunc(edges, func(v Version) bool {
 		return old.Contains(v, false) && !current.Contains(v, false)
 	})
 }
