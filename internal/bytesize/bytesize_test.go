@@ -2,7 +2,19 @@ package bytesize
 
 import "testing"
 
-var sizes = map[string]int64{"1": 1, "2 KB": 2000, "2k": 2048, "1.5MiB": 3 << 19, "16GiB": 16 << 30, "0": 0, "-1": 0, "NaN": 0, "1IB": 0, "9999999TiB": 0}
+// sizes has 0 for a text that is refused.
+var sizes = map[string]int64{
+	"1": 1, "7b": 7, "2 KB": 2000, "2k": 2048, "3M": 3 << 20, "1g": 1 << 30, "1T": 1 << 40, "5mb": 5e6, "1.5MiB": 3 << 19, "16GiB": 16 << 30, "1e9": 1e9,
+	"": 0, "0": 0, "-1": 0, "NaN": 0, "1I": 0, "1IB": 0, "1,5GB": 0, "9999999TiB": 0,
+}
+
+func TestFormat(t *testing.T) {
+	for size, want := range map[int64]string{1023: "1023 B", 1024: "1 KiB", 25 << 19: "12.5 MiB", -1536: "-1.5 KiB"} {
+		if got := Format(size); got != want {
+			t.Errorf("%d: got %s", size, got)
+		}
+	}
+}
 
 func TestParse(t *testing.T) {
 	for text, want := range sizes {

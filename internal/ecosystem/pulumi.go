@@ -2,7 +2,6 @@ package ecosystem
 
 import (
 	"pkgdiff/internal/archive"
-	pulumimanifest "pkgdiff/internal/manifest/pulumi"
 	pulumisurface "pkgdiff/internal/surface/pulumi"
 	"pkgdiff/internal/version"
 )
@@ -10,10 +9,10 @@ import (
 var pulumi = Ecosystem{
 	Name: "pulumi", Scheme: version.Semver{}, Notation: "sha256:", NormalName: unchanged,
 	Recognise: func(tree *archive.Tree) int {
-		if pulumimanifest.Recognise(tree) {
+		if isPulumiSchema(tree) {
 			return guessed
 		}
 		return 0
 	},
-	ReadManifest: pulumimanifest.Read, Extract: pulumisurface.Extract,
+	ReadManifest: readPulumiManifest, Extract: pulumisurface.Extract,
 }

@@ -2,13 +2,11 @@
 package textfile
 
 import (
-	"bytes"
-	"encoding/binary"
 	"os"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
-	"unsafe"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Read returns a file's decoded text.
@@ -17,46 +15,14 @@ func Read(path string) (string, error) {
 	return Decode(data), err
 }
 
-// Decode gives UTF-8 with LF line endings, from UTF-8, UTF-16 or Latin-1, with or without a byte-order mark.
-// The text may share the memory of data, which must not change afterwards.
+// Decode gives UTF-8 with LF line endings. The data is UTF-8, unless a byte-order mark says UTF-16.
+// Bytes that are not valid become U+FFFD, since the TOML and YAML parsers would refuse them.
 func Decode(data []byte) string {
-	var text string
-	switch data = bytes.TrimPrefix(data, []byte("\xEF\xBB\xBF")); {
-	case bytes.HasPrefix(data, []byte("\xFF\xFE")):
-		text = fromUTF16(data[2:], binary.LittleEndian)
-	case bytes.HasPrefix(data, []byte("\xFE\xFF")):
-		text = fromUTF16(data[2:], binary.BigEndian)
-	case utf8.Valid(data):
-		text = unsafe.String(unsafe.SliceData(data), len(data))
-	default:
-		text = fromMixed(data)
-	}
-	if strings.IndexByte(text, '\r') >= 0 {
-		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	}
-	return text
-}
-
-func fromUTF16(data []byte, order binary.ByteOrder) string {
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
-	}
-	return string(utf16.Decode(units))
-}
-
-// fromMixed reads each byte that is not UTF-8 as Latin-1.
-func fromMixed(data []byte) string {
-	var text strings.Builder
-	for len(data) > 0 {
-		r, size := utf8.DecodeRune(data)
-		if size == 1 {
-			r = rune(data[0])
-		}
-		text.WriteRune(r)
-		data = data[size:]
-	}
-	return text.String()
+	// These decoders replace what they cannot read, and never fail.
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text := strings.ToValidUTF8(string(decoded), "\uFFFD")
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	return strings.ReplaceAll(text, "\r", "\n")
 }
 
 // LineAt is the number of the line that holds an offset.

@@ -1,8 +1,6 @@
-// Package pulumi reads the name, version and licence of a Pulumi schema.
-package pulumi
+package ecosystem
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -19,8 +17,8 @@ func schemaFile(tree *archive.Tree) *archive.File {
 	return tree.Find("schema.json")
 }
 
-// Recognise goes by the keys, so that a schema with a fault is still taken for one.
-func Recognise(tree *archive.Tree) bool {
+// isPulumiSchema goes by the keys, so that a schema with a fault is still taken for one.
+func isPulumiSchema(tree *archive.Tree) bool {
 	file := schemaFile(tree)
 	if file == nil {
 		return false
@@ -30,16 +28,17 @@ func Recognise(tree *archive.Tree) bool {
 		return false
 	}
 	data, _ := file.Bytes()
-	if bytes.IndexByte(head, 0) >= 0 {
-		data = []byte(textfile.Decode(data))
+	text := textfile.Decode(data)
+	has := func(key string) bool { return strings.Contains(text, `"`+key+`"`) }
+	hasAny := func(keys ...string) bool { return slices.ContainsFunc(keys, has) }
+	if !has("name") {
+		return false
 	}
-	has := func(key string) bool { return bytes.Contains(data, []byte(`"`+key+`"`)) }
-	return has("name") && (slices.ContainsFunc([]string{"resources", "functions", "provider", "config", "types"}, has) ||
-		!slices.ContainsFunc([]string{"dependencies", "lockfileVersion", "main", "scripts"}, has))
+	return hasAny("resources", "functions", "provider", "config", "types") || !hasAny("dependencies", "lockfileVersion", "main", "scripts")
 }
 
-// Read reads a schema. Its whole text stays in the manifest, for the extractor.
-func Read(tree *archive.Tree) (*manifest.Manifest, error) {
+// readPulumiManifest reads a schema's name, version and licence. The whole text stays in the manifest, for the extractor.
+func readPulumiManifest(tree *archive.Tree) (*manifest.Manifest, error) {
 	file := schemaFile(tree)
 	if file == nil {
 		return &manifest.Manifest{Path: "schema.json", Problem: "there is none"}, nil
