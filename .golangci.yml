@@ -56,5 +56,5 @@ linters:
             - { pkg: pkgdiff/internal/render, desc: only the commands print }
         product:
           list-mode: lax
-          files: ["**/internal/**", "**/cmd/**", "!$test"]
-          deny: [{ pkg: pkgdiff/internal/fixture, desc: fixtures are no part of the binary }]
+          files: ["**/internal/**", "**/cmd/**", "**/release/**", "!$test"]
+          deny: [{ pkg: pkgdiff/internal/fixture, desc: fixtures are no part of a release }]

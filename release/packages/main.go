@@ -5,20 +5,21 @@ import (
 	"cmp"
 	"crypto/sha256"
 	_ "embed"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-
-	"pkgdiff/internal/fixture"
 )
 
 const summary = "Show what changed between two releases of an npm or PyPI package"
 
 //go:embed launcher.js
-var launcher string
+var launcher []byte
 
 // platforms gives, for Go's name of a platform, Node's and the wheel's. A static binary suits glibc and musl alike.
 var platforms = map[string]struct{ node, wheel string }{
@@ -57,14 +58,10 @@ func build(dist string) error {
 	if err != nil {
 		return err
 	}
-	save := func(name string, data []byte) {
-		checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(data), name)
-		fmt.Println(fixture.Save(dist, name, data))
-	}
-	npm := fixture.Files{
-		"launcher.js*": launcher,
-		"package.json": fmt.Sprintf(`{"name": "pkgdiff", "version": %q, "description": %q, "bin": {"pkgdiff": "launcher.js"}}`, release.Version, summary),
-	}
+	packages := map[string][]byte{}
+	manifest := fmt.Appendf(nil, `{"name": "pkgdiff", "version": %q, "description": %q, "bin": {"pkgdiff": "launcher.js"}}`, release.Version, summary)
+	npm := []file{{"package.json", plain, manifest}, {"launcher.js", executable, launcher}}
+	pythonVersion := strings.Replace(release.Version, "-", ".", 1)
 	for _, artifact := range artifacts {
 		if artifact.Type != "Binary" {
 			continue
@@ -74,22 +71,46 @@ func build(dist string) error {
 			return err
 		}
 		platform := platforms[artifact.Goos+"/"+artifact.Goarch]
-		npm[platform.node+"/"+artifact.Name+"*"] = string(binary)
-		save(wheel(strings.Replace(release.Version, "-", ".", 1), platform.wheel, artifact.Name, binary))
+		npm = append(npm, file{platform.node + "/" + artifact.Name, executable, binary})
+		wheelName := "pkgdiff-" + pythonVersion + "-py3-none-" + platform.wheel + ".whl"
+		packages[wheelName], err = packZip(wheelFiles(pythonVersion, platform.wheel, artifact.Name, binary))
+		if err != nil {
+			return err
+		}
 	}
-	save("pkgdiff-"+release.Version+".tgz", npm.Tarball("pkgdiff", release.Version))
+	packages["pkgdiff-"+release.Version+".tgz"], err = packTarball(npm)
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(packages)) {
+		path := filepath.Join(dist, name)
+		if err := os.WriteFile(path, packages[name], 0o644); err != nil {
+			return err
+		}
+		checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(packages[name]), name)
+		fmt.Println(path)
+	}
 	return os.WriteFile(filepath.Join(dist, "checksums.txt"), checksums, 0o644)
 }
 
-// wheel carries the binary as a script, so that no Python runs before it.
-func wheel(version, platform, name string, binary []byte) (string, []byte) {
-	tags := ""
+// wheelFiles carries the binary as a script, so that no Python runs before it.
+func wheelFiles(version, platform, name string, binary []byte) []file {
+	metadata := "Metadata-Version: 2.1\nName: pkgdiff\nVersion: " + version + "\nSummary: " + summary + "\n"
+	wheel := "Wheel-Version: 1.0\nGenerator: pkgdiff\nRoot-Is-Purelib: false\n"
 	for one := range strings.SplitSeq(platform, ".") {
-		tags += "Tag: py3-none-" + one + "\n"
+		wheel += "Tag: py3-none-" + one + "\n"
 	}
-	return "pkgdiff-" + version + "-py3-none-" + platform + ".whl", fixture.Files{
-		"pkgdiff-" + version + ".data/scripts/" + name + "*": string(binary),
-		"METADATA": "Summary: " + summary + "\n",
-		"WHEEL":    "Wheel-Version: 1.0\nGenerator: pkgdiff\nRoot-Is-Purelib: false\n" + tags,
-	}.Wheel("pkgdiff", version)
+	info := "pkgdiff-" + version + ".dist-info/"
+	files := []file{
+		{"pkgdiff-" + version + ".data/scripts/" + name, executable, binary},
+		{info + "METADATA", plain, []byte(metadata)},
+		{info + "WHEEL", plain, []byte(wheel)},
+	}
+	var record []byte
+	for _, f := range files {
+		sum := sha256.Sum256(f.content)
+		record = fmt.Appendf(record, "%s,sha256=%s,%d\n", f.path, base64.RawURLEncoding.EncodeToString(sum[:]), len(f.content))
+	}
+	record = append(record, info+"RECORD,,\n"...)
+	return append(files, file{info + "RECORD", plain, record})
 }
