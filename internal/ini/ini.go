@@ -1,4 +1,7 @@
 // Package ini reads the files of Python's configparser, such as pip.conf and entry_points.txt.
+//
+// gopkg.in/ini.v1 reads them otherwise, even in its Python mode. It ends a list at a blank line or a comment,
+// joins keys that are indented alike, and lets a backtick swallow the lines after it.
 package ini
 
 import "strings"

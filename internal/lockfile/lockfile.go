@@ -39,7 +39,7 @@ type Pin struct {
 	Name, Version string
 	// Aliases are other names under which it is installed.
 	Aliases []string
-	// Digests are those of the artifacts that may be installed. Checksum is a hash of something else.
+	// Digests are those of the artifacts that may be installed. Checksum is a hash that no download can be checked against, such as Yarn's.
 	Digests  []digest.Digest
 	Checksum string
 	// Source is where the lockfile says that it comes from, without credentials.
@@ -54,7 +54,7 @@ type Pin struct {
 // Reader gives a file's content by its path.
 type Reader func(path string) ([]byte, error)
 
-// document is a lockfile's text, with the way to its neighbours.
+// document is a lockfile's text, with a reader for the files beside it.
 type document struct {
 	path, text string
 	read       Reader
@@ -66,12 +66,17 @@ func (d document) neighbour(name string) string {
 	return textfile.Decode(data)
 }
 
-// IsLockfile goes by a path's name.
+// IsLockfile reports whether a path has the name of a lockfile.
 func IsLockfile(name string) bool {
 	base := path.Base(name)
-	return slices.Contains([]string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "uv.lock", "poetry.lock"}, base) ||
-		strings.HasPrefix(base, "pylock.") && strings.HasSuffix(base, ".toml") ||
-		strings.HasSuffix(base, ".txt") && (strings.Contains(base, "requirements") || path.Base(path.Dir(name)) == "requirements")
+	switch base {
+	case "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "uv.lock", "poetry.lock":
+		return true
+	}
+	if strings.HasSuffix(base, ".txt") {
+		return strings.Contains(base, "requirements") || path.Base(path.Dir(name)) == "requirements"
+	}
+	return strings.HasPrefix(base, "pylock.") && strings.HasSuffix(base, ".toml")
 }
 
 // Read recognises a lockfile by its content.
@@ -90,7 +95,8 @@ func Read(name string, read Reader) (*Lock, error) {
 	}
 	for i := range lock.Pins {
 		pin := &lock.Pins[i]
-		if pin.Source, pin.Version = withoutSecrets(pin.Source), withoutSecrets(pin.Version); pin.File == "" {
+		pin.Source, pin.Version = withoutSecrets(pin.Source), withoutSecrets(pin.Version)
+		if pin.File == "" {
 			pin.File = name
 		}
 	}
@@ -121,7 +127,7 @@ func (d document) parse() (*Lock, error) {
 		return d.yarnBerry()
 	case starts("# yarn lockfile v") || starts(`  version "`):
 		return d.yarnClassic()
-	case starts("[[package]]") || starts("[[packages]]") || starts("[metadata]") || starts("lock-version") || starts("version = "):
+	case slices.ContainsFunc([]string{"[[package]]", "[[packages]]", "[metadata]", "lock-version", "version = "}, starts):
 		return d.toml()
 	}
 	return d.requirements()

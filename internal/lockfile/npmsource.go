@@ -17,13 +17,13 @@ func splitAt(text string) (name, rest string) {
 	return text, ""
 }
 
-// classify says why a source is not the registry's own tarball of a pin, or gives "".
+// classify records a pin's source, and sets Foreign unless that is the registry's own tarball.
 func (p *Pin) classify(source string) {
 	p.Source = source
 	has := func(prefixes ...string) bool {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(source, prefix) })
 	}
-	switch plain, _ := url.PathUnescape(source); {
+	switch {
 	case source == "":
 	case has("git", "ssh:", "bitbucket:") || strings.Contains(source, ".git#") || strings.Contains(source, "#commit="):
 		p.Foreign = Git
@@ -31,9 +31,17 @@ func (p *Pin) classify(source string) {
 		p.Foreign = Patched
 	case !has("http:", "https:"):
 		p.Foreign = Workspace
-	case !strings.Contains(plain, "/"+p.Name+"/") || !strings.Contains(plain, path.Base(p.Name)+"-"+p.Version+".tgz") && !strings.Contains(plain, "/"+p.Version+"/"):
+	case !p.namedIn(source):
 		p.Foreign = URL
 	}
+}
+
+// namedIn reports whether an address has the pin's name and version, as a registry's tarballs do.
+func (p *Pin) namedIn(address string) bool {
+	plain, _ := url.PathUnescape(address)
+	tarball := path.Base(p.Name) + "-" + p.Version + ".tgz"
+	hasVersion := strings.Contains(plain, tarball) || strings.Contains(plain, "/"+p.Version+"/")
+	return hasVersion && strings.Contains(plain, "/"+p.Name+"/")
 }
 
 func (p *Pin) installedAs(name string) {

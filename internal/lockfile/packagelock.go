@@ -83,7 +83,8 @@ func (l *Lock) addPackages(packages *jsontree.Node) {
 	for _, entry := range packages.Items() {
 		at := strings.LastIndex(entry.Key, modules)
 		// A bundled package is part of its parent's tarball.
-		if at < 0 || entry.Get("inBundle").True() && at > 0 && entry.Get("resolved") == nil {
+		bundled := at > 0 && entry.Get("inBundle").True() && entry.Get("resolved") == nil
+		if at < 0 || bundled {
 			continue
 		}
 		installed, source := entry.Key[at+len(modules):], entry.Get("resolved").Text()

@@ -36,7 +36,8 @@ func (r *requirementsReader) file(d document) error {
 		number := i + 1
 		line, last := logicalLine(lines, i)
 		line, comment, _ := strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #")
-		for i = last; i+1 < len(lines) && strings.HasPrefix(lines[i+1], " ") && strings.HasPrefix(strings.TrimSpace(lines[i+1]), "#"); {
+		i = last
+		for i+1 < len(lines) && isIndentedComment(lines[i+1]) {
 			i++
 		}
 		comment += strings.Join(lines[last+1:i+1], "")
@@ -46,12 +47,16 @@ func (r *requirementsReader) file(d document) error {
 				return err
 			}
 		}
-		// A compiled file says through what each package came in.
+		// In a compiled file, a "# via" comment says what required each package.
 		if len(r.Pins) == count+1 && r.Pins[count].Line == number && strings.Contains(comment, "via") {
 			r.Pins[count].Direct = strings.Contains(comment, "-r ") || strings.Contains(comment, "(pyproject.toml)") || strings.Contains(comment, "(setup.")
 		}
 	}
 	return nil
+}
+
+func isIndentedComment(line string) bool {
+	return strings.HasPrefix(line, " ") && strings.HasPrefix(strings.TrimSpace(line), "#")
 }
 
 // logicalLine joins a line with those that its backslashes continue it on, and gives the index of the last.
@@ -90,7 +95,9 @@ func (r *requirementsReader) line(d document, line string, number int) error {
 	}
 	requirement := pyreq.Parse(line)
 	pinned := strings.TrimLeft(requirement.Specifier, "=")
-	switch first := strings.Fields(line + " .")[0]; {
+	lacksOperator := pinned != "" && !strings.ContainsAny(requirement.Specifier[:1], "<>=!~")
+	first := strings.Fields(line + " .")[0]
+	switch {
 	case requirement.URL != "" && !strings.ContainsAny(requirement.Name, ":/"):
 		pin.Name = requirement.Name
 		pin.setAddress(requirement.URL)
@@ -99,7 +106,7 @@ func (r *requirementsReader) line(d document, line string, number int) error {
 		if _, pin.Name, _ = strings.Cut(first, "#egg="); pin.Name == "" {
 			pin.Name, _, _ = strings.Cut(path.Base(withoutSecrets(first)), "@")
 		}
-	case requirement.Name == "" || strings.ContainsAny(requirement.Name, `:"{}`) || pinned != "" && !strings.ContainsAny(requirement.Specifier[:1], "<>=!~"):
+	case requirement.Name == "" || strings.ContainsAny(requirement.Name, `:"{}`) || lacksOperator:
 		return fmt.Errorf("line %d is no requirement, and the file is no lockfile that pkgdiff knows", number)
 	case strings.HasPrefix(requirement.Specifier, "==") && !strings.ContainsAny(pinned, "*,"):
 		pin.Name, pin.Version = requirement.Name, pinned

@@ -30,7 +30,7 @@ func yamlDocuments(text string) (all []mapping, err error) {
 	}
 }
 
-// findAlias finds what would let a small file stand for a vast one.
+// findAlias finds a YAML alias. Aliases let a small file expand to a vast one.
 func findAlias(node *yaml.Node) *yaml.Node {
 	if node.Kind == yaml.AliasNode {
 		return node

@@ -63,7 +63,7 @@ func (p *Pin) setClassic(key, value string) {
 	}
 }
 
-// yarnBerry has checksums of its own zip files, which say nothing of a tarball.
+// yarnBerry reads the lockfile of Yarn 2 and later. Its checksums are of Yarn's own zip files, and not of tarballs.
 func (d document) yarnBerry() (*Lock, error) {
 	documents, err := yamlDocuments(d.text)
 	if err != nil || len(documents) == 0 {
@@ -85,7 +85,8 @@ func (d document) yarnBerry() (*Lock, error) {
 	for key, entry := range root.entries() {
 		name, reference := splitAt(entry.get("resolution").text())
 		// Yarn's own compatibility patches repeat a package that is also listed plainly.
-		if key.Value == "__metadata" || reference == "workspace:." || strings.HasPrefix(reference, "patch:") && strings.Contains(reference, "builtin<compat/") {
+		builtinPatch := strings.HasPrefix(reference, "patch:") && strings.Contains(reference, "builtin<compat/")
+		if key.Value == "__metadata" || reference == "workspace:." || builtinPatch {
 			continue
 		}
 		pin := Pin{Name: name, Version: entry.get("version").text(), Line: key.Line, Checksum: entry.get("checksum").text()}

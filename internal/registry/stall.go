@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// withStallTimeout gives up on silence, before the answer or within it. A slow download is no stall.
+// withStallTimeout ends a request when the server sends nothing for too long. A slow but steady download goes on.
 func withStallTimeout(next http.RoundTripper, limit time.Duration) http.RoundTripper {
 	stalled := fmt.Errorf("it sent nothing for %s (--timeout changes this)", limit)
 	return roundTripper(func(r *http.Request) (*http.Response, error) {

@@ -57,7 +57,7 @@ func Close(artifacts ...*Artifact) {
 	parallel.Do(len(artifacts), func(i int) { artifacts[i].Close() })
 }
 
-// agree gives a tree with no manifest the other's ecosystem, and refuses two that differ.
+// agree makes sure that the artifacts are of one ecosystem. One with no manifest takes that of the other.
 func agree(artifacts []*Artifact) (err error) {
 	first, last := artifacts[0], artifacts[len(artifacts)-1]
 	plain, known := first, last

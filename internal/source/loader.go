@@ -58,7 +58,7 @@ func (l *Loader) OpenBeside(ctx context.Context, ref Ref, beside *Artifact) (*Ar
 	return artifacts[0], nil
 }
 
-// openInto fills the nil places of artifacts.
+// openInto opens the releases whose place in artifacts is still nil.
 func (l *Loader) openInto(ctx context.Context, refs []Ref, artifacts []*Artifact) error {
 	releases := make([]*registry.Release, len(refs))
 	err := parallel.Limit(len(refs), len(refs), func(i int) (err error) {

@@ -27,7 +27,8 @@ func (l *Loader) resolve(ctx context.Context, ref Ref) (*registry.Release, error
 	}
 	if isExact && !ref.Previous && (!l.Fresh || l.Setup.Offline) {
 		release := &registry.Release{}
-		if cached := l.Setup.Cache.Document(keyOf(exact)); cached != nil && json.Unmarshal(cached.Body, release) == nil && len(release.Files) > 0 {
+		cached := l.Setup.Cache.Document(keyOf(exact))
+		if cached != nil && json.Unmarshal(cached.Body, release) == nil && len(release.Files) > 0 {
 			if _, err := lockedFiles(ref, release); err == nil {
 				return release, nil
 			}
@@ -39,7 +40,7 @@ func (l *Loader) resolve(ctx context.Context, ref Ref) (*registry.Release, error
 	}
 	v, valid := ref.Ecosystem.Scheme.Parse(release.Version)
 	if body, err := json.Marshal(release); err == nil && valid && !r.Client(ref.Name).Leaks(release.Registry, body) {
-		// Without this entry the next run only asks again.
+		// A failed write does no harm: the next run asks the registry again.
 		_ = l.Setup.Cache.PutDocument(keyOf(v), cache.Document{Body: body})
 	}
 	return release, nil
@@ -86,14 +87,19 @@ func unknownVersion(pkg *registry.Package, scheme version.Scheme, spec string, o
 	below := 0
 	for _, release := range pkg.Releases {
 		tags = append(tags, release.Tags...)
-		if v, _ := scheme.Parse(release.Version); !v.Prerelease || wanted.Prerelease || release == pkg.Releases[len(pkg.Releases)-1] && len(candidates) == 0 {
-			if candidates = append(candidates, release.Version); !isVersion || v.Compare(wanted) < 0 {
-				below++
-			}
+		v, _ := scheme.Parse(release.Version)
+		lastChance := len(candidates) == 0 && release == pkg.Releases[len(pkg.Releases)-1]
+		if v.Prerelease && !wanted.Prerelease && !lastChance {
+			continue
+		}
+		candidates = append(candidates, release.Version)
+		if !isVersion || v.Compare(wanted) < 0 {
+			below++
 		}
 	}
 	text += "; the nearest are " + strings.Join(candidates[max(below-2, 0):min(below+2, len(candidates))], ", ")
-	if slices.Sort(tags); !isVersion && len(tags) > 0 {
+	slices.Sort(tags)
+	if !isVersion && len(tags) > 0 {
 		text += ", and the tags are " + strings.Join(tags[:min(len(tags), 10)], ", ")
 	}
 	return errors.New(text)

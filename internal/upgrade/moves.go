@@ -44,12 +44,20 @@ func Moves(e *ecosystem.Ecosystem, before, after *lockfile.Lock) (moves []Move, 
 		for _, move := range pairPins(e.Scheme, sides[name][0], sides[name][1]) {
 			move.Ecosystem = e
 			move.Warning = warning(move, knownHosts)
-			if move.Old == nil || move.New == nil || move.Warning != "" || !sameVersion(e.Scheme, move.Old, move.New) || move.New.Foreign != "" && move.Old.Source != move.New.Source {
+			if move.changesSomething() {
 				moves = append(moves, move)
 			}
 		}
 	}
 	return moves, nil
+}
+
+func (m Move) changesSomething() bool {
+	if m.Old == nil || m.New == nil || m.Warning != "" {
+		return true
+	}
+	newForeignSource := m.New.Foreign != "" && m.Old.Source != m.New.Source
+	return newForeignSource || !sameVersion(m.Ecosystem.Scheme, m.Old, m.New)
 }
 
 // addPin joins the copies of one package that a lockfile installs in several places.
@@ -74,7 +82,8 @@ func sameVersion(scheme version.Scheme, a, b *lockfile.Pin) bool {
 	return a.Version == b.Version || version.Compare(scheme, a.Version, b.Version) == 0
 }
 
-// pairPins pairs, in turn: the project's own dependency, what is unchanged, equal versions, one line of versions, and the rest.
+// pairPins decides which old copy of a package became which new one. It pairs, in turn: the project's
+// own dependency, unchanged copies, equal versions, upgrades that announce no break, and the rest.
 func pairPins(scheme version.Scheme, olds, news []*lockfile.Pin) (moves []Move) {
 	byVersion := func(a, b *lockfile.Pin) int { return version.Compare(scheme, b.Version, a.Version) }
 	slices.SortStableFunc(olds, byVersion)
@@ -106,7 +115,7 @@ func pairPins(scheme version.Scheme, olds, news []*lockfile.Pin) (moves []Move) 
 	}
 	for _, current := range news {
 		move := Move{New: current}
-		// Another copy of a version that was there must still agree with it.
+		// A new copy of a version that was already locked is checked against that one's source and hash.
 		if at := slices.IndexFunc(allOld, func(old *lockfile.Pin) bool { return sameVersion(scheme, old, current) }); at >= 0 {
 			move.Old = allOld[at]
 		}

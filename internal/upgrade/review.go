@@ -69,7 +69,7 @@ func (v *Reviewer) review(ctx context.Context, move Move) *report.Report {
 	return r
 }
 
-// outline says all that the lockfiles do. Only a move that can be compared gets a command.
+// outline starts a report with what the lockfiles alone tell. Only a move that can be compared gets a command.
 func outline(move Move) (*report.Report, *report.Locked) {
 	r, pin := report.New(move.Ecosystem.Name), cmp.Or(move.New, move.Old)
 	locked := &report.Locked{File: pin.File, Line: pin.Line, Direct: pin.Direct, NotCompared: pin.Foreign}

@@ -19,13 +19,19 @@ func host(pin *lockfile.Pin) string {
 
 func warning(move Move, knownHosts map[string]bool) string {
 	old, current := move.Old, move.New
+	if current == nil || current.Foreign == lockfile.Unpinned {
+		return ""
+	}
+	wasFromRegistry := old != nil && old.Foreign == ""
+	keepsVersion := old != nil && sameVersion(move.Ecosystem.Scheme, old, current)
 	switch {
-	case current == nil || current.Foreign == lockfile.Unpinned || current.Foreign == lockfile.Workspace && (old == nil || old.Foreign != ""):
+	case current.Foreign == lockfile.Workspace && !wasFromRegistry:
+		return ""
 	case current.Foreign != "" && (old == nil || old.Source != current.Source):
 		return "now comes from " + current.Source + ", and not from a registry"
-	case old != nil && sameVersion(move.Ecosystem.Scheme, old, current) && old.Source != current.Source && current.Source != "":
+	case keepsVersion && old.Source != current.Source && current.Source != "":
 		return "the same version now comes from " + current.Source + ", and came from " + cmp.Or(old.Source, "the configured registry")
-	case old != nil && sameVersion(move.Ecosystem.Scheme, old, current):
+	case keepsVersion:
 		return hashChange(old, current)
 	case current.Source != "" && len(knownHosts) > 0 && !knownHosts[host(current)]:
 		return "comes from " + host(current) + ", which the old lockfile does not use"
@@ -33,10 +39,12 @@ func warning(move Move, knownHosts map[string]bool) string {
 	return ""
 }
 
-// hashChange passes over a move to a stronger algorithm, and over a new way to checksum.
+// hashChange warns when one version's hash differs. A stronger algorithm or a new kind of checksum is no cause.
 func hashChange(old, current *lockfile.Pin) string {
 	kind := func(checksum string) string { return checksum[:max(strings.IndexByte(checksum, '/'), 0)] }
-	if len(old.Digests) > 0 && len(current.Digests) == 0 || old.Checksum != "" && current.Checksum == "" {
+	lostDigests := len(old.Digests) > 0 && len(current.Digests) == 0
+	lostChecksum := old.Checksum != "" && current.Checksum == ""
+	if lostDigests || lostChecksum {
 		return "the same version no longer has a hash"
 	}
 	for _, d := range current.Digests {

@@ -88,7 +88,7 @@ func filesRun(tree *archive.Tree, command string) []string {
 		add(word)
 	}
 	for i := 0; i < len(files); i++ {
-		// A file that cannot be read fails the diff itself.
+		// The error can be dropped here, since the diff reports a file that cannot be read.
 		data, _ := tree.Find(files[i]).Bytes()
 		for _, match := range relativeImport().FindAllSubmatch(data, -1) {
 			add(path.Join(path.Dir(files[i]), string(match[1])))

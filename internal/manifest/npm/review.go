@@ -93,7 +93,7 @@ func dropsPlatform(from, to string) bool {
 	return false
 }
 
-// platforms makes the test of a list. One that only denies allows all others.
+// platforms returns a test of whether a list allows a platform. A list with only "!" entries allows all the others.
 func platforms(list string) func(name string) bool {
 	listed, onlyDenials := map[string]bool{}, true
 	for name := range strings.SplitSeq(list, ", ") {

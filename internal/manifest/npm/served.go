@@ -34,7 +34,8 @@ func Disagreements(registryCopy []byte, packed *manifest.Manifest) []report.Mani
 				differences = append(differences, change)
 			}
 		case scripts:
-			if hasScripts && slices.Contains(installScripts, change.Key) && (change.Old != impliedBuild || change.New != "") {
+			addedByNpm := change.Old == impliedBuild && change.New == ""
+			if hasScripts && slices.Contains(installScripts, change.Key) && !addedByNpm {
 				differences = append(differences, change)
 			}
 		}

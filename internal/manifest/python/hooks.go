@@ -21,11 +21,11 @@ func Hooks(tree *archive.Tree, m *manifest.Manifest) []manifest.Hook {
 	for _, file := range tree.Files {
 		var r *rule.Rule
 		name := InstalledPath(file.Path)
-		switch module, _, _ := strings.Cut(strings.TrimSuffix(name, ".py"), "/"); {
-		case module == "sitecustomize" || module == "usercustomize",
-			strings.HasSuffix(name, ".pth") && (!strings.Contains(name, "/") || strings.Contains(name, "site-packages/")):
+		inBackend := strings.HasSuffix(name, ".py") && backend[path.Dir(name)]
+		switch {
+		case runsAtStartup(name):
 			r = rule.StartupHook
-		case m.Folder == "" && (name == setupFile || strings.HasSuffix(name, ".py") && backend[path.Dir(name)]):
+		case m.Folder == "" && (name == setupFile || inBackend):
 			r = rule.SetupChanged
 		default:
 			continue
@@ -33,4 +33,13 @@ func Hooks(tree *archive.Tree, m *manifest.Manifest) []manifest.Hook {
 		hooks = append(hooks, manifest.Hook{Rule: r, Name: name, Files: []string{file.Path}})
 	}
 	return hooks
+}
+
+func runsAtStartup(installedPath string) bool {
+	module, _, _ := strings.Cut(strings.TrimSuffix(installedPath, ".py"), "/")
+	if module == "sitecustomize" || module == "usercustomize" {
+		return true
+	}
+	inSiteFolder := !strings.Contains(installedPath, "/") || strings.Contains(installedPath, "site-packages/")
+	return inSiteFolder && strings.HasSuffix(installedPath, ".pth")
 }

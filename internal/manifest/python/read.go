@@ -112,11 +112,12 @@ func license(h headers) header {
 			classified, line = append(classified, parts[len(parts)-1]), cmp.Or(line, classifier.line)
 		}
 	}
-	name, _, long := strings.Cut(h.first("license").value, "\n")
+	name, _, manyLines := strings.Cut(h.first("license").value, "\n")
+	isWholeText := manyLines || len(name) > 100
 	switch {
 	case h.first("license-expression").value != "":
 		return h.first("license-expression")
-	case name == "" || name == "UNKNOWN" || (long || len(name) > 100) && len(classified) > 0:
+	case name == "" || name == "UNKNOWN" || isWholeText && len(classified) > 0:
 		return header{strings.Join(classified, " OR "), line}
 	}
 	return header{name, h.first("license").line}

@@ -26,7 +26,8 @@ func Judge(change report.ManifestChange, before, after *manifest.Manifest) (*rul
 		}
 	case extras:
 		// The extras for working on a project are no promise to its users.
-		if lost && !slices.Contains([]string{"dev", "develop", "doc", "docs", "lint", "test", "tests", "testing", "typing"}, change.Key) {
+		forDevelopers := []string{"dev", "develop", "doc", "docs", "lint", "test", "tests", "testing", "typing"}
+		if lost && !slices.Contains(forDevelopers, change.Key) {
 			return rule.ExtraRemoved, "extra removed"
 		}
 	case commands:

@@ -43,8 +43,10 @@ func encodedBasic(encoded string) registry.Credential {
 func (s settings) credentials(home registry.Address) func(*url.URL) registry.Credential {
 	return func(u *url.URL) registry.Credential {
 		atHome := registry.SameOrigin(u, home.URL)
-		if !atHome && u.Scheme != "https" && (home.URL.Scheme == "https" || registry.HostPort(u) == registry.HostPort(home.URL)) {
-			// A key names no scheme, and a link must not turn a protected token into a plain one.
+		sameHost := registry.HostPort(u) == registry.HostPort(home.URL)
+		downgraded := u.Scheme != "https" && (home.URL.Scheme == "https" || sameHost)
+		if !atHome && downgraded {
+			// The keys of .npmrc name no scheme, so an http link could otherwise get a token that is meant for https.
 			return registry.Credential{}
 		}
 		if atHome && home.Credential.Header != "" {

@@ -75,6 +75,7 @@ func (s settings) addFile(setup registry.Setup, path string) error {
 }
 
 // parseNpmrc reads the top level of the file. The items of a list are joined by newlines.
+// gopkg.in/ini.v1 cannot stand in: npm reads a quoted value as JSON, and a backtick as plain text.
 func parseNpmrc(text string) map[string]string {
 	values := map[string]string{}
 	for line := range strings.Lines(text) {
@@ -83,7 +84,8 @@ func parseNpmrc(text string) map[string]string {
 			break
 		}
 		key, value, _ := strings.Cut(line, "=")
-		if key, value = unquote(key), unquote(value); strings.HasSuffix(key, "[]") {
+		key, value = unquote(key), unquote(value)
+		if strings.HasSuffix(key, "[]") {
 			values[key[:len(key)-2]] += value + "\n"
 		} else if key != "" {
 			values[key] = value

@@ -91,14 +91,20 @@ func likeness(a, b registry.File) []int {
 	}
 }
 
+func suitsWish(name string, wish registry.Wish) bool {
+	if wish.Dist != "" && kindOf(name) != wish.Dist {
+		return false
+	}
+	return wish.Tag == "" || kindOf(name) == wheel && tagOf(name).matches(wish.Tag)
+}
+
 // Choose takes the pure wheels, else wheels of one platform, else the sdists, else the closest that there are.
 func (r *Registry) Choose(lists [][]registry.File, wish registry.Wish) ([]registry.File, error) {
 	lists = slices.Clone(lists)
 	for i, files := range lists {
 		lists[i] = slices.DeleteFunc(slices.Clone(files), func(file registry.File) bool {
-			// A local file has no address, and is there only to be matched.
-			return file.URL != "" && (wish.Dist != "" && kindOf(file.Name) != wish.Dist ||
-				wish.Tag != "" && (kindOf(file.Name) != wheel || !tagOf(file.Name).matches(wish.Tag)))
+			// A local file has no address. It stays, so that the other side gets a file of its kind.
+			return file.URL != "" && !suitsWish(file.Name, wish)
 		})
 		if len(lists[i]) == 0 {
 			return nil, noFileError(files)

@@ -140,7 +140,8 @@ func (c *config) credential(u *url.URL) registry.Credential {
 	longest, isIndex, besideIndex := -1, false, false
 	for _, i := range c.indexes {
 		same := registry.SameOrigin(i.URL, u)
-		isIndex, besideIndex = isIndex || same, besideIndex || i.URL.Hostname() == u.Hostname()
+		isIndex = isIndex || same
+		besideIndex = besideIndex || i.URL.Hostname() == u.Hostname()
 		length := 0
 		if strings.HasPrefix(u.Path, i.URL.Path) {
 			length = len(i.URL.Path)
@@ -152,10 +153,12 @@ func (c *config) credential(u *url.URL) registry.Credential {
 	if longest >= 0 {
 		return found
 	}
+	secure := u.Scheme == "https"
 	for _, m := range c.netrc {
-		if strings.EqualFold(m.host, u.Host) && (isIndex || u.Scheme == "https") ||
-			strings.EqualFold(m.host, u.Hostname()) && (isIndex || !besideIndex && u.Scheme == "https") ||
-			m.host == "" && isIndex {
+		withPort := strings.EqualFold(m.host, u.Host) && (isIndex || secure)
+		withoutPort := strings.EqualFold(m.host, u.Hostname()) && (isIndex || secure && !besideIndex)
+		byDefault := m.host == "" && isIndex
+		if withPort || withoutPort || byDefault {
 			return registry.Basic(m.login, m.password)
 		}
 	}

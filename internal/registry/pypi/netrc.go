@@ -21,11 +21,14 @@ func loadNetrc(setup registry.Setup) []machine {
 	return nil
 }
 
+// parseNetrc reads the file as Python does. github.com/jdx/go-netrc cannot stand in: it knows no quotes
+// or backslashes, takes a password "default" for a new entry, and panics on a file that ends in "machine".
 func parseNetrc(text string) []machine {
 	var machines []machine
 	for text != "" {
 		var keyword, value string
-		switch keyword, text = netrcWord(text); {
+		keyword, text = netrcWord(text)
+		switch {
 		case strings.HasPrefix(keyword, "#"):
 			_, text, _ = strings.Cut(text, "\n")
 		case keyword == "macdef":
@@ -36,9 +39,11 @@ func parseNetrc(text string) []machine {
 			value, text = netrcWord(text)
 			machines = append(machines, machine{host: value})
 		case len(machines) > 0:
-			if value, text = netrcWord(text); keyword == "login" || keyword == "user" {
+			value, text = netrcWord(text)
+			switch keyword {
+			case "login", "user":
 				machines[len(machines)-1].login = value
-			} else if keyword == "password" {
+			case "password":
 				machines[len(machines)-1].password = value
 			}
 		}

@@ -46,6 +46,20 @@ func TestPipSettings(t *testing.T) {
 	}
 }
 
+func TestNetrc(t *testing.T) {
+	for text, want := range map[string]string{
+		`machine a login me password "x \"y\""`:                            `[{a me x "y"}]`,
+		`machine a user me password x\ y`:                                  "[{a me x y}]",
+		"machine a login me password default":                              "[{a me default}]",
+		"macdef init\nmachine b\n\ndefault login me account z password #x": "[{ me #x}]",
+		"machine a login me password x\nmachine":                           "[{a me x} {  }]",
+	} {
+		if got := fmt.Sprint(parseNetrc(text)); got != want {
+			t.Errorf("%q: got %s", text, got)
+		}
+	}
+}
+
 func TestUVSettings(t *testing.T) {
 	r := open(t, fixture.Files{"pyproject.toml": `
 [tool.uv.sources]
