@@ -41,13 +41,46 @@ linters:
             - { pkg: pkgdiff/internal/gate, desc: an analysis does not judge }
             - { pkg: pkgdiff/internal/render, desc: an analysis does not print }
             - { pkg: pkgdiff/internal/source, desc: an analysis does not know its callers }
+        model:
+          list-mode: lax
+          files: ["**/internal/surface/*.go", "!$test"]
+          allow: [pkgdiff/internal/archive$, pkgdiff/internal/report$]
+          deny: [{ pkg: pkgdiff/, desc: the model knows no language and no comparison }]
+        relate:
+          list-mode: lax
+          files: ["**/internal/surface/{notation,relate}/*.go", "!$test"]
+          allow: [pkgdiff/internal/surface$]
+          deny: [{ pkg: pkgdiff/, desc: a relation knows only the model }]
+        match:
+          list-mode: lax
+          files: ["**/internal/surface/match/*.go", "!$test"]
+          allow: [pkgdiff/internal/nearest$, pkgdiff/internal/surface$, pkgdiff/internal/surface/notation$, pkgdiff/internal/surface/relate$]
+          deny: [{ pkg: pkgdiff/, desc: matching knows no rules or levels }]
+        reach:
+          list-mode: lax
+          files: ["**/internal/surface/reach/*.go", "!$test"]
+          allow: [pkgdiff/internal/surface$, pkgdiff/internal/surface/match$, pkgdiff/internal/surface/relate$]
+          deny: [{ pkg: pkgdiff/, desc: reach knows no rules }]
+        judge:
+          list-mode: lax
+          files: ["**/internal/surface/judge/*.go", "!$test"]
+          deny:
+            - { pkg: pkgdiff/internal/surface/pulumi, desc: the judge knows no language }
+            - { pkg: pkgdiff/internal/surface/python, desc: the judge knows no language }
+            - { pkg: pkgdiff/internal/surface/typescript, desc: the judge knows no language }
+        languages:
+          list-mode: lax
+          files: ["**/internal/surface/{pulumi,python,typescript}/*.go", "!$test"]
+          deny: [{ pkg: pkgdiff/internal/surface/, desc: a language knows only the model }]
         neutral:
           list-mode: lax
           files: ["**/internal/{cli,compare,inspect,source,upgrade}/*.go", "!$test"]
           deny:
             - { pkg: pkgdiff/internal/manifest/, desc: go through internal/ecosystem }
             - { pkg: pkgdiff/internal/registry/, desc: go through internal/ecosystem }
-            - { pkg: pkgdiff/internal/surface/, desc: go through internal/ecosystem }
+            - { pkg: pkgdiff/internal/surface/pulumi, desc: go through internal/ecosystem }
+            - { pkg: pkgdiff/internal/surface/python, desc: go through internal/ecosystem }
+            - { pkg: pkgdiff/internal/surface/typescript, desc: go through internal/ecosystem }
         wiring:
           list-mode: lax
           files: ["**/internal/{compare,ecosystem,inspect,source,upgrade}/*.go", "!$test"]

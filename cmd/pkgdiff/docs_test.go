@@ -22,10 +22,15 @@ func TestTheListOfRulesIsCurrent(t *testing.T) {
 		}
 		return "`" + strings.ReplaceAll(text, "|", `\|`) + "`"
 	}
-	want := "# Rules\n\nThis page comes from the table in `internal/rule`, as does `pkgdiff rules`. The level is the usual one; [some cases](surface.md#what-is-public) are lower.\n\n" +
+	want := "# Rules\n\nThis page comes from the table in `internal/rule`, as does `pkgdiff rules`. The level is the usual one; a [caveat](#caveats) lowers it.\n\n" +
 		"| rule | kind | level | why | old | new | what it hurts |\n| --- | --- | --- | --- | --- | --- | --- |\n"
 	for _, r := range rule.All() {
 		want += fmt.Sprintf("| `%s` | %s | %s | %s | %s | %s | %s |\n", r.ID, r.Kind, r.Level, r.Why, code(r.Old), code(r.New), code(r.Use))
+	}
+	want += "\n## Caveats\n\nA finding is no higher than the ceiling of any of its caveats. [A policy](gate.md#the-policy) can move each ceiling.\n\n" +
+		"| caveat | ceiling | why |\n| --- | --- | --- |\n"
+	for _, c := range rule.AllCaveats() {
+		want += fmt.Sprintf("| `%s` | %s | %s |\n", c.ID, c.Ceiling, c.Why)
 	}
 	if *update {
 		fixture.Save("", path, []byte(want))

@@ -9,6 +9,7 @@ import (
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/source"
 	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/judge"
 	"pkgdiff/internal/usage"
 	"pkgdiff/internal/version"
 )
@@ -33,14 +34,14 @@ func addSurface(r *report.Report, old, current *source.Artifact, usedBy *usage.P
 	if err != nil {
 		return err
 	}
-	changes := surface.Compare(surfaces[0], surfaces[1])
+	changes := judge.Compare(surfaces[0], surfaces[1])
 	if usedBy != nil && current.Ecosystem.Program != nil {
 		program := current.Ecosystem.Program(usedBy)
 		if program.Files == 0 {
 			r.Notes = append(r.Notes, "no code in "+usedBy.Folder+" could import this package, so every finding counts")
 		} else {
 			r.UsedBy = usedBy.Folder
-			surface.MarkUsed(changes, surfaces[0], program.Importing(old.ImportedAs, old.Side.Name))
+			judge.MarkUsed(changes, surfaces[0], program.Importing(old.ImportedAs, old.Side.Name))
 		}
 	} else if usedBy != nil {
 		r.Notes = append(r.Notes, "--used-by cannot follow code to this kind of package, so every finding counts")

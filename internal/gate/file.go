@@ -74,17 +74,13 @@ func Parse(path, text string) (Policy, error) {
 		return Policy{}, fmt.Errorf("%s:%d: %s", path, line, strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	r := &policyReader{path: path, lines: keyLines(text)}
-	policy := Policy{Levels: map[string]report.Level{}}
-	r.checkKeys("", document, "fail-on", "rules", "accept")
+	var policy Policy
+	r.checkKeys("", document, "fail-on", "rules", "caveats", "accept")
 	if value, given := document["fail-on"]; given {
 		policy.FailOn = r.oneOf("fail-on", "mode", value, Modes())
 	}
-	rules, isTable := document["rules"].(map[string]any)
-	r.require(isTable || document["rules"] == nil, "rules", "rules must be a table: write [rules]")
-	for _, id := range slices.Sorted(maps.Keys(rules)) {
-		r.fail("rules."+id, nearest.Check("rule", id, rule.IDs()))
-		policy.Levels[id] = report.Level(r.oneOf("rules."+id, "level", rules[id], []string{"breaking", "risky", "additive", "info"}))
-	}
+	policy.Levels.Rules = r.levels(document, "rules", "rule", rule.IDs())
+	policy.Levels.Caveats = r.levels(document, "caveats", "caveat", rule.CaveatIDs())
 	list, isList := document["accept"].([]any)
 	r.require(isList || document["accept"] == nil, "accept", "accept must be a list of tables: write [[accept]]")
 	for i, item := range list {
@@ -136,6 +132,18 @@ func (r *policyReader) oneOf(key, what string, value any, valid []string) string
 	text := r.text(key, value)
 	r.fail(key, nearest.Check(what, text, valid))
 	return text
+}
+
+// levels reads a table that gives each of some ids a level.
+func (r *policyReader) levels(document map[string]any, key, what string, ids []string) map[string]report.Level {
+	table, isTable := document[key].(map[string]any)
+	r.require(isTable || document[key] == nil, key, key+" must be a table: write ["+key+"]")
+	levels := map[string]report.Level{}
+	for _, id := range slices.Sorted(maps.Keys(table)) {
+		r.fail(key+"."+id, nearest.Check(what, id, ids))
+		levels[id] = report.Level(r.oneOf(key+"."+id, "level", table[id], []string{"breaking", "risky", "additive", "info"}))
+	}
+	return levels
 }
 
 func (r *policyReader) acceptance(key string, table map[string]any) *Acceptance {

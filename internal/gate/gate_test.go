@@ -16,7 +16,7 @@ const example = "fail-on = \"risky\"\n\n[rules]\ndefault-changed = \"info\"\n\n[
 
 func TestAPolicyReadsTheSameHoweverItIsSaved(t *testing.T) {
 	want := Policy{
-		FailOn: Risky, Levels: map[string]report.Level{"default-changed": report.Info},
+		FailOn: Risky, Levels: rule.Overrides{Rules: map[string]report.Level{"default-changed": report.Info}, Caveats: map[string]report.Level{}},
 		Acceptances: []*Acceptance{{Rule: "removed", Symbol: "legacy.*", Until: "2027-06-30", Source: "p:6"}},
 	}
 	for name, data := range fixture.Savings(example) {
@@ -35,6 +35,9 @@ func TestAMistakeNamesItsLine(t *testing.T) {
 		{"symbol", "symbols", `p:8: unknown key "symbols"; the nearest is "symbol"`},
 		{"2027-06-30", `"soon"`, "p:9: until must be a date"},
 		{"[[accept]]", "[accept]", "p:6: accept must be a list"},
+		{"[rules]\ndefault-changed", "[caveats]\nnot-red", `p:4: unknown caveat "not-red"; the nearest is "not-read"`},
+		{"[rules]\ndefault-changed = \"info\"", "[caveats]\nnot-read = \"of\"", `p:4: unknown level "of"`},
+		{"[rules]", "[[caveats]]", "p:3: caveats must be a table"},
 		{`"info"`, `info`, "p:4: "},
 	} {
 		if _, err := Parse("p", strings.Replace(example, c[0], c[1], 1)); err == nil || !strings.HasPrefix(err.Error(), c[2]) {
@@ -79,4 +82,31 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("%v names no line", err)
 		}
 	})
+}
+
+func TestAPolicyMovesTheCeilingOfACaveat(t *testing.T) {
+	for _, c := range []struct {
+		policy  string
+		caveats rule.Caveats
+		want    report.Level
+	}{
+		{"", rule.NotRead, report.Risky},
+		{"caveats.not-read = 'breaking'", rule.NotRead, report.Breaking},
+		{"caveats.not-read = 'breaking'", rule.NotRead | rule.DeepImport, report.Risky},
+		{"caveats.not-read = 'info'", rule.NotRead, report.Info},
+		{"caveats.not-read = 'info'", 0, report.Breaking},
+		{"rules.removed = 'breaking'", rule.NotRead, report.Breaking},
+		{"rules.removed = 'breaking'\ncaveats.not-read = 'info'", rule.NotRead | rule.DeepImport, report.Info},
+		{"rules.removed = 'info'\ncaveats.not-read = 'breaking'", rule.NotRead, report.Info},
+	} {
+		policy, err := Parse("p", "fail-on = 'breaking'\n"+c.policy)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r := &report.Report{New: &report.Side{}, Findings: []report.Finding{rule.Removed.Qualified("a", "removed", c.caveats)}}
+		policy.Judge(r, time.Time{})
+		if got := r.Findings[0].Level; got != c.want || *r.OK == (got == report.Breaking) {
+			t.Errorf("%q with %v: got %s and ok %v, want %s", c.policy, r.Findings[0].Caveats, got, *r.OK, c.want)
+		}
+	}
 }

@@ -26,8 +26,8 @@ func Modes() []string { return []string{Semver, Breaking, Risky, Any, Never} }
 // Policy is what a gate fails on, and what it lets through.
 type Policy struct {
 	FailOn string
-	// Levels replaces the level of a rule's findings.
-	Levels      map[string]report.Level
+	// Levels replaces the levels of rules and the ceilings of caveats.
+	Levels      rule.Overrides
 	Acceptances []*Acceptance
 }
 

@@ -15,8 +15,10 @@ func (p *Policy) Judge(r *report.Report, now time.Time) {
 	var failing, blind []*report.Finding
 	accepted := 0
 	for i := range r.Findings {
-		finding := &r.Findings[i]
-		finding.Level = cmp.Or(p.Levels[finding.Rule], finding.Level)
+		// An analysis may have given a finding with no caveats a level of its own.
+		if finding := &r.Findings[i]; len(finding.Caveats) > 0 || p.Levels.Rules[finding.Rule] != "" {
+			finding.Level = p.Levels.Level(rule.Find(finding.Rule), finding.Caveats)
+		}
 	}
 	report.SortFindings(r.Findings)
 	if r.Bump != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
 	"pkgdiff/internal/safetext"
 )
 
@@ -123,6 +124,9 @@ func (p *printer) finding(f *report.Finding) {
 	}
 	if current != "" && f.Old != f.New {
 		p.say(green, "      + "+current)
+	}
+	for _, id := range f.Caveats {
+		p.say(faint, "      "+id+": "+rule.FindCaveat(id).Why)
 	}
 	for i, use := range f.Uses {
 		if i == maxUses && !p.All {

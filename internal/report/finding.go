@@ -66,6 +66,8 @@ type Finding struct {
 	// InOld is true when File and Line point into the old release.
 	InOld  bool   `json:"in_old,omitempty"`
 	Module string `json:"module,omitempty"`
+	// Caveats are the ids of the reasons why it may hurt less than its rule says.
+	Caveats []string `json:"caveats,omitempty"`
 
 	Accepted bool   `json:"accepted,omitempty"`
 	Reason   string `json:"reason,omitempty"`

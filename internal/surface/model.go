@@ -1,8 +1,5 @@
-// Package surface is the model of a public API, and the one comparer of two such models.
-// Its subfolders extract each language into it.
-//
-// Matching (which old thing is which new thing) is in modules.go, correspond.go and rename.go.
-// Judging (is that change safe) is in the judge files, which ask identical.go and assignable.go.
+// Package surface is the model of a public API, as plain data that knows no language.
+// The folders typescript, python and pulumi extract it, and relate, match, reach and judge compare two of them.
 package surface
 
 import "pkgdiff/internal/report"
@@ -14,34 +11,10 @@ type Surface struct {
 	Modules  []*Module
 	// Problems are the files that could not be read or inspected.
 	Problems []report.Finding
-	// Ceiling caps the findings about types, where no checker would see them. Empty means no cap.
-	Ceiling report.Level
+	// Unchecked is true where no type checker reads the package's annotations.
+	Unchecked bool
 	// Runs, if set, reports whether a deep module's code is there, with or without declarations.
 	Runs func(module string) bool
-}
-
-// Language is what the comparer must know of a language's own types and spelling.
-type Language struct {
-	// Supertypes lists each built-in type with those that it may stand in for.
-	Supertypes map[string][]string
-	// Inherited lists the members that a class gets from a built-in base. The key "" is for every class.
-	Inherited map[string][]string
-	// Nominal is true where a class fits only its own bases, whatever its members.
-	Nominal bool
-	// ExplicitTypeArguments is true where a call may give them.
-	ExplicitTypeArguments bool
-	// TypeFunctions is true where Partial, Pick and the like compute a type.
-	TypeFunctions bool
-	// Root is the name under which a module's own value can be imported, if there is one.
-	Root string
-	// CatchAll is the method that answers for any missing member, if there is one.
-	CatchAll string
-	// Unofficial, if set, reports whether a member's spelling says that it is the package's own, though nothing hides it.
-	Unofficial func(name string, ofClass bool) bool
-	// Brackets enclose type arguments, and Arrow comes before a result.
-	Brackets, Arrow string
-	// Stars is true where further arguments are taken as *args, and not as ...args.
-	Stars bool
 }
 
 // Module is one thing that a user can import.
@@ -165,118 +138,6 @@ type Export struct {
 	Listed bool
 }
 
-// Op is the form of a type.
-type Op uint8
-
-// The forms.
-const (
-	// Untyped is a missing annotation, which promises nothing.
-	Untyped Op = iota
-	Any
-	Unknown
-	// Void is a result that callers do not use.
-	Void
-	Never
-	Primitive
-	// Literal has its text in Name, and its primitive as its one argument.
-	Literal
-	// External is declared outside the package.
-	External
-	// Ref means Decl as a type, and Query means the type of Decl's value.
-	Ref
-	Query
-	Union
-	Intersection
-	Tuple
-	Object
-	// Operator computes a type. Name says how, and Decl is the variable that it binds, if any.
-	Operator
-)
-
-// The operators that the comparer can evaluate.
-const (
-	KeyOf       = "keyof"
-	Index       = "index"
-	Conditional = "conditional"
-	// Mapped has the arguments keys, value and modifiers, and then the renaming if there is one.
-	Mapped = "mapped"
-	Infer  = "infer"
-	// This is the type of the receiver, which is at least its argument.
-	This = "this"
-	// InstanceOf is what constructing its argument gives.
-	InstanceOf = "instance of"
-	Template   = "template"
-	Predicate  = "is"
-	// OptionalItem and RestItems wrap the items of a tuple.
-	OptionalItem = "?"
-	RestItems    = "..."
-)
-
-// Type is a type expression. nil counts as Untyped.
-type Type struct {
-	Op    Op
-	Name  string
-	Decl  *Symbol
-	Args  []*Type
-	Shape *Shape
-}
-
-// Shape is the structure of an object. An index signature is a member named like "[string]".
-type Shape struct {
-	Members           []*Symbol
-	Calls, Constructs []*Signature
-	Bases             []*Type
-	// Class marks what only the package's own code makes, so that it is never an input.
-	Class bool
-}
-
-// Signature is one way to call something.
-type Signature struct {
-	Place
-	TypeParameters []*Symbol
-	Parameters     []*Symbol
-	// Receiver is what the function must be called on, if it says.
-	Receiver, Result *Type
-	Async            bool
-	// Exact is true where an implementation must take every argument, and Loose where nothing is said of them.
-	Exact, Loose bool
-	// Flags may hold Protected and Deprecated.
-	Flags Flags
-}
-
-// Named makes a type that is just a name and its arguments.
-func Named(op Op, name string, args ...*Type) *Type { return &Type{Op: op, Name: name, Args: args} }
-
-// LiteralOf makes a literal of a primitive.
-func LiteralOf(primitive, text string) *Type {
-	return Named(Literal, text, Named(Primitive, primitive))
-}
-
-// Callable makes the type of a function.
-func Callable(signatures ...*Signature) *Type {
-	return &Type{Op: Object, Shape: &Shape{Calls: signatures}}
-}
-
-// UnionOf makes a union, or returns its only member.
-func UnionOf(members ...*Type) *Type {
-	switch len(members) {
-	case 0:
-		return Named(Never, "never")
-	case 1:
-		return members[0]
-	}
-	return &Type{Op: Union, Args: members}
-}
-
-func (t *Type) is(op Op) bool {
-	if t == nil {
-		return op == Untyped
-	}
-	return t.Op == op
-}
-
-func (t *Type) named(op Op, name string) bool { return t != nil && t.Op == op && t.Name == name }
-
 // Empty reports whether the surface has nothing to compare.
 func (s *Surface) Empty() bool {
 	for _, module := range s.Modules {
@@ -291,3 +152,6 @@ func (s *Surface) Empty() bool {
 	}
 	return true
 }
+
+// Pair is two symbols that are compared, usually the old one and then the new.
+type Pair [2]*Symbol

@@ -12,7 +12,6 @@ import (
 	"pkgdiff/internal/manifest"
 	pymanifest "pkgdiff/internal/manifest/python"
 	"pkgdiff/internal/parallel"
-	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/surface"
 )
@@ -35,12 +34,12 @@ func Extract(tree *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surfa
 		language: language(), budget: surface.NewBudget(tree), modules: map[string]*module{}, moduleOf: map[*surface.Symbol]*module{},
 		heritages: map[*definition]*heritage{}, following: map[*definition]bool{},
 	}
-	s := &surface.Surface{Language: x.language, Version: m.Version, Ceiling: report.Risky}
+	s := &surface.Surface{Language: x.language, Version: m.Version, Unchecked: true}
 	installed := installer(tree, m)
 	for _, file := range tree.Files {
 		name := installed(file.Path)
 		if x.addFile(name, file); path.Base(name) == "py.typed" || strings.HasSuffix(name, ".pyi") {
-			s.Ceiling = ""
+			s.Unchecked = false
 		}
 	}
 	// A shallower module comes first, so that a name is known by its shortest path.

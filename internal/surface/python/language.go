@@ -75,6 +75,8 @@ func language() *surface.Language {
 			"BaseException": {"args", "with_traceback"},
 			"enum.Enum":     {"name", "value"},
 		},
+		Protocols: []string{"Iterable", "AsyncIterable", "Awaitable", "os.PathLike"},
+		Nothing:   []string{"None"}, Void: "None", AnyObject: "object", TupleLists: map[string]string{"tuple": "tuple"},
 		Nominal: true, CatchAll: "__getattr__", Stars: true, Brackets: "[]", Arrow: " -> ",
 	}
 }

@@ -27,7 +27,10 @@ func language() *surface.Language {
 			"Error":               {"name", "message", "stack", "cause"},
 			"events.EventEmitter": strings.Fields("on once off emit addListener removeListener removeAllListeners prependListener prependOnceListener listeners"),
 		},
-		Unofficial: unofficial, Root: "default", TypeFunctions: true,
+		Unofficial: unofficial, Root: "default", Evaluate: evaluate, Opaque: isFilter,
+		Protocols: []string{"Iterable", "AsyncIterable", "ArrayLike", "PromiseLike", "ArrayBufferLike"},
+		Nothing:   []string{"null", "undefined"}, Absent: "undefined", Void: "undefined", Boolean: "boolean",
+		AnyObject: "object", AnyValue: "Object", AnyFunction: "Function", TupleLists: map[string]string{"": "Array", "readonly": "ReadonlyArray"},
 		ExplicitTypeArguments: true, Brackets: "<>", Arrow: ": ",
 	}
 }

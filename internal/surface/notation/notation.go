@@ -1,40 +1,45 @@
-package surface
+// Package notation prints types and declarations much as their language does.
+package notation
 
-import "strings"
+import (
+	"strings"
+
+	"pkgdiff/internal/surface"
+)
 
 const (
 	// maxPrinted is where a printed type is cut.
 	maxPrinted = 32 << 10
-	// maxShown is how much of that a finding keeps, around the first difference.
-	maxShown = 2000
 )
 
 // printer writes types and declarations much as their language does.
 type printer struct {
 	strings.Builder
-	language *Language
+	language *surface.Language
 }
 
-func (l *Language) describeType(t *Type) string {
-	p := &printer{language: l}
+// Type prints a type.
+func Type(language *surface.Language, t *surface.Type) string {
+	p := &printer{language: language}
 	p.expression(t)
 	return p.String()
 }
 
-// describe gives a symbol's one-line declaration.
-func (l *Language) describe(s *Symbol) string {
+// Declaration prints a symbol on one line, or nothing for nil.
+func Declaration(language *surface.Language, s *surface.Symbol) string {
 	if s == nil {
 		return ""
 	}
-	p := &printer{language: l}
+	p := &printer{language: language}
 	p.declaration(s)
 	return p.String()
 }
 
-func (l *Language) describeSignature(name string, s *Signature) string {
-	p := &printer{language: l}
+// Signature prints a signature after a name.
+func Signature(language *surface.Language, name string, s *surface.Signature) string {
+	p := &printer{language: language}
 	p.put(name)
-	p.signature(s, l.Arrow)
+	p.signature(s, language.Arrow)
 	return p.String()
 }
 
@@ -57,21 +62,21 @@ func each[T any](p *printer, items []T, separator string, write func(T)) {
 	}
 }
 
-func (p *printer) declaration(s *Symbol) {
+func (p *printer) declaration(s *surface.Symbol) {
 	switch {
-	case s.Kind == Foreign && s.Default != "":
+	case s.Kind == surface.Foreign && s.Default != "":
 		p.put(s.Name, " from ", s.Default)
-	case s.Kind == Alias && s.Type != nil:
+	case s.Kind == surface.Alias && s.Type != nil:
 		p.put("type ", s.Name)
 		p.typeParameters(s.TypeParameters)
 		p.put(" = ")
 		p.expression(s.Type)
-	case s.Kind == EnumMember:
+	case s.Kind == surface.EnumMember:
 		p.put(strings.TrimSuffix(s.Name+" = "+s.Default, " = "))
-	case s.Type != nil || len(s.Exports) > 0 && s.Value == nil || s.Kind == Namespace:
+	case s.Type != nil || len(s.Exports) > 0 && s.Value == nil || s.Kind == surface.Namespace:
 		p.put(string(s.Kind), " ", s.Name)
 		p.typeParameters(s.TypeParameters)
-		if s.Type.is(Object) && len(s.Type.Shape.Bases) > 0 {
+		if s.Type.Is(surface.Object) && len(s.Type.Shape.Bases) > 0 {
 			p.put(" extends ")
 			each(p, s.Type.Shape.Bases, ", ", p.expression)
 		}
@@ -80,33 +85,33 @@ func (p *printer) declaration(s *Symbol) {
 	}
 }
 
-func (p *printer) member(s *Symbol) {
-	for i, flag := range []Flags{Protected, Abstract, Static, Readonly, Secret, Plain} {
+func (p *printer) member(s *surface.Symbol) {
+	for i, flag := range []surface.Flags{surface.Protected, surface.Abstract, surface.Static, surface.Readonly, surface.Secret, surface.Plain} {
 		if s.Has(flag) {
 			p.put([]string{"protected", "abstract", "static", "readonly", "secret", "plain"}[i], " ")
 		}
 	}
-	if s.Has(Rest) {
+	if s.Has(surface.Rest) {
 		switch {
 		case !p.language.Stars:
 			p.put("...")
-		case s.Has(ByName):
+		case s.Has(surface.ByName):
 			p.put("**")
 		default:
 			p.put("*")
 		}
 	}
 	p.put(s.Name)
-	if s.Has(Optional) && s.Default == "" && !s.Has(Rest) {
+	if s.Has(surface.Optional) && s.Default == "" && !s.Has(surface.Rest) {
 		p.put("?")
 	}
 	switch {
-	case (s.Kind == Function || s.Kind == Method) && s.Value.is(Object) && len(s.Value.Shape.Calls) > 0:
-		each(p, s.Value.Shape.Calls, "; "+s.Name, func(call *Signature) { p.signature(call, p.language.Arrow) })
-	case !s.Value.is(Untyped):
+	case (s.Kind == surface.Function || s.Kind == surface.Method) && s.Value.Is(surface.Object) && len(s.Value.Shape.Calls) > 0:
+		each(p, s.Value.Shape.Calls, "; "+s.Name, func(call *surface.Signature) { p.signature(call, p.language.Arrow) })
+	case !s.Value.Is(surface.Untyped):
 		p.put(": ")
-		if s.Has(Rest) && !p.language.Stars {
-			p.expression(Named(External, "Array", s.Value))
+		if s.Has(surface.Rest) && !p.language.Stars {
+			p.expression(surface.Named(surface.External, "Array", s.Value))
 		} else {
 			p.expression(s.Value)
 		}
@@ -116,14 +121,14 @@ func (p *printer) member(s *Symbol) {
 	}
 }
 
-func (p *printer) typeParameters(parameters []*Symbol) {
+func (p *printer) typeParameters(parameters []*surface.Symbol) {
 	if len(parameters) == 0 {
 		return
 	}
 	p.put(p.language.Brackets[:1])
-	each(p, parameters, ", ", func(parameter *Symbol) {
+	each(p, parameters, ", ", func(parameter *surface.Symbol) {
 		p.put(parameter.Name)
-		for i, t := range []*Type{parameter.Type, parameter.Value} {
+		for i, t := range []*surface.Type{parameter.Type, parameter.Value} {
 			if t != nil {
 				p.put([]string{" extends ", " = "}[i])
 				p.expression(t)
@@ -133,7 +138,7 @@ func (p *printer) typeParameters(parameters []*Symbol) {
 	p.put(p.language.Brackets[1:])
 }
 
-func (p *printer) signature(s *Signature, arrow string) {
+func (p *printer) signature(s *surface.Signature, arrow string) {
 	if p.language.ExplicitTypeArguments {
 		p.typeParameters(s.TypeParameters)
 	}
@@ -144,39 +149,39 @@ func (p *printer) signature(s *Signature, arrow string) {
 		p.put(strings.Repeat(", ", min(len(s.Parameters), 1)))
 	}
 	starred := false
-	each(p, s.Parameters, ", ", func(parameter *Symbol) {
-		if !parameter.Has(ByPosition|Rest) && !starred {
+	each(p, s.Parameters, ", ", func(parameter *surface.Symbol) {
+		if !parameter.Has(surface.ByPosition|surface.Rest) && !starred {
 			p.put("*, ")
 		}
-		starred = starred || !parameter.Has(ByPosition) || parameter.Has(Rest)
+		starred = starred || !parameter.Has(surface.ByPosition) || parameter.Has(surface.Rest)
 		p.member(parameter)
 	})
 	p.put(")")
-	if !s.Result.is(Untyped) {
+	if !s.Result.Is(surface.Untyped) {
 		p.put(arrow)
 		p.expression(s.Result)
 	}
 }
 
-func (p *printer) expression(t *Type) {
-	if t.is(Untyped) || p.Len() >= maxPrinted {
+func (p *printer) expression(t *surface.Type) {
+	if t.Is(surface.Untyped) || p.Len() >= maxPrinted {
 		p.put("any")
 		return
 	}
 	switch t.Op {
-	case Union:
+	case surface.Union:
 		each(p, t.Args, " | ", p.operand)
-	case Intersection:
+	case surface.Intersection:
 		each(p, t.Args, " & ", p.operand)
-	case Tuple:
+	case surface.Tuple:
 		p.put(strings.Replace(t.Name, "readonly", "readonly ", 1), "[")
 		each(p, t.Args, ", ", p.expression)
 		p.put("]")
-	case Object:
+	case surface.Object:
 		p.shape(t.Shape)
-	case Operator:
+	case surface.Operator:
 		p.operator(t)
-	case Literal:
+	case surface.Literal:
 		p.put(t.Name)
 	default:
 		p.reference(t)
@@ -184,21 +189,21 @@ func (p *printer) expression(t *Type) {
 }
 
 // operand brackets what would otherwise run into its neighbours.
-func (p *printer) operand(t *Type) {
-	if t.is(Union) || t.is(Intersection) || t.named(Operator, Conditional) || t.is(Object) && t.Shape.isFunction() {
+func (p *printer) operand(t *surface.Type) {
+	if t.Is(surface.Union) || t.Is(surface.Intersection) || t.IsNamed(surface.Operator, surface.Conditional) || t.Is(surface.Object) && t.Shape.IsFunction() {
 		p.put("(")
 		defer p.put(")")
 	}
 	p.expression(t)
 }
 
-func (p *printer) reference(t *Type) {
-	if t.named(External, "Array") && len(t.Args) == 1 {
+func (p *printer) reference(t *surface.Type) {
+	if t.IsNamed(surface.External, "Array") && len(t.Args) == 1 {
 		p.operand(t.Args[0])
 		p.put("[]")
 		return
 	}
-	if t.Op == Query {
+	if t.Op == surface.Query {
 		p.put("typeof ")
 	}
 	if t.Decl != nil {
@@ -214,42 +219,38 @@ func (p *printer) reference(t *Type) {
 	}
 }
 
-func (s *Shape) isFunction() bool {
-	return len(s.Calls) == 1 && len(s.Members)+len(s.Constructs)+len(s.Bases) == 0
-}
-
-func (p *printer) shape(s *Shape) {
-	if s.isFunction() {
+func (p *printer) shape(s *surface.Shape) {
+	if s.IsFunction() {
 		p.signature(s.Calls[0], " => ")
 		return
 	}
 	p.put("{ ")
-	each(p, s.Calls, "", func(call *Signature) { p.signature(call, ": "); p.put("; ") })
-	each(p, s.Constructs, "", func(call *Signature) { p.put("new "); p.signature(call, ": "); p.put("; ") })
+	each(p, s.Calls, "", func(call *surface.Signature) { p.signature(call, ": "); p.put("; ") })
+	each(p, s.Constructs, "", func(call *surface.Signature) { p.put("new "); p.signature(call, ": "); p.put("; ") })
 	each(p, s.Members, "; ", p.member)
 	p.put(" }")
 }
 
-func (p *printer) operator(t *Type) {
+func (p *printer) operator(t *surface.Type) {
 	// Each text comes before the argument of its index, and the last one after them all.
 	var texts []string
 	switch t.Name {
-	case Index:
+	case surface.Index:
 		texts = []string{"", "[", "]"}
-	case Conditional:
+	case surface.Conditional:
 		texts = []string{"", " extends ", " ? ", " : ", ""}
-	case Mapped:
+	case surface.Mapped:
 		texts = []string{"{ [" + t.Decl.Name + " in ", "]" + strings.Trim(t.Args[2].Name, "+readonly") + ": ", " }"}
-	case Infer:
+	case surface.Infer:
 		texts = []string{"infer " + t.Decl.Name}
-	case This:
-		texts = []string{This}
-	case OptionalItem:
+	case surface.This:
+		texts = []string{surface.This}
+	case surface.OptionalItem:
 		texts = []string{"", "?"}
-	case Template:
+	case surface.Template:
 		p.put("`")
-		each(p, t.Args, "", func(part *Type) {
-			if part.is(Literal) && strings.HasPrefix(part.Name, `"`) {
+		each(p, t.Args, "", func(part *surface.Type) {
+			if part.Is(surface.Literal) && strings.HasPrefix(part.Name, `"`) {
 				p.put(part.Name[1 : len(part.Name)-1])
 				return
 			}

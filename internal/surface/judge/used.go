@@ -1,4 +1,4 @@
-package surface
+package judge
 
 import (
 	"cmp"
@@ -6,60 +6,28 @@ import (
 	"strings"
 
 	"pkgdiff/internal/report"
+	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/reach"
+	"pkgdiff/internal/surface/relate"
 )
-
-// Reference is a program's use of a module, through a chain of names.
-type Reference struct {
-	Module string
-	// Path is the names after the module. With none, the module is only loaded, unless Escapes is set.
-	Path []string
-	// Escapes marks a use that may go on to any name within the last one.
-	Escapes bool
-	At      report.Use
-}
-
-// Program is what a user's code was seen to use.
-type Program struct {
-	// Files counts the files that were read.
-	Files      int
-	References []Reference
-	// Members gives the lines on which a word is used as a member, a key or a keyword.
-	Members map[string][]report.Use
-	// Dynamic lists the lines that may load any module at all.
-	Dynamic []report.Use
-}
-
-// Importing returns the program with its imports of some aliases rewritten to a package's own name.
-func (p *Program) Importing(aliases []string, name string) *Program {
-	renamed := *p
-	for _, reference := range p.References {
-		for _, alias := range aliases {
-			if rest, found := strings.CutPrefix(reference.Module, alias); found && (rest == "" || rest[0] == '/') {
-				reference.Module = name + rest
-				renamed.References = append(slices.Clip(renamed.References), reference)
-			}
-		}
-	}
-	return &renamed
-}
 
 // usage is a program laid over the old release's surface.
 type usage struct {
-	*comparer
-	modules map[string][]report.Use
-	names   map[exportName][]report.Use
+	relation *relate.Relation
+	modules  map[string][]report.Use
+	names    map[exportName][]report.Use
 	// named holds the declarations that a line names, and opened those that it may reach anything within.
-	named, opened map[*Symbol][]report.Use
-	reached       map[origin]map[*Symbol]bool
+	named, opened map[*surface.Symbol][]report.Use
+	reached       map[reach.Origin]map[*surface.Symbol]bool
 }
 
 // MarkUsed says of each change whether the program is reached by it, and on which lines.
-func MarkUsed(changes []*Change, old *Surface, program *Program) {
+func MarkUsed(changes []*Change, old *surface.Surface, program *surface.Program) {
 	u := usage{
-		newComparer(old, old), map[string][]report.Use{}, map[exportName][]report.Use{},
-		map[*Symbol][]report.Use{}, map[*Symbol][]report.Use{}, map[origin]map[*Symbol]bool{},
+		relate.New(old.Language), map[string][]report.Use{}, map[exportName][]report.Use{},
+		map[*surface.Symbol][]report.Use{}, map[*surface.Symbol][]report.Use{}, map[reach.Origin]map[*surface.Symbol]bool{},
 	}
-	modules := map[string][]*Module{}
+	modules := map[string][]*surface.Module{}
 	for _, module := range old.Modules {
 		modules[module.Name] = append(modules[module.Name], module)
 		u.modules[module.Name] = slices.Clone(program.Dynamic)
@@ -71,7 +39,7 @@ func MarkUsed(changes []*Change, old *Surface, program *Program) {
 		u.follow(reference, modules)
 	}
 	for _, change := range changes {
-		if change.Kind != report.KindAPI || len(change.modules)+len(change.names)+len(change.owners) == 0 && change.Level != report.Additive {
+		if change.Kind != report.KindAPI || len(change.modules)+len(change.names)+len(change.owners) == 0 && !change.adds() {
 			continue
 		}
 		uses := u.usesOf(change, program)
@@ -81,7 +49,7 @@ func MarkUsed(changes []*Change, old *Surface, program *Program) {
 	}
 }
 
-func (u *usage) follow(reference Reference, modules map[string][]*Module) {
+func (u *usage) follow(reference surface.Reference, modules map[string][]*surface.Module) {
 	name, path := reference.Module, reference.Path
 	for {
 		for _, module := range modules[name] {
@@ -105,16 +73,16 @@ func (u *usage) follow(reference Reference, modules map[string][]*Module) {
 	}
 }
 
-func (u *usage) walkPath(s *Symbol, path []string, reference Reference) {
+func (u *usage) walkPath(s *surface.Symbol, path []string, reference surface.Reference) {
 	for i, name := range path {
 		u.names[exportName{s, name}] = append(u.names[exportName{s, name}], reference.At)
 		if s.Value != nil || s.Type != nil {
 			u.named[s] = append(u.named[s], reference.At)
 		}
-		at := slices.IndexFunc(s.Exports, func(e Export) bool { return e.Name == name })
+		at := slices.IndexFunc(s.Exports, func(e surface.Export) bool { return e.Name == name })
 		if at >= 0 {
 			s = s.Exports[at].Symbol
-		} else if name != u.language.Root || i > 0 {
+		} else if name != u.relation.Language.Root || i > 0 {
 			return
 		}
 	}
@@ -127,12 +95,12 @@ func (u *usage) walkPath(s *Symbol, path []string, reference Reference) {
 }
 
 // reaching lists the lines whose declarations lead to a symbol.
-func (u *usage) reaching(target *Symbol, starts map[*Symbol][]report.Use, exports bool) (uses []report.Use) {
+func (u *usage) reaching(target *surface.Symbol, starts map[*surface.Symbol][]report.Use, exports bool) (uses []report.Use) {
 	for start, lines := range starts {
-		from := origin{start, exports}
+		from := reach.Origin{Symbol: start, Names: exports}
 		if u.reached[from] == nil {
-			u.reached[from] = map[*Symbol]bool{}
-			u.reach(start, exports, u.reached[from])
+			u.reached[from] = map[*surface.Symbol]bool{}
+			reach.Mentioned(u.relation, from, u.reached[from])
 		}
 		if u.reached[from][target] {
 			uses = append(uses, lines...)
@@ -141,14 +109,14 @@ func (u *usage) reaching(target *Symbol, starts map[*Symbol][]report.Use, export
 	return uses
 }
 
-func (u *usage) usesOf(change *Change, program *Program) (uses []report.Use) {
+func (u *usage) usesOf(change *Change, program *surface.Program) (uses []report.Use) {
 	for _, module := range change.modules {
 		uses = append(uses, u.modules[module]...)
 	}
 	for _, name := range change.names {
 		uses = slices.Concat(uses, u.names[name], u.reaching(name.container, u.opened, true))
 	}
-	if change.Level == report.Additive {
+	if change.adds() {
 		return uses
 	}
 	var named []report.Use

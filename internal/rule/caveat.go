@@ -1,0 +1,71 @@
+package rule
+
+import (
+	"slices"
+
+	"pkgdiff/internal/report"
+)
+
+// Caveats is a set of reasons why a change hurts less than its rule says.
+type Caveats uint32
+
+// Each caveat has a row in the table below.
+const (
+	DeepImport Caveats = 1 << iota
+	Bundled
+	UnlistedName
+	FirstList
+	MarkedInternal
+	NotRead
+	Unchecked
+	CatchAll
+	Decorated
+	WasAny
+	AssignedOnly
+)
+
+// Caveat is one row of the table.
+type Caveat struct {
+	bit Caveats
+	ID  string
+	// Ceiling is the highest level of a finding that has the caveat.
+	Ceiling report.Level
+	Why     string
+}
+
+var caveats = []*Caveat{
+	{DeepImport, "deep-import", risky, "Only an import that the package does not advertise reaches it."},
+	{Bundled, "bundled", info, "The file was only bundled: its code, or all that it declares, is still there."},
+	{UnlistedName, "unlisted-name", info, "The module lists its public names, and this is not one of them."},
+	{FirstList, "first-list", risky, "A module's first list of public names mostly leaves out what was never meant to be public."},
+	{MarkedInternal, "marked-internal", risky, "The package marks it as internal."},
+	{NotRead, "not-read", risky, "The answer lies in a package, a base or a hook that was not read."},
+	{Unchecked, "unchecked", risky, "The package has no py.typed and no stubs, so no checker reads its annotations."},
+	{CatchAll, "catch-all", risky, "One side takes any arguments, so its declaration does not say which ones work."},
+	{Decorated, "decorated", risky, "A decorator or an assignment may make the member another kind of thing than it looks."},
+	{WasAny, "was-any", risky, "Any is often only an annotation that nobody had written yet."},
+	{AssignedOnly, "assigned-only", risky, "Only a program that assigns to the property is hurt."},
+}
+
+// AllCaveats lists the caveats in the order of the manual.
+func AllCaveats() []*Caveat { return slices.Clone(caveats) }
+
+// CaveatIDs lists the ids of all caveats.
+func CaveatIDs() []string { return (^Caveats(0)).ids() }
+
+// FindCaveat returns the caveat with an id, or nil.
+func FindCaveat(id string) *Caveat {
+	if at := slices.IndexFunc(caveats, func(c *Caveat) bool { return c.ID == id }); at >= 0 {
+		return caveats[at]
+	}
+	return nil
+}
+
+func (set Caveats) ids() (ids []string) {
+	for _, c := range caveats {
+		if set&c.bit != 0 {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
+}

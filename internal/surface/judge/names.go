@@ -1,0 +1,37 @@
+package judge
+
+import (
+	"pkgdiff/internal/rule"
+	"pkgdiff/internal/surface/match"
+)
+
+// judgeName reports a name that is new, gone, renamed or less usable.
+func (j *judge) judgeName(name match.Name) {
+	at := siteOf(name.Declaration)
+	if name.Fate == match.Gained {
+		at.owner = name.Container
+		j.report(at, rule.Added, "new "+string(name.New.Kind))
+		return
+	}
+	at.owner = nil
+	kind := string(name.Old.Kind)
+	var change *Change
+	switch name.Fate {
+	case match.Renamed:
+		change = j.report(at, rule.Renamed, kind+" renamed to "+name.After.Name)
+	case match.Unseen:
+		change = j.report(at.with(rule.NotRead), rule.Removed, kind+" no longer declared; it may still come from what cannot be read")
+	case match.Delisted:
+		if !name.Before.Listed {
+			at = at.with(rule.FirstList)
+		}
+		change = j.report(at, rule.Unlisted, "no longer declared public, so a star import leaves it out")
+	case match.TypeOnly:
+		change = j.report(at, rule.KindChanged, "now exported only as a type")
+	default:
+		change = j.report(at, rule.Removed, kind+" removed")
+	}
+	if change != nil {
+		change.names = append(change.names, exportName{name.Container, name.Before.Name})
+	}
+}

@@ -1,0 +1,95 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+
+	"pkgdiff/internal/rule"
+	"pkgdiff/internal/safetext"
+	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/notation"
+)
+
+// maxShown is how much of a declaration a finding keeps, around the first difference.
+const maxShown = 2000
+
+func placeOf(s *surface.Symbol) surface.Place {
+	if s == nil {
+		return surface.Place{}
+	}
+	return s.Place
+}
+
+// report records a change once, however many paths lead to it. It returns the change, or nil in a trial.
+func (j *judge) report(at site, r *rule.Rule, message string) *Change {
+	if j.trial != nil {
+		*j.trial += r.Weight(at.caveats)
+		return nil
+	}
+	if at.deep && !r.Harms() {
+		return nil
+	}
+	change := &Change{Finding: r.Qualified(cmp.Or(at.path, at.module), message, at.caveats), weight: r.Weight(at.caveats), member: at.member, inherited: at.inherited}
+	change.Module = at.module
+	old, current := placeOf(at.old), placeOf(at.new)
+	shown := cmp.Or(current, placeOfSignature(at.signatures[1]))
+	if change.InOld = shown.File == ""; change.InOld {
+		shown = cmp.Or(old, placeOfSignature(at.signatures[0]), placeOf(at.owner))
+	}
+	change.File, change.Line = shown.File, int(shown.Line)
+	keys := []changeKey{{rule: r, name: change.Symbol, message: message}}
+	if old.File != "" || current.File != "" {
+		keys = append(keys, changeKey{r, old, current, cmp.Or(at.old, at.new).Name, message})
+	}
+	kept, taken := j.keep(change, keys)
+	if taken {
+		kept.Old, kept.New = safetext.ClipPair(j.show(at, 0), j.show(at, 1), maxShown)
+		j.Count((len(kept.Old) + len(kept.New)) / 16)
+	}
+	if at.owner != nil && !slices.Contains(kept.owners, at.owner) {
+		kept.owners = append(kept.owners, at.owner)
+	}
+	return kept
+}
+
+// show prints the old side of a site, 0, or its new side, 1.
+func (j *judge) show(at site, side int) string {
+	if at.signatures[side] != nil {
+		return notation.Signature(j.Language, at.callee, at.signatures[side])
+	}
+	return notation.Declaration(j.Language, [2]*surface.Symbol{at.old, at.new}[side])
+}
+
+func placeOfSignature(s *surface.Signature) surface.Place {
+	if s == nil {
+		return surface.Place{}
+	}
+	return s.Place
+}
+
+// changeKey knows a change by its declarations, or with no places by its path.
+type changeKey struct {
+	rule          *rule.Rule
+	old, new      surface.Place
+	name, message string
+}
+
+// keep holds, of two reports of one change, the more harmful, and then the one made where the member is declared.
+// It says whether that is this one.
+func (j *judge) keep(change *Change, keys []changeKey) (kept *Change, taken bool) {
+	kept = change
+	for _, key := range keys {
+		kept = cmp.Or(j.reported[key], kept)
+	}
+	for _, key := range keys {
+		j.reported[key] = kept
+	}
+	if kept == change {
+		j.changes = append(j.changes, change)
+	} else if order := change.weight - kept.weight; order > 0 || order == 0 && kept.inherited && !change.inherited {
+		kept.Finding, kept.weight, kept.inherited = change.Finding, change.weight, change.inherited
+	} else {
+		return kept, false
+	}
+	return kept, true
+}

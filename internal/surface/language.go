@@ -1,0 +1,103 @@
+package surface
+
+import "slices"
+
+// Language holds one language's own answers, so that the packages which compare name none.
+type Language struct {
+	// Supertypes lists each built-in type with those that it may stand in for.
+	Supertypes map[string][]string
+	// Protocols are the built-in types that a class can fit by its members alone.
+	Protocols []string
+	// Inherited lists the members that a class gets from a built-in base. The key "" is for every class.
+	Inherited map[string][]string
+	// Nothing lists the primitives that stand for no value.
+	Nothing []string
+	// Absent is the primitive that an optional member holds when it is left out, if there is one.
+	Absent string
+	// Void is the primitive that a function with no result really returns.
+	Void string
+	// Boolean is the primitive that means the union of true and false, if there is one.
+	Boolean string
+	// AnyObject is the primitive that all objects fit. AnyValue and AnyFunction are the
+	// built-in types that all values but Nothing, and all functions, fit.
+	AnyObject, AnyValue, AnyFunction string
+	// TupleLists gives, for each name of a tuple, the built-in list that it is a case of.
+	TupleLists map[string]string
+	// Evaluate, if set, computes an operator or a built-in function on types. It returns nil when it cannot.
+	Evaluate func(Relation, *Type) *Type
+	// Opaque, if set, reports whether a built-in generic type neither grows nor shrinks with its arguments.
+	Opaque func(*Type) bool
+
+	// Nominal is true where a class fits only its own bases, whatever its members.
+	Nominal bool
+	// ExplicitTypeArguments is true where a call may give them.
+	ExplicitTypeArguments bool
+	// Root is the name under which a module's own value can be imported, if there is one.
+	Root string
+	// CatchAll is the method that answers for any missing member, if there is one.
+	CatchAll string
+	// Unofficial, if set, reports whether a member's spelling says that it is the package's own, though nothing hides it.
+	Unofficial func(name string, ofClass bool) bool
+
+	// Brackets enclose type arguments, and Arrow comes before a result.
+	Brackets, Arrow string
+	// Stars is true where further arguments are taken as *args, and not as ...args.
+	Stars bool
+}
+
+// Extends follows the hierarchy of built-in types.
+func (l *Language) Extends(name, ancestor string) bool {
+	return name == ancestor || slices.ContainsFunc(l.Supertypes[name], func(parent string) bool { return l.Extends(parent, ancestor) })
+}
+
+// IsNothing reports whether a type stands for no value.
+func (l *Language) IsNothing(t *Type) bool {
+	return t.Is(Primitive) && slices.Contains(l.Nothing, t.Name)
+}
+
+// Relation is what a language may ask while it evaluates a type. Package relate answers.
+type Relation interface {
+	// Unfold opens an alias, a query or an operator by one step, and Resolve as far as it goes.
+	Unfold(*Type) *Type
+	Resolve(*Type) *Type
+	// Alternatives lists the members of a union, opening the aliases that open allows.
+	Alternatives(t *Type, open func(*Type) bool) []*Type
+	// Without drops the primitives of some names from a union, and says whether there were any.
+	Without(t *Type, names ...string) (*Type, bool)
+	// Flatten gives an object's members with those that it inherits, or nil for a type that is no object.
+	Flatten(*Type) *Flat
+	// Fits says whether every value of one type is also a value of another.
+	Fits(from, to *Type) Answer
+}
+
+// OpenAll lets Alternatives open every alias.
+func OpenAll(*Type) bool { return true }
+
+// Answer is no, unknown or yes. It is ordered, so that min is "and" and max is "or".
+type Answer uint8
+
+// The answers.
+const (
+	No Answer = iota
+	Maybe
+	Yes
+)
+
+// AnswerOf turns a certainty into an answer.
+func AnswerOf(holds bool) Answer {
+	if holds {
+		return Yes
+	}
+	return No
+}
+
+// Flat is an object's structure with all that it inherits.
+type Flat struct {
+	Members           []*Symbol
+	ByName            map[string]*Symbol
+	Inherited         map[string]bool
+	Calls, Constructs []*Signature
+	// Ancestors are the declared bases at any depth, and Opaque the bases whose members cannot be seen.
+	Ancestors, Opaque []*Type
+	Class             bool
+}

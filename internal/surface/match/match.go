@@ -1,0 +1,212 @@
+// Package match says which old thing is which new thing: modules, names, renames, overloads and parameters.
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/relate"
+)
+
+// Standing says how a path is offered to programs.
+type Standing uint8
+
+// The standings, from the most public.
+const (
+	Advertised Standing = iota
+	// Deep is in a module that can be imported and is not advertised.
+	Deep
+	// Unlisted is left out of its module's list of public names.
+	Unlisted
+)
+
+// Declaration is an old and a new declaration that a program reaches by one path.
+type Declaration struct {
+	Old, New     *surface.Symbol
+	Path, Module string
+	Standing     Standing
+}
+
+// Fate says what became of a name.
+type Fate uint8
+
+// The fates.
+const (
+	Gained Fate = iota
+	Lost
+	// Unseen is lost from a module that may have names which cannot be read.
+	Unseen
+	Renamed
+	// Delisted still exists, and has left the list of public names.
+	Delisted
+	// TypeOnly can no longer be used as a value.
+	TypeOnly
+)
+
+// Name is a name that is not what it was. Old or New may be nil.
+type Name struct {
+	Declaration
+	Fate Fate
+	// Container is the old module or namespace, and Before and After the name's entries in it and in the new one.
+	Container     *surface.Symbol
+	Before, After surface.Export
+}
+
+// Result is what Names found.
+type Result struct {
+	Declarations []Declaration
+	Changed      []Name
+	// Unlisted holds the unlisted names of advertised modules, which were not followed.
+	Unlisted []Declaration
+}
+
+// Matcher matches within one relation, to which it adds each pair as partners.
+type Matcher struct {
+	*relate.Relation
+	// flatValue is the structure of flatOf's value, which is asked for many times in a row.
+	flatOf    *surface.Symbol
+	flatValue *surface.Flat
+}
+
+// Join makes the path of a name inside another.
+func Join(path, name string) string {
+	if path == "" || name == "" {
+		return path + name
+	}
+	return path + "." + name
+}
+
+// Names matches some roots and all the names within them. It goes breadth first, so that each is known by its shortest path.
+func (m *Matcher) Names(queue []Declaration) (result Result) {
+	// The matches take the places of those that have left the queue.
+	kept := 0
+	for next := 0; next < len(queue); next++ {
+		d := queue[next]
+		if m.ArePartners(d.Old, d.New) {
+			continue
+		}
+		m.AddPartners(d.Old, d.New)
+		queue[kept] = d
+		kept++
+		if len(d.Old.Exports)+len(d.New.Exports) == 0 || d.New.Kind == surface.Foreign || d.Old.Kind == surface.Foreign {
+			continue
+		}
+		for _, inner := range m.exports(d, &result) {
+			if d.Standing == Advertised && inner.Standing != Advertised {
+				result.Unlisted = append(result.Unlisted, inner)
+			} else {
+				queue = append(queue, inner)
+			}
+		}
+	}
+	result.Declarations = queue[:kept]
+	return result
+}
+
+// ByName indexes the names that a symbol holds.
+func ByName(s *surface.Symbol) map[string]surface.Export {
+	exports := make(map[string]surface.Export, len(s.Exports))
+	for _, export := range s.Exports {
+		exports[export.Name] = export
+	}
+	return exports
+}
+
+func (d Declaration) inner(old surface.Export, current *surface.Symbol) Declaration {
+	if old.Visibility == surface.Unlisted {
+		d.Standing = Unlisted
+	}
+	return Declaration{old.Symbol, current, Join(d.Path, old.Name), d.Module, d.Standing}
+}
+
+func (r *Result) note(d Declaration, fate Fate, before, after surface.Export) {
+	r.Changed = append(r.Changed, Name{d.inner(before, after.Symbol), fate, d.Old, before, after})
+}
+
+// exports matches the names of one module or namespace.
+func (m *Matcher) exports(d Declaration, result *Result) (inner []Declaration) {
+	before, after := ByName(d.Old), ByName(d.New)
+	inner = make([]Declaration, 0, len(d.Old.Exports))
+	var lost, gained []surface.Export
+	for _, current := range d.New.Exports {
+		old, existed := before[current.Name]
+		isNew := !existed || old.Visibility == surface.Hidden
+		if current.Visibility == surface.Public && isNew && m.asMember(d.Old, current.Name) == nil {
+			gained = append(gained, current)
+		}
+	}
+	for _, old := range d.Old.Exports {
+		if old.Visibility == surface.Hidden {
+			continue
+		}
+		current, exists := after[old.Name]
+		if !exists {
+			current.Symbol = m.asMember(d.New, old.Name)
+			if onlyAType := old.Symbol.Value == nil && old.Symbol.Type != nil; current.Symbol == nil || onlyAType {
+				lost = append(lost, old)
+				continue
+			}
+		}
+		inner = append(inner, d.inner(old, current.Symbol))
+		switch {
+		case old.Visibility == surface.Public && current.Visibility == surface.Unlisted:
+			result.note(d, Delisted, old, current)
+		case current.TypeOnly && !old.TypeOnly && old.Symbol.Value != nil:
+			result.note(d, TypeOnly, old, current)
+		}
+	}
+	return append(inner, m.leftovers(d, lost, gained, before, result)...)
+}
+
+// asMember finds a namespace's name among the members of its value, which a program writes the same way.
+func (m *Matcher) asMember(container *surface.Symbol, name string) *surface.Symbol {
+	if container.Value == nil {
+		return nil
+	}
+	if name == m.Language.Root && name != "" {
+		return container
+	}
+	if m.flatOf != container {
+		m.Begin()
+		m.flatOf, m.flatValue = container, m.Flatten(container.Value)
+		if m.Language.Nominal {
+			m.flatValue = m.Flatten(container.Type)
+		}
+	}
+	if m.flatValue == nil {
+		return nil
+	}
+	return m.flatValue.ByName[name]
+}
+
+// leftovers settles the names that only one side has, and returns those that were renamed.
+func (m *Matcher) leftovers(d Declaration, lost, gained []surface.Export, before map[string]surface.Export, result *Result) (renamed []Declaration) {
+	newNames := findRenames(lost, gained, m.exportPrint)
+	taken := map[string]bool{}
+	// A name may have moved to where it cannot be seen.
+	open := d.New.Has(surface.Open) || slices.ContainsFunc(d.New.Exports, func(e surface.Export) bool {
+		return strings.HasPrefix(e.Name, "*") && before[e.Name].Symbol == nil
+	})
+	for _, old := range lost {
+		current, isRenamed := newNames[old.Name]
+		switch {
+		case isRenamed:
+			taken[current.Name] = true
+			renamed = append(renamed, d.inner(old, current.Symbol))
+			result.note(d, Renamed, old, current)
+		case open:
+			result.note(d, Unseen, old, current)
+		case d.Standing != Advertised && m.HasPartner(old.Symbol):
+			// It only moved between files, behind the path that is advertised.
+		default:
+			result.note(d, Lost, old, current)
+		}
+	}
+	for _, current := range gained {
+		if !taken[current.Name] {
+			result.note(d, Gained, surface.Export{Name: current.Name}, current)
+		}
+	}
+	return renamed
+}

@@ -1,0 +1,208 @@
+package relate
+
+import (
+	"slices"
+
+	"pkgdiff/internal/surface"
+)
+
+// Corresponds reports whether two declarations are one public thing. Its changes are
+// then reported where it is declared, and its uses count as unchanged.
+func (r *Relation) Corresponds(a, b *surface.Symbol) bool {
+	return a == b || r.ArePartners(a, b) || a.Kind == surface.TypeParameter && (r.typeParameters[a] == b || r.typeParameters[b] == a ||
+		// One type variable may serve many declarations.
+		r.Language.Nominal && b.Kind == surface.TypeParameter && a.Name == b.Name)
+}
+
+// PairTypeParameters makes type parameters correspond by their position.
+func (r *Relation) PairTypeParameters(a, b []*surface.Symbol) {
+	for i := range min(len(a), len(b)) {
+		r.typeParameters[a[i]], r.typeParameters[b[i]] = b[i], a[i]
+	}
+}
+
+// Identical reports whether two types are written alike, but for order, aliases and the names of variables.
+func (r *Relation) Identical(a, b *surface.Type) bool {
+	switch {
+	case a == b:
+		return true
+	case a.Is(surface.Untyped) || b.Is(surface.Untyped):
+		return a.Is(surface.Untyped) && b.Is(surface.Untyped)
+	case r.Spend():
+		return false
+	case a.Op == b.Op && r.identicalParts(a, b):
+		return true
+	case a.Op == b.Op && (a.Op == surface.Ref || a.Op == surface.Query) && (a.Decl.Name == b.Decl.Name || r.Corresponds(a.Decl, b.Decl)):
+		return false
+	case r.unfolding > MaxExpansion/4:
+		return false
+	}
+	r.unfolding++
+	defer func() { r.unfolding-- }()
+	if a.Op == surface.Ref || a.Op == surface.Query {
+		if opened := r.Unfold(a); opened != a {
+			return r.Identical(opened, b)
+		}
+	}
+	if b.Op == surface.Ref || b.Op == surface.Query {
+		opened := r.Unfold(b)
+		return opened != b && r.Identical(a, opened)
+	}
+	return false
+}
+
+func (r *Relation) identicalParts(a, b *surface.Type) bool {
+	switch a.Op {
+	case surface.Ref, surface.Query:
+		if !r.Corresponds(a.Decl, b.Decl) {
+			return r.identicalDeclarations(a.Decl, b.Decl) && r.identicalLists(surface.Arguments(a), surface.Arguments(b))
+		}
+		if len(a.Args) == len(b.Args) {
+			return r.identicalLists(a.Args, b.Args)
+		}
+		x, y := surface.Arguments(a), surface.Arguments(b)
+		shared := min(len(x), len(y))
+		return r.identicalLists(x[:shared], y[:shared])
+	case surface.Union, surface.Intersection:
+		if r.identicalLists(a.Args, b.Args) {
+			return true
+		}
+		onlyA, onlyB := r.Difference(a.Args, b.Args)
+		return len(onlyA)+len(onlyB) == 0
+	case surface.Object:
+		return r.identicalShapes(a.Shape, b.Shape)
+	case surface.Operator:
+		if a.Name == surface.This {
+			return b.Name == surface.This
+		}
+		if a.Decl != nil && b.Decl != nil {
+			r.PairTypeParameters([]*surface.Symbol{a.Decl}, []*surface.Symbol{b.Decl})
+		}
+	default:
+	}
+	return a.Name == b.Name && r.identicalLists(a.Args, b.Args)
+}
+
+func (r *Relation) identicalLists(a, b []*surface.Type) bool {
+	return slices.EqualFunc(a, b, r.Identical)
+}
+
+// Difference drops the members that two unions share.
+func (r *Relation) Difference(a, b []*surface.Type) (onlyA, onlyB []*surface.Type) {
+	r.Allow(4 * (len(a) + len(b)))
+	byHead := make(map[string][]int, len(b))
+	for j, member := range b {
+		byHead[surface.Head(member)] = append(byHead[surface.Head(member)], j)
+	}
+	shared := make([]bool, len(b))
+	var unmatched []*surface.Type
+	for _, member := range a {
+		candidates := byHead[surface.Head(member)]
+		if r.Exhausted() {
+			candidates = nil
+		}
+		at := slices.IndexFunc(candidates, func(j int) bool { return !shared[j] && r.Identical(member, b[j]) })
+		if at < 0 {
+			unmatched = append(unmatched, member)
+			continue
+		}
+		if shared[candidates[at]] = true; at == 0 {
+			byHead[surface.Head(member)] = candidates[1:]
+		}
+	}
+	for j, member := range b {
+		if !shared[j] {
+			onlyB = append(onlyB, member)
+		}
+	}
+	// A renamed declaration has another head.
+	for _, member := range unmatched {
+		at := -1
+		if member.Is(surface.Ref) && len(unmatched)*len(onlyB) < 2500 {
+			at = slices.IndexFunc(onlyB, func(other *surface.Type) bool { return r.Identical(member, other) })
+		}
+		if at < 0 {
+			onlyA = append(onlyA, member)
+		} else {
+			onlyB = slices.Delete(onlyB, at, at+1)
+		}
+	}
+	return onlyA, onlyB
+}
+
+// identicalDeclarations assumes a pair alike while it is being compared, which stops on cycles.
+// If the pair then differs, all that was concluded from the assumption is taken back.
+func (r *Relation) identicalDeclarations(a, b *surface.Symbol) bool {
+	key := surface.Pair{a, b}
+	if same, known := r.sameness[key]; known {
+		return same
+	}
+	if r.chain > maxChain || a.Kind == surface.TypeParameter || b.Kind == surface.TypeParameter || a.Kind == surface.EnumMember && a.Name != b.Name ||
+		r.Language.Nominal && a.Kind == surface.Class && a.Name != b.Name {
+		return false
+	}
+	r.chain++
+	defer func() { r.chain-- }()
+	mark, unfolding := len(r.assumed), r.unfolding
+	r.sameness[key], r.assumed, r.unfolding = true, append(r.assumed, key), 0
+	r.Allow(StepsPerDeclaration)
+	same := r.IdenticalSymbols(a, b) && slices.EqualFunc(a.Exports, b.Exports, func(x, y surface.Export) bool {
+		return x.Name == y.Name && (x.Visibility == surface.Hidden || r.Corresponds(x.Symbol, y.Symbol) || r.identicalDeclarations(x.Symbol, y.Symbol))
+	})
+	r.unfolding = unfolding
+	if !same {
+		for _, concluded := range r.assumed[mark:] {
+			delete(r.sameness, concluded)
+		}
+		r.sameness[key] = false
+	}
+	if !same || mark == 0 {
+		r.assumed = r.assumed[:mark]
+	}
+	return same
+}
+
+// IdenticalSymbols reports whether two symbols are declared alike, whatever their names.
+func (r *Relation) IdenticalSymbols(a, b *surface.Symbol) bool {
+	return a.Flags == b.Flags && a.Default == b.Default && a.Kind == b.Kind && slices.Equal(a.Aliases, b.Aliases) &&
+		r.identicalTypeParameters(a.TypeParameters, b.TypeParameters) &&
+		(a.Value == nil) == (b.Value == nil) && r.Identical(a.Value, b.Value) && r.Identical(a.Type, b.Type)
+}
+
+func (r *Relation) identicalTypeParameters(a, b []*surface.Symbol) bool {
+	r.PairTypeParameters(a, b)
+	return slices.EqualFunc(a, b, func(x, y *surface.Symbol) bool { return r.Identical(x.Type, y.Type) && r.Identical(x.Value, y.Value) })
+}
+
+func (r *Relation) identicalShapes(a, b *surface.Shape) bool {
+	if len(a.Members) != len(b.Members) || !r.identicalLists(a.Bases, b.Bases) ||
+		!slices.EqualFunc(a.Calls, b.Calls, r.IdenticalSignatures) || !slices.EqualFunc(a.Constructs, b.Constructs, r.IdenticalSignatures) {
+		return false
+	}
+	r.Allow(4 * len(a.Members))
+	var byName map[string]*surface.Symbol
+	for i, member := range a.Members {
+		other := b.Members[i]
+		if other.Name != member.Name {
+			if byName == nil {
+				byName = make(map[string]*surface.Symbol, len(b.Members))
+				for _, candidate := range b.Members {
+					byName[candidate.Name] = candidate
+				}
+			}
+			other = byName[member.Name]
+		}
+		if other == nil || !r.IdenticalSymbols(member, other) {
+			return false
+		}
+	}
+	return true
+}
+
+// IdenticalSignatures reports whether two signatures are written alike.
+func (r *Relation) IdenticalSignatures(a, b *surface.Signature) bool {
+	return a.Async == b.Async && a.Flags == b.Flags && r.identicalTypeParameters(a.TypeParameters, b.TypeParameters) &&
+		slices.EqualFunc(a.Parameters, b.Parameters, func(x, y *surface.Symbol) bool {
+			return (x.Name == y.Name || !x.Has(surface.ByName) || x.Has(surface.Rest)) && r.IdenticalSymbols(x, y)
+		}) && r.Identical(a.Receiver, b.Receiver) && r.Identical(a.Result, b.Result)
+}

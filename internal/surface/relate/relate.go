@@ -1,0 +1,61 @@
+// Package relate answers two questions about types: is this one that one, and does it fit that one.
+// An answer is yes, no or unknown, and its cost is bounded.
+package relate
+
+import "pkgdiff/internal/surface"
+
+// maxChain is how many declarations are followed within each other, which keeps the stack in bounds.
+const maxChain = 20_000
+
+// Relation relates the types of two releases. It is not safe for concurrent use.
+type Relation struct {
+	Work
+	Language *surface.Language
+
+	// partner holds the one partner that nearly every public declaration has, and morePartners any others.
+	partner      map[*surface.Symbol]*surface.Symbol
+	morePartners map[surface.Pair]bool
+	// typeParameters pairs the type parameters of the declarations that are being compared.
+	typeParameters map[*surface.Symbol]*surface.Symbol
+	variances      map[*surface.Symbol]surface.Direction
+	// sameness remembers which declarations are identical. Those in assumed rest on a comparison that has not ended.
+	sameness map[surface.Pair]bool
+	assumed  []surface.Pair
+	// fitting holds the pairs whose fit is being decided, which stops on cycles.
+	fitting map[surface.Pair]bool
+
+	// These count how deep each kind of recursion is.
+	expansion, unfolding, nesting, chain int
+}
+
+// New makes a relation in which no declarations are partners yet.
+func New(language *surface.Language) *Relation {
+	return &Relation{
+		Work: Work{overall: stepsOverall}, Language: language,
+		partner: map[*surface.Symbol]*surface.Symbol{}, morePartners: map[surface.Pair]bool{},
+		typeParameters: map[*surface.Symbol]*surface.Symbol{}, variances: map[*surface.Symbol]surface.Direction{},
+		sameness: map[surface.Pair]bool{}, fitting: map[surface.Pair]bool{},
+	}
+}
+
+// AddPartners says that an old and a new declaration are one public thing.
+func (r *Relation) AddPartners(a, b *surface.Symbol) {
+	for _, p := range []surface.Pair{{a, b}, {b, a}} {
+		if r.partner[p[0]] == nil {
+			r.partner[p[0]] = p[1]
+		} else {
+			r.morePartners[p] = true
+		}
+	}
+}
+
+// ArePartners reports whether AddPartners joined two declarations.
+func (r *Relation) ArePartners(a, b *surface.Symbol) bool {
+	return r.partner[a] == b || len(r.morePartners) > 0 && r.morePartners[surface.Pair{a, b}]
+}
+
+// HasPartner reports whether a declaration is public in both releases.
+func (r *Relation) HasPartner(s *surface.Symbol) bool { return r.partner[s] != nil }
+
+// Forget drops what is known of identical declarations, which new partners would make stale.
+func (r *Relation) Forget() { clear(r.sameness) }

@@ -1,0 +1,59 @@
+package relate
+
+const (
+	// stepsPerSymbol is what one declaration's comparison starts with.
+	stepsPerSymbol = 200_000
+	// StepsPerDeclaration is added for each other declaration that it has to open.
+	StepsPerDeclaration = 2_000
+	// mostSteps ends a comparison that keeps earning steps, as one of many objects with many others does.
+	mostSteps = 5_000_000
+	// stepsOverall, with stepsPerMatch for each declaration, is the work allowed for two whole surfaces.
+	stepsOverall, stepsPerMatch = 15_000_000, 2_000
+)
+
+// Work bounds a comparison in steps, so that every machine gives the same answers.
+// Once a declaration's allowance is used up, its questions are answered with unknown.
+type Work struct {
+	// allowance is what the current declaration has left, and taken what it has used.
+	allowance, taken int
+	// overall is what the two surfaces have left.
+	overall int
+}
+
+// Begin starts the work on another declaration.
+func (w *Work) Begin() { w.allowance, w.taken = stepsPerSymbol, 0 }
+
+// TopUp restores the first allowance, so that one involved part of a declaration does not starve the next.
+func (w *Work) TopUp() { w.allowance = max(w.allowance, stepsPerSymbol) }
+
+// Allow adds steps for work that grows only as the declaration does.
+func (w *Work) Allow(steps int) { w.allowance += steps }
+
+// Spend takes one step, and reports whether the allowance is used up.
+func (w *Work) Spend() bool {
+	w.allowance--
+	w.Count(1)
+	return w.Exhausted()
+}
+
+// Count charges steps to the hard limits only, and leaves the allowance as it is until one is passed.
+func (w *Work) Count(steps int) {
+	w.taken += steps
+	w.overall -= steps
+	if w.taken > mostSteps || w.overall < 0 {
+		w.allowance = -mostSteps
+	}
+}
+
+// Exhausted reports whether the current declaration's allowance is used up.
+func (w *Work) Exhausted() bool { return w.allowance < 0 }
+
+// Expect raises the overall limit for some more declarations, unless it is already passed.
+func (w *Work) Expect(declarations int) {
+	if !w.PastLimit() {
+		w.overall += stepsPerMatch * declarations
+	}
+}
+
+// PastLimit reports whether the work for the two surfaces is used up.
+func (w *Work) PastLimit() bool { return w.overall < 0 }
