@@ -27,6 +27,10 @@ type Module struct {
 	Untyped func() *Symbol
 	// Deep marks a module that can be imported and is not advertised.
 	Deep bool
+	// Internal marks a module whose path or documentation says that it is not for users.
+	Internal bool
+	// Unoffered marks a module that is public only by its spelling: nothing offers it or any name in it.
+	Unoffered bool
 	// Synchronous marks a module that require can load.
 	Synchronous bool
 	// Loads marks a module whose code is in the package, and not only its declarations.
@@ -95,6 +99,12 @@ const (
 	Decorated
 	// Open marks a module that may have names that cannot be seen.
 	Open
+	// Internal marks a declaration, a member or a signature that a tag or its documentation says is not for users.
+	Internal
+	// FrameworkCalled marks a signature whose arguments a decorator supplies.
+	FrameworkCalled
+	// Constant marks a value whose literal type only follows what it was given.
+	Constant
 )
 
 // Symbol is a declaration, a member or a parameter. One name can mean a value, a type and a namespace at once.
@@ -136,6 +146,8 @@ type Export struct {
 	TypeOnly bool
 	// Listed marks a name that is public because a list says so, and not by default.
 	Listed bool
+	// Unoffered marks a name that is public only by its spelling: no list, re-export or documentation offers it.
+	Unoffered bool
 }
 
 // Empty reports whether the surface has nothing to compare.

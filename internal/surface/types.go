@@ -77,7 +77,7 @@ type Signature struct {
 	Async            bool
 	// Exact is true where an implementation must take every argument, and Loose where nothing is said of them.
 	Exact, Loose bool
-	// Flags may hold Protected and Deprecated.
+	// Flags may hold Protected, Deprecated, Internal and FrameworkCalled.
 	Flags Flags
 }
 
