@@ -28,7 +28,7 @@ func artifactOf(t *testing.T, e *ecosystem.Ecosystem, files fixture.Files) *sour
 
 // fuzzFile varies one file of a package through every analysis. A release must never differ from itself.
 func fuzzFile(f *testing.F, language int, seedFile, file string, others fixture.Files) {
-	for _, c := range readCases(f, "testdata/"+languages[language].name+".txt", languages[language].firstFile) {
+	for _, c := range readCases(f, languages[language].name, languages[language].firstFile) {
 		if old, current := c.old[seedFile], c.new[seedFile]; seedFile == "schema" {
 			f.Add("{"+old+"}", "{"+current+"}")
 		} else if old+current != "" {

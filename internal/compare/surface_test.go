@@ -15,7 +15,7 @@ import (
 	"pkgdiff/internal/usage"
 )
 
-// A case file holds cases that start with "# title". "? level rule symbol" lines list every
+// A case file holds cases that start with "# title". "? level rule symbol (caveats)" lines list every
 // finding, "> path" opens a file, and its lines start with "-" (old), "+" (new) or a space.
 // Files under app/ are the user's code, and a finding that reaches it ends in its lines.
 type surfaceCase struct {
@@ -28,7 +28,16 @@ var placeholders = strings.NewReplacer(
 	"<RLO>", "\u202e", "<BOM>", "\ufeff", "<ZWJ>", "\u200d", "<GAP>", strings.Repeat(" ", 200), "<MINIFIED>", strings.Repeat("a(1);", 210),
 )
 
-func readCases(t testing.TB, path, firstFile string) (cases []*surfaceCase) {
+// readCases reads every case file whose name starts with a language's.
+func readCases(t testing.TB, language, firstFile string) (cases []*surfaceCase) {
+	paths, _ := filepath.Glob("testdata/" + language + "*.txt")
+	for _, path := range paths {
+		cases = append(cases, readCaseFile(t, path, firstFile)...)
+	}
+	return cases
+}
+
+func readCaseFile(t testing.TB, path, firstFile string) (cases []*surfaceCase) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -95,6 +104,9 @@ func comparePair(t testing.TB, old, current []byte, options compare.Options) *re
 
 func summarise(f report.Finding) string {
 	text := strings.TrimSpace(string(f.Level) + " " + f.Rule + " " + f.Symbol)
+	if len(f.Caveats) > 0 {
+		text += " (" + strings.Join(f.Caveats, " ") + ")"
+	}
 	for _, use := range f.Uses {
 		text += " " + filepath.Base(use.File) + ":" + string(rune('0'+use.Line))
 	}
@@ -104,7 +116,7 @@ func summarise(f report.Finding) string {
 func TestFindings(t *testing.T) {
 	covered := map[string]bool{}
 	for _, language := range languages {
-		for _, c := range readCases(t, "testdata/"+language.name+".txt", language.firstFile) {
+		for _, c := range readCases(t, language.name, language.firstFile) {
 			for _, want := range c.want {
 				covered[strings.Fields(want)[1]] = true
 			}
