@@ -146,9 +146,9 @@ func (c context) member(d *definition) *surface.Symbol {
 		}
 	case d.kind == function:
 		s.Kind, s.Value = surface.Method, surface.Callable(c.signatures(d, !d.decorated("staticmethod"))...)
-		if len(d.decorators) > 0 && s.Flags == 0 && !d.decorated("overload") {
+		if len(d.decorators) > 0 && s.Flags&^surface.Internal == 0 && !d.decorated("overload") {
 			// An unknown decorator may make a descriptor of any kind.
-			s.Flags = surface.Decorated
+			s.Flags |= surface.Decorated
 		}
 	case other != nil && other.kind == function && bracket == "":
 		s = c.member(other)

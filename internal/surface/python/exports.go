@@ -1,6 +1,7 @@
 package python
 
 import (
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/surface"
@@ -10,7 +11,9 @@ import (
 type lister struct {
 	*extractor
 	*module
-	all map[string]bool
+	// listed is __all__ in its order, and all the same names as a set.
+	listed []string
+	all    map[string]bool
 	// strict is true when __all__ says exactly what is public.
 	strict bool
 }
@@ -22,7 +25,7 @@ func (x *extractor) list(m *module) {
 	m.listing, m.exports = beingListed, map[string]int{}
 	x.load(m)
 	all, strict := x.declaredAll(m)
-	l := &lister{x, m, map[string]bool{}, strict}
+	l := &lister{x, m, all, map[string]bool{}, strict}
 	for _, name := range all {
 		l.all[name] = true
 	}
@@ -78,18 +81,38 @@ func (l *lister) add(name string, symbol *surface.Symbol, visibility surface.Vis
 
 // visibility says how public a name is when __all__ does not.
 func (l *lister) visibility(d *definition) surface.Visibility {
-	top, _, _ := strings.Cut(l.name, ".")
-	switch callee, bracket, _ := call(d.value); {
-	case d.kind == imported && d.repeated,
-		d.kind == imported && d.original != "" && l.isPackage && !l.stub && (within(d.from, l.name) || within(d.from, top) && l.mentions[d.name] == 0):
+	callee, bracket, _ := call(d.value)
+	isPlumbing := bracket == "(" && (isTypeVariable(callee) || strings.HasSuffix(strings.ToLower(callee), "logger"))
+	switch {
+	case d.kind == imported && l.passesOn(d):
 		return surface.Public
-	case d.kind == imported, bracket == "(" && (isTypeVariable(callee) || strings.HasSuffix(strings.ToLower(callee), "logger")), d.name == "TYPE_CHECKING":
+	case d.kind == imported, isPlumbing, d.name == "TYPE_CHECKING":
 		return surface.Hidden
 	case d.checkOnly:
 		return surface.Unlisted
 	}
 	return surface.Public
 }
+
+// passesOn reports whether an import is there for the module's users.
+func (l *lister) passesOn(d *definition) bool {
+	if d.repeated {
+		return true
+	}
+	if d.original == "" || !l.isPackage || l.stub {
+		return false
+	}
+	if within(d.from, l.name) {
+		return true
+	}
+	// The names for annotations are often left behind unused.
+	forAnnotations := slices.Contains([]string{"__future__", "typing", "typing_extensions", "collections.abc"}, d.from)
+	return !d.used && !forAnnotations
+}
+
+// manyNames is the number of names from which a star import is not copied whole into a module that has its own __all__.
+// Each module of a generated SDK imports thousands in that way, and offers none of them.
+const manyNames = 200
 
 func (l *lister) addStar(star *definition) {
 	source := l.modules[star.from]
@@ -103,11 +126,17 @@ func (l *lister) addStar(star *definition) {
 	}
 	l.list(source)
 	l.root.Flags |= source.root.Flags & surface.Open
-	if !l.budget.Spend(surface.NameSteps * len(source.starred)) {
+	names := source.starred
+	if l.strict && !l.isPackage && len(names) > manyNames {
+		names = l.listed
+	}
+	if !l.budget.Spend(surface.NameSteps * len(names)) {
 		return
 	}
-	for _, name := range source.starred {
-		export := source.root.Exports[source.exports[name]]
-		l.add(name, export.Symbol, export.Visibility)
+	for _, name := range names {
+		if at, found := source.exports[name]; found {
+			export := source.root.Exports[at]
+			l.add(name, export.Symbol, export.Visibility)
+		}
 	}
 }

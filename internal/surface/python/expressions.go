@@ -84,3 +84,16 @@ func spell(t py.Tokens) string {
 	}
 	return text.String()
 }
+
+// unbracketed drops the brackets that enclose all of some tokens.
+func unbracketed(t py.Tokens) py.Tokens {
+	if len(t) > 1 && t[0].Nesting() > 0 && t.Close(0) == len(t)-1 {
+		return t[1 : len(t)-1]
+	}
+	return t
+}
+
+// mentions reports whether a word stands among some tokens.
+func mentions(t py.Tokens, word string) bool {
+	return slices.ContainsFunc(t, func(token py.Token) bool { return token.Text == word })
+}

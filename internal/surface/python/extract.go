@@ -26,13 +26,15 @@ type extractor struct {
 	following map[*definition]bool
 	unfilled  []*definition
 	wanted    []*module
+	// dependencies holds the names of the required distributions, spelled as modules.
+	dependencies map[string]bool
 }
 
 // Extract reads a package.
 func Extract(tree *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surface, error) {
 	x := &extractor{
 		language: language(), budget: surface.NewBudget(tree), modules: map[string]*module{}, moduleOf: map[*surface.Symbol]*module{},
-		heritages: map[*definition]*heritage{}, following: map[*definition]bool{},
+		heritages: map[*definition]*heritage{}, following: map[*definition]bool{}, dependencies: dependenciesOf(m),
 	}
 	s := &surface.Surface{Language: x.language, Version: m.Version, Unchecked: true}
 	installed := installer(tree, m)
@@ -47,11 +49,22 @@ func Extract(tree *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surfa
 		return cmp.Or(strings.Count(a.name, ".")-strings.Count(b.name, "."), strings.Compare(a.name, b.name))
 	})
 	public := slices.DeleteFunc(slices.Clone(all), func(m *module) bool { return !m.public() })
-	parallel.Do(len(public), func(i int) { public[i].parse() })
-	for _, one := range public {
-		s.Modules = append(s.Modules, &surface.Module{Name: one.name, Root: one.root, Deep: one.deep()})
+	// What private modules import tells which public ones are only helpers.
+	library := slices.DeleteFunc(slices.Clone(all), (*module).isTest)
+	parallel.Do(len(library), func(i int) { library[i].parse() })
+	readme, err := readReadme(tree, m)
+	if err != nil {
+		return nil, err
 	}
 	x.complete(public)
+	if err := x.budget.Err(); err != nil {
+		return nil, err
+	}
+	markInternal(public, readme)
+	unoffered := x.markUnoffered(public, readme)
+	for _, one := range public {
+		s.Modules = append(s.Modules, &surface.Module{Name: one.name, Root: one.root, Internal: one.internal, Unoffered: unoffered[one]})
+	}
 	for _, one := range all {
 		switch {
 		case one.err != nil:
@@ -63,6 +76,16 @@ func Extract(tree *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surfa
 		}
 	}
 	return s, x.budget.Err()
+}
+
+func dependenciesOf(m *manifest.Manifest) map[string]bool {
+	names := map[string]bool{}
+	for _, entry := range m.Entries {
+		if entry.Field == manifest.Dependencies {
+			names[strings.ReplaceAll(entry.Key, "-", "_")] = true
+		}
+	}
+	return names
 }
 
 // complete lists modules and fills symbols until neither leads to more.
@@ -101,9 +124,8 @@ func installer(tree *archive.Tree, m *manifest.Manifest) func(string) string {
 			}
 		}
 	}
-	tooling := strings.Fields("setup conftest noxfile tasks versioneer ez_setup docs doc examples example scripts tools benchmarks build ci")
 	return func(name string) string {
-		if top, _, _ := strings.Cut(strings.TrimSuffix(name, ".py"), "/"); slices.Contains(tooling, top) || strings.HasPrefix(top, "test_") {
+		if top, _, _ := strings.Cut(strings.TrimSuffix(name, ".py"), "/"); isTooling(top) {
 			return ""
 		}
 		return name
@@ -141,8 +163,8 @@ func (x *extractor) module(name string) *module {
 		m := &module{name: name, isPackage: true, root: &surface.Symbol{Name: name, Kind: "module"}}
 		x.modules[name], x.moduleOf[m.root] = m, m
 		if at := strings.LastIndexByte(name, '.'); at > 0 {
-			parent := x.module(name[:at])
-			parent.children = append(parent.children, m)
+			m.parent = x.module(name[:at])
+			m.parent.children = append(m.parent.children, m)
 		}
 	}
 	return x.modules[name]

@@ -28,27 +28,6 @@ func (x *extractor) fill(d *definition) {
 	}
 }
 
-func (d *definition) flags() (all surface.Flags) {
-	for _, tokens := range d.decorators {
-		switch name, _, _ := call(tokens); lastPart(name) {
-		case "deprecated":
-			all |= surface.Deprecated
-		case "final":
-			all |= surface.Final
-		case "abstractmethod", "abstractproperty":
-			all |= surface.Abstract
-		case "override":
-			all |= surface.Overrides
-		case "staticmethod", "classmethod":
-			all |= surface.Static
-		}
-	}
-	if d.callsSuper {
-		all |= surface.Overrides
-	}
-	return all
-}
-
 func (c context) fillVariable(d *definition) {
 	s := d.symbol
 	callee, _, args := call(d.value)
@@ -88,7 +67,10 @@ func (c context) signatures(d *definition, bound bool) (all []*surface.Signature
 
 func (c context) signature(d *definition, bound bool) *surface.Signature {
 	generics, parameters, rest := splitHeader(d.header)
-	s := &surface.Signature{Place: d.place, Async: d.async, TypeParameters: c.bracketed(generics)}
+	s := &surface.Signature{Place: d.place, Async: d.async && !d.yields, TypeParameters: c.bracketed(generics)}
+	if c.calledByFramework(d) {
+		s.Flags |= surface.FrameworkCalled
+	}
 	c.variables = &s.TypeParameters
 	if bound && len(parameters) > 0 && parameters[0][0].Text != "*" {
 		parameters = parameters[1:]
@@ -134,8 +116,12 @@ func (c context) wrapResult(d *definition, s *surface.Signature) {
 		return s.Result != nil && s.Result.Op == surface.External && slices.Contains(names, s.Result.Name)
 	}
 	switch {
-	case d.decorated("contextmanager") || d.decorated("asynccontextmanager"):
-		if name := map[bool]string{false: "ContextManager", true: "AsyncContextManager"}[s.Async]; named("Iterator", "Generator", "AsyncIterator", "AsyncGenerator") {
+	case d.decorated("contextmanager", "asynccontextmanager"):
+		name := "ContextManager"
+		if d.async {
+			name = "AsyncContextManager"
+		}
+		if named("Iterator", "Generator", "AsyncIterator", "AsyncGenerator") {
 			s.Result = surface.Named(surface.External, name, s.Result.Args[:min(len(s.Result.Args), 1)]...)
 		}
 		s.Async = false

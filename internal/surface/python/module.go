@@ -2,7 +2,6 @@ package python
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -18,6 +17,7 @@ type module struct {
 	file            *archive.File
 	isPackage, stub bool
 	compiled        bool
+	parent          *module
 	children        []*module
 	root            *surface.Symbol
 
@@ -30,14 +30,21 @@ type module struct {
 	lazyBody      []statement
 	// dynamic marks a module that makes names in a way that cannot be followed.
 	dynamic bool
-	// mentions counts each word in a package's file, to tell a re-export from an import for its own use.
-	mentions map[string]int
+	// generated marks a file that says a tool wrote it, and internal a module that is not for users.
+	generated, internal bool
+	// buildsClasses marks a module whose functions make classes or members under computed names.
+	buildsClasses bool
+	documentation documentation
+	// importedPaths are the dotted names of all that the module imports, in its functions too.
+	importedPaths []string
 
 	// loaded is true once the surface depends on the module.
 	loaded bool
 	// searched is the number of the last search through stars that came by.
 	searched int
-	listing  listingState
+	// starIndex holds the names that the stars bring, if there are many.
+	starIndex map[string]*definition
+	listing   listingState
 	// starred is the names that `import *` gives.
 	starred []string
 	exports map[string]int
@@ -77,20 +84,14 @@ func (m *module) parse() {
 			tokenBuffers.Put(storage)
 		}
 	}()
-	lexed, fault := py.LexInto(storage, textfile.Decode(data))
+	source := textfile.Decode(data)
+	lexed, fault := py.LexInto(storage, source)
 	p := &blockParser{lines: lexed.Lines}
-	m.collect(p.block(0, 0), false)
+	statements := p.block(0, 0)
+	m.generated, m.documentation = saysGenerated(source, lexed.Lines), docstringOf(statements)
+	m.collect(statements, false)
 	m.fault = cmp.Or(fault, p.fault, m.fault)
-	if m.isPackage {
-		m.mentions = map[string]int{}
-		for _, line := range lexed.Lines {
-			for _, token := range line.Tokens {
-				if d := m.byName[token.Text]; d != nil && d.kind == imported && line.Tokens[0].Text != "from" {
-					m.mentions[d.name]++
-				}
-			}
-		}
-	}
+	m.noteMentions(lexed.Lines)
 }
 
 // absolute resolves the leading dots of an import.
@@ -113,20 +114,6 @@ func isPrivate(name string) bool { return strings.HasPrefix(name, "_") }
 
 func isDunder(name string) bool {
 	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
-}
-
-// public leaves out private modules and the package's own tests.
-func (m *module) public() bool {
-	parts := strings.Split(m.name, ".")
-	return parts[0] != "test" && !slices.ContainsFunc(parts, isPrivate) &&
-		!slices.ContainsFunc(parts, func(part string) bool { return part == "tests" || part == "conftest" })
-}
-
-// deep marks modules that a package's own naming says are not for its users.
-func (m *module) deep() bool {
-	return slices.ContainsFunc(strings.Split(m.name, ".")[1:], func(part string) bool {
-		return slices.Contains([]string{"internal", "internals", "vendor", "vendored", "third_party"}, part)
-	})
 }
 
 func isIdentifier(name string) bool {

@@ -40,31 +40,6 @@ func isTypeLike(d *definition) bool {
 	return bracket == "[" || isTypeVariable(name)
 }
 
-// inModule finds a name that a module defines, or that one of its stars brings.
-func (x *extractor) inModule(m *module, name string) (target, bool) {
-	x.searches++
-	return x.search(m, name)
-}
-
-func (x *extractor) search(m *module, name string) (target, bool) {
-	x.load(m)
-	if d := m.byName[name]; d != nil && !x.following[d] {
-		return x.follow(d), true
-	}
-	if len(m.stars) == 0 || !x.budget.Spend(len(m.stars)) {
-		return target{}, false
-	}
-	m.searched = x.searches
-	for _, star := range m.stars {
-		if source := x.modules[star.from]; source != nil && source.searched != x.searches {
-			if t, found := x.search(source, name); found {
-				return t, true
-			}
-		}
-	}
-	return target{}, false
-}
-
 func (x *extractor) attribute(t target, name string) target {
 	if m := x.moduleOf[t.symbol]; m != nil {
 		found, defined := x.inModule(m, name)

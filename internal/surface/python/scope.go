@@ -1,8 +1,6 @@
 package python
 
 import (
-	"slices"
-
 	"pkgdiff/internal/lex/py"
 	"pkgdiff/internal/surface"
 )
@@ -36,6 +34,13 @@ type definition struct {
 	repeated bool
 	// checkOnly marks what exists only under TYPE_CHECKING.
 	checkOnly bool
+	// conditional marks what stands under an if or a try.
+	conditional bool
+	// used marks a name that its module mentions on some other line.
+	used          bool
+	documentation documentation
+	// yields marks a generator.
+	yields bool
 	// callsSuper marks a method that calls its namesake in a base.
 	callsSuper bool
 	// onInstance marks an attribute that a method assigns, and incidental one that the constructor does not.
@@ -61,33 +66,19 @@ func (s *scope) bind(d *definition) {
 	switch {
 	case previous == nil:
 		s.order = append(s.order, d.name)
-	case d.kind == function && previous.kind == function && (previous.decorated("overload") || d.decorated("setter") || d.decorated("deleter")):
+	case d.kind == function && previous.kind == function && (previous.decorated("overload") || d.decorated("setter", "deleter")):
 		d.earlier = previous.earlier
 		d.earlier = append(d.earlier, previous)
 	case d.kind == variable && (previous.kind == class || previous.kind == function) && s.branching > 0:
 		// A stand-in for when something is missing.
 		return
-	case d.kind == variable && previous.kind != variable && slices.ContainsFunc(d.value, func(t py.Token) bool { return t.Text == d.name }):
+	case d.kind == variable && previous.kind != variable && mentions(d.value, d.name):
 		// `f = wrap(f)` is a decorator written out.
 		return
 	case d.kind == variable && previous.kind == variable && d.annotation == nil:
 		d.annotation = previous.annotation
 	}
 	d.owner, d.checkOnly = s, d.checkOnly && (previous == nil || previous.checkOnly)
+	d.conditional = s.branching > 0
 	s.byName[d.name] = d
-}
-
-// decorator finds a decorator by the last part of its name.
-func (d *definition) decorator(matches func(name string) bool) (args []py.Tokens, found bool) {
-	for _, tokens := range d.decorators {
-		if name, _, args := call(tokens); matches(lastPart(name)) {
-			return args, true
-		}
-	}
-	return nil, false
-}
-
-func (d *definition) decorated(name string) bool {
-	_, found := d.decorator(func(own string) bool { return own == name })
-	return found
 }

@@ -39,6 +39,8 @@ func (s *scope) collect(statements []statement, checkOnly bool) {
 			}
 		default:
 			if st.body == nil {
+				// A text after an assignment documents it.
+				d.documentation = docstringOf(statements[i+1:])
 				s.assignment(*d, st.tokens)
 			}
 			s.collect(st.body, checkOnly)
@@ -75,19 +77,27 @@ func (s *scope) define(d *definition, st statement) {
 		s.module.fail(&py.SyntaxError{Line: d.place.Line, Message: "cannot read the header of this " + t[0].Text})
 		return
 	}
+	d.documentation = docstringOf(st.body)
 	if t[0].Text == "class" {
 		d.kind, d.body = class, &scope{module: s.module, parent: s, class: d, byName: map[string]*definition{}}
 		d.body.collect(st.body, false)
 		s.bind(d)
 		return
 	}
-	d.kind = function
+	d.kind, d.yields = function, d.async && yields(st.body)
 	s.bind(d)
 	if s.class != nil {
 		s.methodBody(d, st.body)
 	} else if d.name == "__getattr__" {
 		s.module.lazyBody = st.body
 	}
+}
+
+// yields reports whether a function's own body has a yield.
+func yields(body []statement) bool {
+	return slices.ContainsFunc(body, func(st statement) bool {
+		return st.keyword() != "def" && st.keyword() != "class" && (mentions(st.tokens, "yield") || yields(st.body))
+	})
 }
 
 // splitHeader cuts `[T](a, b) -> R`.
@@ -196,9 +206,7 @@ func (s *scope) targets(template definition, parts []py.Tokens) {
 	value := slices.Clone(parts[len(parts)-1])
 	for _, target := range parts[:len(parts)-1] {
 		s.module.dynamic = s.module.dynamic || target.Match(0, "globals", "(")
-		if target[0].Nesting() > 0 && target.Close(0) == len(target)-1 && len(target) > 1 {
-			target = target[1 : len(target)-1]
-		}
+		target = unbracketed(target)
 		for _, name := range target.Split(",") {
 			if d := template; len(name) == 1 && name[0].Kind == py.Name {
 				if d.name = name[0].Text; len(target) == 1 {
@@ -220,10 +228,7 @@ func (s *scope) imports(template definition, t py.Tokens) {
 	if at > 0 {
 		template.from = s.module.absolute(spell(t[1:at]))
 	}
-	if t = t[at+1:]; t.Match(0, "(") {
-		t = t[1 : len(t)-1]
-	}
-	for _, item := range t.Split(",") {
+	for _, item := range unbracketed(t[at+1:]).Split(",") {
 		d := template
 		name, length := dotted(item)
 		d.name, d.place = item.At(length+1).Text, s.module.place(item[0])

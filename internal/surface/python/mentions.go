@@ -1,0 +1,57 @@
+package python
+
+import (
+	"slices"
+
+	"pkgdiff/internal/lex/py"
+)
+
+// noteMentions goes through every line of a module, at any depth, for what it imports and what it uses.
+func (m *module) noteMentions(lines []py.Line) {
+	for _, line := range lines {
+		t := line.Tokens
+		if t[0].Text == "from" || t[0].Text == "import" {
+			m.noteImport(t)
+			continue
+		}
+		// All that a generated module defines is offered, and such modules are the largest.
+		if m.generated && !m.isPackage {
+			continue
+		}
+		for i, token := range t {
+			if token.Kind != py.Name || t.At(i-1).Text == "." {
+				continue
+			}
+			if d := m.byName[token.Text]; d != nil && (d.kind == imported || d.place.Line != token.Line) {
+				d.used = true
+			}
+			m.buildsClasses = m.buildsClasses || buildsAtRunTime(t[i:])
+		}
+	}
+}
+
+func (m *module) noteImport(t py.Tokens) {
+	at := t.Find("import")
+	if at < 0 {
+		return
+	}
+	prefix := ""
+	if at > 0 {
+		from := m.absolute(spell(t[1:at]))
+		prefix, m.importedPaths = from+".", append(m.importedPaths, from)
+	}
+	for _, item := range unbracketed(t[at+1:]).Split(",") {
+		name, _ := dotted(item)
+		m.importedPaths = append(m.importedPaths, prefix+name)
+	}
+}
+
+// buildsAtRunTime is true of `type(name, bases, members)` and `setattr(owner, name, value)` with a computed name.
+func buildsAtRunTime(t py.Tokens) bool {
+	name := slices.Index([]string{"type", "setattr"}, t[0].Text)
+	if name < 0 || !t.Match(1, "(") || t.Close(1) < 2 {
+		return false
+	}
+	args := t[2:t.Close(1)].Split(",")
+	return len(args) == 3 && args[name][0].Kind != py.String
+}
