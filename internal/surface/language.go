@@ -6,6 +6,8 @@ import "slices"
 type Language struct {
 	// Supertypes lists each built-in type with those that it may stand in for.
 	Supertypes map[string][]string
+	// Variances lists the functions on types, and the built-in types that do not grow with every argument.
+	Variances map[string][]Direction
 	// Protocols are the built-in types that a class can fit by its members alone.
 	Protocols []string
 	// Inherited lists the members that a class gets from a built-in base. The key "" is for every class.

@@ -75,6 +75,9 @@ func language() *surface.Language {
 			"BaseException": {"args", "with_traceback"},
 			"enum.Enum":     {"name", "value"},
 		},
+		Variances: map[string][]surface.Direction{
+			"Generator": {surface.Out, surface.In}, "AsyncGenerator": {surface.Out, surface.In}, "Coroutine": {surface.Out, surface.In},
+		},
 		Protocols: []string{"Iterable", "AsyncIterable", "Awaitable", "os.PathLike"},
 		Nothing:   []string{"None"}, Void: "None", AnyObject: "object", TupleLists: map[string]string{"tuple": "tuple"},
 		Nominal: true, CatchAll: "__getattr__", Stars: true, Brackets: "[]", Arrow: " -> ",

@@ -17,7 +17,8 @@ type Relation struct {
 	morePartners map[surface.Pair]bool
 	// typeParameters pairs the type parameters of the declarations that are being compared.
 	typeParameters map[*surface.Symbol]*surface.Symbol
-	variances      map[*surface.Symbol]surface.Direction
+	// usages holds, for each generic declaration, where it mentions its type parameters.
+	usages map[*surface.Symbol][]usage
 	// sameness remembers which declarations are identical. Those in assumed rest on a comparison that has not ended.
 	sameness map[surface.Pair]bool
 	assumed  []surface.Pair
@@ -33,7 +34,7 @@ func New(language *surface.Language) *Relation {
 	return &Relation{
 		Work: Work{overall: stepsOverall}, Language: language,
 		partner: map[*surface.Symbol]*surface.Symbol{}, morePartners: map[surface.Pair]bool{},
-		typeParameters: map[*surface.Symbol]*surface.Symbol{}, variances: map[*surface.Symbol]surface.Direction{},
+		typeParameters: map[*surface.Symbol]*surface.Symbol{}, usages: map[*surface.Symbol][]usage{},
 		sameness: map[surface.Pair]bool{}, fitting: map[surface.Pair]bool{},
 	}
 }

@@ -1,89 +1,179 @@
 package relate
 
-import "pkgdiff/internal/surface"
+import (
+	"cmp"
+	"slices"
 
-// Walker visits every declaration that a type mentions, with the direction in which it is reached.
-type Walker struct {
-	Relation *Relation
-	Visit    func(t *surface.Type, d surface.Direction)
-	// bivariant leaves out the parameters of methods, as a type checker does for variance.
-	bivariant bool
+	"pkgdiff/internal/surface"
+)
+
+// ArgumentVariance is Out if a Ref or an External grows with one of its arguments, In if it shrinks, and Both if it does neither.
+// A collection counts as growing with its items, as its users experience it, even where a checker holds it invariant.
+// The variance is not known for a generic that was not read, or for an argument that only a conditional type tests. It is then Both.
+func (r *Relation) ArgumentVariance(t *surface.Type, i int) (variance surface.Direction, known bool) {
+	u := r.usageOf(t, i, r.solve)
+	onlyTested := u.tested && u.anywhere == 0
+	if onlyTested || u.unread && u.firm != surface.Both {
+		return surface.Both, false
+	}
+	return cmp.Or(u.firm, u.anywhere, surface.Out), true
 }
 
-// Walk goes through a type, and not into the declarations that it names.
-func (w *Walker) Walk(t *surface.Type, d surface.Direction) {
-	if t == nil {
+// Variance is ArgumentVariance for a declaration.
+func (r *Relation) Variance(decl *surface.Symbol, index int) surface.Direction {
+	variance, _ := r.ArgumentVariance(&surface.Type{Op: surface.Ref, Decl: decl}, index)
+	return variance
+}
+
+// usage says where a declaration mentions one of its type parameters.
+type usage struct {
+	// anywhere holds the directions of all mentions. firm leaves out the parameters of methods, which may go either way.
+	anywhere, firm surface.Direction
+	// tested is set by the test of a conditional type, unread by a generic that was not read, and computed by any operator.
+	tested, unread, computed bool
+}
+
+// plainly is the usage of a mention in one direction.
+func plainly(d surface.Direction) usage { return usage{anywhere: d, firm: d} }
+
+// through is the usage of an argument, for a generic that stands at u.
+func (u usage) through(argument usage) usage {
+	return usage{
+		anywhere: u.anywhere.Through(argument.anywhere), firm: u.firm.Through(argument.firm),
+		tested: u.tested || argument.tested, unread: u.unread || argument.unread, computed: u.computed || argument.computed,
+	}
+}
+
+func (u usage) with(other usage) usage {
+	return usage{
+		anywhere: u.anywhere | other.anywhere, firm: u.firm | other.firm,
+		tested: u.tested || other.tested, unread: u.unread || other.unread, computed: u.computed || other.computed,
+	}
+}
+
+// usageOf asks usages about a declared generic, and the language about any other.
+func (r *Relation) usageOf(t *surface.Type, i int, usages func(*surface.Symbol) []usage) usage {
+	switch {
+	case t.Op == surface.Ref && i < len(t.Decl.TypeParameters):
+		return usages(t.Decl)[i]
+	case t.Op != surface.External:
+		return plainly(surface.Out)
+	}
+	variances, listed := r.Language.Variances[t.Name]
+	if !listed && !r.BuiltIn(t) {
+		return usage{unread: true}
+	}
+	u := plainly(surface.Out)
+	if i < len(variances) {
+		u = plainly(variances[i])
+	}
+	u.computed = !r.BuiltIn(t)
+	return u
+}
+
+// solve finds the usages of a declaration together with those of every generic that it leads to.
+// All start as unused and grow until none changes, so the result does not depend on which was asked for first.
+func (r *Relation) solve(start *surface.Symbol) []usage {
+	if solved, known := r.usages[start]; known {
+		return solved
+	}
+	r.usages[start] = make([]usage, len(start.TypeParameters))
+	pending := []*surface.Symbol{start}
+	queued := map[*surface.Symbol]bool{start: true}
+	users := map[*surface.Symbol][]*surface.Symbol{}
+	enqueue := func(decl *surface.Symbol) {
+		if !queued[decl] {
+			pending, queued[decl] = append(pending, decl), true
+		}
+	}
+	for len(pending) > 0 {
+		decl := pending[0]
+		pending, queued[decl] = pending[1:], false
+		s := survey{relation: r, parameters: decl.TypeParameters, found: make([]usage, len(decl.TypeParameters))}
+		s.usages = func(other *surface.Symbol) []usage {
+			if _, met := r.usages[other]; !met {
+				r.usages[other] = make([]usage, len(other.TypeParameters))
+				enqueue(other)
+			}
+			users[other] = append(users[other], decl)
+			return r.usages[other]
+		}
+		s.walk(decl.Type, plainly(surface.Out))
+		if !slices.Equal(s.found, r.usages[decl]) {
+			r.usages[decl] = s.found
+			for _, user := range users[decl] {
+				enqueue(user)
+			}
+			delete(users, decl)
+		}
+	}
+	return r.usages[start]
+}
+
+// survey collects the usages of one declaration's parameters, from what is known so far of other declarations.
+type survey struct {
+	relation   *Relation
+	usages     func(*surface.Symbol) []usage
+	parameters []*surface.Symbol
+	found      []usage
+}
+
+func (s *survey) walk(t *surface.Type, at usage) {
+	if t == nil || t.IsNamed(surface.Operator, surface.This) {
 		return
 	}
-	if t.Op == surface.Ref || t.Op == surface.Query {
-		w.Visit(t, d)
+	if t.Op == surface.Ref && t.Decl.Kind == surface.TypeParameter {
+		if i := slices.Index(s.parameters, t.Decl); i >= 0 {
+			s.found[i] = s.found[i].with(at)
+		}
 	}
 	for i, arg := range t.Args {
-		switch {
-		case t.Op == surface.Ref:
-			w.Walk(arg, d.Through(w.Relation.Variance(t.Decl, i)))
-		case t.IsNamed(surface.Operator, surface.Conditional) && i == 1:
-			// A test carries no values.
-		default:
-			w.Walk(arg, d)
+		if t.Op == surface.Operator {
+			s.walk(arg, at.through(operandUsage(t, i)))
+		} else {
+			s.walk(arg, at.through(s.relation.usageOf(t, i, s.usages)))
 		}
 	}
 	if t.Shape == nil {
 		return
 	}
-	if t.Shape.Class {
-		d = surface.Out
-	}
 	for _, base := range t.Shape.Bases {
-		w.Walk(base, d)
+		s.walk(base, at)
 	}
 	for _, member := range t.Shape.Members {
-		if member.Kind == surface.Method && member.Value.Is(surface.Object) && w.bivariant {
-			for _, call := range member.Value.Shape.Calls {
-				w.Walk(call.Result, d)
-			}
+		if member.Kind == surface.Method && member.Value.Is(surface.Object) {
+			s.signatures(member.Value.Shape.Calls, at, usage{anywhere: surface.In})
 		} else {
-			w.Walk(member.Value, d.Of(member, false))
+			s.walk(member.Value, at)
 		}
 	}
-	w.signatures(t.Shape.Calls, d)
-	w.signatures(t.Shape.Constructs, d)
+	s.signatures(t.Shape.Calls, at, plainly(surface.In))
+	s.signatures(t.Shape.Constructs, at, plainly(surface.In))
 }
 
-func (w *Walker) signatures(signatures []*surface.Signature, d surface.Direction) {
+func (s *survey) signatures(signatures []*surface.Signature, at, ofParameters usage) {
 	for _, signature := range signatures {
-		for _, parameter := range signature.Parameters {
-			w.Walk(parameter.Value, d.Flipped())
+		for _, parameter := range signature.TypeParameters {
+			s.walk(parameter.Type, at.through(usage{anywhere: surface.In, computed: true}))
 		}
-		w.Walk(signature.Result, d)
+		for _, parameter := range signature.Parameters {
+			s.walk(parameter.Value, at.through(ofParameters))
+		}
+		s.walk(signature.Result, at)
 	}
 }
 
-// Variance is Out if a declaration grows with a type argument, In if it shrinks, and Both if it does neither.
-func (r *Relation) Variance(decl *surface.Symbol, index int) surface.Direction {
-	if index >= len(decl.TypeParameters) || r.chain > maxChain {
-		return surface.Out
+func operandUsage(t *surface.Type, i int) usage {
+	u := plainly(surface.Out)
+	switch {
+	case t.Name == surface.OptionalItem || t.Name == surface.RestItems:
+		return u
+	case t.Name == surface.Conditional && i < 2:
+		u = usage{tested: true}
+	case t.Name == surface.KeyOf, t.Name == surface.Mapped && i == 0:
+		// More members make a smaller type.
+		u = plainly(surface.In)
 	}
-	parameter := decl.TypeParameters[index]
-	if found, known := r.variances[parameter]; known {
-		return found
-	}
-	r.variances[parameter] = surface.Out
-	r.chain++
-	defer func() { r.chain-- }()
-	var found surface.Direction
-	w := Walker{Relation: r, bivariant: true, Visit: func(t *surface.Type, d surface.Direction) {
-		if t.Decl == parameter {
-			found |= d
-		}
-	}}
-	w.Walk(decl.Type, surface.Out)
-	if found == 0 {
-		w.bivariant = false
-		w.Walk(decl.Type, surface.Out)
-	}
-	if found != 0 {
-		r.variances[parameter] = found
-	}
-	return r.variances[parameter]
+	u.computed = true
+	return u
 }

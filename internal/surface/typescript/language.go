@@ -27,6 +27,7 @@ func language() *surface.Language {
 			"Error":               {"name", "message", "stack", "cause"},
 			"events.EventEmitter": strings.Fields("on once off emit addListener removeListener removeAllListeners prependListener prependOnceListener listeners"),
 		},
+		Variances:  variances(),
 		Unofficial: unofficial, Root: "default", Evaluate: evaluate, Opaque: isFilter,
 		Protocols: []string{"Iterable", "AsyncIterable", "ArrayLike", "PromiseLike", "ArrayBufferLike"},
 		Nothing:   []string{"null", "undefined"}, Absent: "undefined", Void: "undefined", Boolean: "boolean",
@@ -37,4 +38,16 @@ func language() *surface.Language {
 
 func unofficial(name string, ofClass bool) bool {
 	return ofClass && strings.HasPrefix(name, "_") || strings.HasSuffix(name, "_")
+}
+
+func variances() map[string][]surface.Direction {
+	const in, out = surface.In, surface.Out
+	all := map[string][]surface.Direction{
+		"Record": {in, out}, "Pick": {out, in}, "Exclude": {out, in}, "Parameters": {in}, "ConstructorParameters": {in},
+	}
+	for name := range strings.FieldsSeq(`Partial Required Readonly Omit Extract NonNullable NoInfer Awaited ReturnType InstanceType
+		Uppercase Lowercase Capitalize Uncapitalize ThisType`) {
+		all[name] = nil
+	}
+	return all
 }
