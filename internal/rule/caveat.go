@@ -22,6 +22,14 @@ const (
 	Decorated
 	WasAny
 	AssignedOnly
+	NewVariant
+	MadeByPackage
+	ShownAgain
+	OnlyRead
+	NotOffered
+	LatePosition
+	FrameworkCalled
+	ConstantData
 )
 
 // Caveat is one row of the table.
@@ -34,16 +42,24 @@ type Caveat struct {
 }
 
 var caveats = []*Caveat{
+	{NewVariant, "new-variant", risky, "It gains a value like those that it has, which only an exhaustive switch notices."},
+	{MadeByPackage, "made-by-package", risky, "Programs get such values from the package, and do not build them."},
+	{ShownAgain, "shown-again", risky, "Programs supply such values, and the package only shows them again."},
+	{OnlyRead, "only-read", risky, "No signature takes the type whole."},
+	{NotOffered, "not-offered", risky, "No list, re-export, docstring, signature or README offers the name."},
+	{LatePosition, "late-position", risky, "So many optional parameters come before it that callers pass it by name."},
+	{FrameworkCalled, "called-by-framework", risky, "A decorator supplies the arguments."},
+	{ConstantData, "constant-data", risky, "The type of a constant follows its value."},
 	{DeepImport, "deep-import", risky, "Only an import that the package does not advertise reaches it."},
 	{Bundled, "bundled", info, "The file was only bundled: its code, or all that it declares, is still there."},
 	{UnlistedName, "unlisted-name", info, "The module lists its public names, and this is not one of them."},
 	{FirstList, "first-list", risky, "A module's first list of public names mostly leaves out what was never meant to be public."},
-	{MarkedInternal, "marked-internal", risky, "The package marks it as internal."},
+	{MarkedInternal, "marked-internal", risky, "A tag, a docstring, an underscore or its path marks it as internal or unstable."},
 	{NotRead, "not-read", risky, "The answer lies in a package, a base or a hook that was not read."},
 	{Unchecked, "unchecked", risky, "The package has no py.typed and no stubs, so no checker reads its annotations."},
 	{CatchAll, "catch-all", risky, "One side takes any arguments, so its declaration does not say which ones work."},
 	{Decorated, "decorated", risky, "A decorator or an assignment may make the member another kind of thing than it looks."},
-	{WasAny, "was-any", risky, "Any is often only an annotation that nobody had written yet."},
+	{WasAny, "was-any", risky, "It was any type at all, which is often only an annotation that nobody had written yet."},
 	{AssignedOnly, "assigned-only", risky, "Only a program that assigns to the property is hurt."},
 }
 

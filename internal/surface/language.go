@@ -30,6 +30,13 @@ type Language struct {
 	// Opaque, if set, reports whether a built-in generic type neither grows nor shrinks with its arguments.
 	Opaque func(*Type) bool
 
+	// Selectors says what some built-in functions on types take of their first argument.
+	Selectors map[string]Selector
+	// Error is the built-in type that every error extends.
+	Error string
+	// FixedRoles is true where code is generated for each direction, so that a type which travels both ways counts in full in both.
+	FixedRoles bool
+
 	// Nominal is true where a class fits only its own bases, whatever its members.
 	Nominal bool
 	// ExplicitTypeArguments is true where a call may give them.
@@ -47,9 +54,25 @@ type Language struct {
 	Stars bool
 }
 
+// Selector says what a function on types takes of an object.
+type Selector uint8
+
+// The selectors.
+const (
+	KeepsWhole Selector = iota + 1
+	MakesOptional
+	// TakesMembers has the members' names as its second argument.
+	TakesMembers
+)
+
 // Extends follows the hierarchy of built-in types.
 func (l *Language) Extends(name, ancestor string) bool {
 	return name == ancestor || slices.ContainsFunc(l.Supertypes[name], func(parent string) bool { return l.Extends(parent, ancestor) })
+}
+
+// IsUnofficial asks Unofficial, if the language has such a spelling.
+func (l *Language) IsUnofficial(name string, ofClass bool) bool {
+	return l.Unofficial != nil && l.Unofficial(name, ofClass)
 }
 
 // IsNothing reports whether a type stands for no value.

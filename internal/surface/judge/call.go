@@ -12,60 +12,102 @@ import (
 	"pkgdiff/internal/surface/relate"
 )
 
+// stepsPerOverload is added to the allowance for each signature of two functions.
+const stepsPerOverload = 200
+
 // judgeCalls finds, for each old signature, the new one that takes its calls best.
-func (j *judge) judgeCalls(at site, old, current []*surface.Signature, d surface.Direction, mayHaveInherited bool) {
-	if named := cmp.Or(at.new, at.old); at.signatures[0] == nil && named != nil {
-		at.callee += named.Name
-	}
-	show := func(a, b *surface.Signature) site {
-		shown := at
-		if at.signatures[0] == nil {
-			shown.signatures = [2]*surface.Signature{a, b}
-		}
-		return shown
-	}
+func (j *judge) judgeCalls(at site, old, current []*surface.Signature, f flow, mayHaveInherited bool) {
 	if len(old) == 0 && mayHaveInherited {
 		return
 	}
+	if named := cmp.Or(at.new, at.old); at.signatures[0] == nil && named != nil {
+		at.callee += named.Name
+	}
 	used := map[*surface.Signature]bool{}
-	j.Allow(200 * (len(old) + len(current)))
+	j.Allow(stepsPerOverload * (len(old) + len(current)))
 	for i, signature := range old {
-		if i < len(current) && j.IdenticalSignatures(signature, current[i]) {
+		if i < len(current) && len(old) == len(current) && j.IdenticalSignatures(signature, current[i]) {
 			used[current[i]] = true
 			continue
 		}
 		if j.trial == nil {
-			// One involved overload must not use up the work for the others.
 			j.TopUp()
 		}
 		if j.Spend() || max(len(old), len(current)) > surface.MaxList {
-			j.tooInvolved(show(signature, nil))
+			j.tooInvolved(at.showing(signature, nil))
 			return
 		}
-		best, lowest := j.bestSignature(at, signature, current, d, i)
-		spare := len(current) >= len(old) && !slices.ContainsFunc(old, func(other *surface.Signature) bool { return j.IdenticalSignatures(other, best) })
-		switch {
-		case best == nil:
-			j.report(show(signature, nil), rule.OverloadRemoved, "can no longer be called this way")
-		case lowest >= costOfBreak && len(old)+len(current) > 2 && j.splitAmong(at, signature, current, d):
-		case lowest >= costOfBreak && len(current) > len(old) && d == surface.Out && j.spreadOver(signature, current):
-			j.report(show(signature, best), rule.TypeUndecided, "its calls are now spread over overloads, which may not take them all")
-		case lowest >= costOfBreak && len(old) > 1 && !spare:
-			gone := show(signature, nil)
-			gone.old, gone.new = &surface.Symbol{Name: at.callee, Place: signature.Place}, nil
-			j.report(gone, rule.OverloadRemoved, "no overload takes the calls of "+safetext.Clip(notation.Signature(j.Language, "", &surface.Signature{Parameters: signature.Parameters}), maxShown))
-		default:
-			used[best] = true
-			j.judgeSignature(show(signature, best), signature, best, d)
-		}
+		used[j.judgeOverload(at, i, old, current, f)] = true
 	}
 	for _, signature := range current {
 		if !used[signature] && len(current) > len(old) {
-			added := show(nil, signature)
+			added := at.showing(nil, signature)
 			added.old = nil
 			j.report(added, rule.Added, "new overload")
 		}
 	}
+}
+
+// showing makes the outermost signatures what a finding shows.
+func (s site) showing(old, current *surface.Signature) site {
+	if s.signatures[0] == nil {
+		s.signatures = [2]*surface.Signature{old, current}
+	}
+	return s
+}
+
+// judgeOverload judges one old signature, and returns the new one that it was judged against, if any.
+func (j *judge) judgeOverload(at site, position int, old, current []*surface.Signature, f flow) *surface.Signature {
+	signature := old[position]
+	if len(old) == 1 && len(current) == 1 {
+		j.judgeSignature(at.showing(signature, current[0]), signature, current[0], f)
+		return current[0]
+	}
+	best, cost := j.bestSignature(at, signature, current, f, position)
+	removed := at.with(f.either()).withIf(signature.Flags&surface.Internal != 0, rule.MarkedInternal).showing(signature, nil)
+	if best == nil {
+		j.report(removed, rule.OverloadRemoved, "can no longer be called this way")
+		return nil
+	}
+	isNew := func(s *surface.Signature) bool {
+		return !slices.ContainsFunc(old, func(other *surface.Signature) bool { return j.IdenticalSignatures(other, s) })
+	}
+	switch breaks := cost >= costOfBreak; {
+	case breaks && j.splitAmong(at, signature, current, f):
+		return nil
+	case breaks && len(current) > len(old) && !f.given() && j.spreadOver(signature, current):
+		j.report(at.showing(signature, best), rule.TypeUndecided, "its calls are now spread over overloads, which may not take them all")
+		return nil
+	case breaks && len(old) > 1 && (len(current) < len(old) || !isNew(best)):
+		removed.old, removed.new = &surface.Symbol{Name: at.callee, Place: signature.Place}, nil
+		parameters := notation.Signature(j.Language, "", &surface.Signature{Parameters: signature.Parameters})
+		j.report(removed, rule.OverloadRemoved, "no overload takes the calls of "+safetext.Clip(parameters, maxShown))
+		return nil
+	case !breaks && f.read() && len(current) > len(old):
+		// A checker takes the first overload that fits, so a new one in front may take the calls over.
+		for _, earlier := range current[:slices.Index(current, best)] {
+			if j.takesAllCalls(earlier, signature) && isNew(earlier) {
+				best = earlier
+				break
+			}
+		}
+	}
+	j.judgeSignature(at.showing(signature, best), signature, best, f)
+	return best
+}
+
+// takesAllCalls reports whether every call of an old signature surely fits a candidate.
+func (j *judge) takesAllCalls(candidate, old *surface.Signature) bool {
+	if j.Spend() || len(candidate.TypeParameters) > 0 || required(candidate) > required(old) {
+		return false
+	}
+	for i, p := range old.Parameters {
+		q, move := match.Parameter(old, candidate, i)
+		if q == nil || move != match.Stayed || j.Resolve(p.Value).Is(surface.Any) || j.Fits(j.Present(p), q.Value) != surface.Yes {
+			return false
+		}
+	}
+	return true
 }
 
 // required counts the parameters that a call must give.
@@ -74,14 +116,16 @@ func required(s *surface.Signature) int {
 }
 
 // bestSignature finds the candidate against which a signature would be judged most mildly.
-func (j *judge) bestSignature(at site, old *surface.Signature, candidates []*surface.Signature, d surface.Direction, position int) (*surface.Signature, int) {
+func (j *judge) bestSignature(at site, old *surface.Signature, candidates []*surface.Signature, f flow, position int) (*surface.Signature, int) {
+	// Signatures are paired by what changed, whatever the caveats of the path to them.
+	at.caveats, f = 0, flow{ways: f.ways}
 	return j.Overload(old, position, candidates, func(candidate *surface.Signature) int {
-		return j.try(func() { j.judgeSignature(at, old, candidate, d) })
+		return j.try(func() { j.judgeSignature(at, old, candidate, f) })
 	})
 }
 
 // splitAmong reports whether a signature with optional parameters became an overload for each number of arguments.
-func (j *judge) splitAmong(at site, old *surface.Signature, candidates []*surface.Signature, d surface.Direction) bool {
+func (j *judge) splitAmong(at site, old *surface.Signature, candidates []*surface.Signature, f flow) bool {
 	first := slices.IndexFunc(old.Parameters, func(p *surface.Symbol) bool { return p.Has(surface.Optional) })
 	if first < 0 || len(old.Parameters) > relate.MaxExpansion || slices.ContainsFunc(old.Parameters, func(p *surface.Symbol) bool { return p.Has(surface.ByName | surface.Rest) }) {
 		return false
@@ -93,7 +137,7 @@ func (j *judge) splitAmong(at site, old *surface.Signature, candidates []*surfac
 			required.Flags, required.Value = p.Flags&^surface.Optional, j.Present(p)
 			return &required
 		})
-		if _, lowest := j.bestSignature(at, &call, candidates, d, -1); lowest >= costOfRisk {
+		if _, lowest := j.bestSignature(at, &call, candidates, f, -1); lowest >= costOfRisk {
 			return false
 		}
 	}
@@ -120,37 +164,4 @@ func (j *judge) spreadOver(old *surface.Signature, candidates []*surface.Signatu
 		_, candidate = j.AlignTypeParameters(old, candidate)
 		return required(candidate) <= required(old) && j.Fits(candidate.Result, old.Result) != surface.No
 	})
-}
-
-// judgeSignature takes out for a function that programs call, and in for one that they implement.
-func (j *judge) judgeSignature(at site, old, current *surface.Signature, d surface.Direction) {
-	if old.TooLong() || current.TooLong() {
-		j.tooInvolved(at)
-		return
-	}
-	if old.Flags&surface.Protected == 0 && current.Flags&surface.Protected != 0 {
-		j.report(at, rule.AccessNarrowed, "the constructor is no longer public")
-	}
-	if old.Async != current.Async {
-		j.report(at, rule.KindChanged, map[bool]string{true: "now async, so its result must be awaited", false: "no longer async"}[current.Async])
-		return
-	}
-	before, after := old.TypeParameters, current.TypeParameters
-	old, current = j.AlignTypeParameters(old, current)
-	if d&surface.Out != 0 && len(before) > 0 && (j.Language.ExplicitTypeArguments || len(before) == len(after)) {
-		j.judgeTypeParameters(at, before, after)
-		if len(before) != len(after) {
-			j.AlignTypeParameters(&surface.Signature{TypeParameters: before}, &surface.Signature{TypeParameters: after})
-		}
-	}
-	passing := d.Flipped()
-	if at.bivariant {
-		passing = surface.In
-	}
-	if !old.Loose && !current.Loose {
-		j.judgeParameters(at, old, current, passing)
-	}
-	at.writable, at.bivariant = false, false
-	j.judgeType(at, old.Receiver, current.Receiver, passing)
-	j.judgeType(at, old.Result, current.Result, d)
 }

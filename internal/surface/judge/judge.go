@@ -35,8 +35,9 @@ type exportName struct {
 
 type judge struct {
 	match.Matcher
-	old, new   *surface.Surface
-	directions reach.Directions
+	old, new *surface.Surface
+	// graph says how programs get at the old release's declarations.
+	graph *reach.Graph
 
 	changes []*Change
 	// reported finds a change that was already made of the same declarations, or in the same words.
@@ -46,33 +47,40 @@ type judge struct {
 	// trial, if set, takes the cost of changes in place of a report of them.
 	trial      *int
 	namespaces map[*surface.Symbol]map[string]surface.Export
-	// depth is how many types are being judged within each other.
-	depth int
+	// offered holds the declarations that a public signature mentions, and that have no public name.
+	offered map[*surface.Symbol]bool
+	// depth is how many types are being judged within each other, and chain how many private declarations.
+	depth, chain int
 }
 
 // Compare lists the changes between two surfaces, and what could not be read of either.
 func Compare(old, current *surface.Surface) []*Change {
 	j := &judge{
-		Matcher: match.Matcher{Relation: relate.New(current.Language)}, old: old, new: current, directions: reach.Directions{},
+		Matcher: match.Matcher{Relation: relate.New(current.Language)}, old: old, new: current,
 		reported: map[changeKey]*Change{}, judged: map[judgement]int{}, namespaces: map[*surface.Symbol]map[string]surface.Export{},
 	}
+	j.graph = reach.New(j.Relation)
 	modules := match.Modules(old, current)
-	advertised, deep := j.judgeModules(modules)
-	// What is advertised goes first, so that a change which it reaches is never put down as deep.
-	unlisted := j.judgeAll(advertised)
-	j.Forget()
-	j.judgeAll(append(unlisted, deep...))
-	j.judgeLostDeepModules(modules)
+	var tiers [match.Tiers][]match.Declaration
+	later := j.judgeModules(modules)
+	// The most public tier goes first. A declaration that it reaches is then judged as its own, whatever other names it has.
+	for tier := range tiers {
+		for _, d := range later {
+			tiers[d.Marks.Tier()] = append(tiers[d.Marks.Tier()], d)
+		}
+		later = j.judgeTier(tiers[tier], tier == 0)
+		if tier == 0 {
+			j.judgeLostModules(modules)
+		}
+	}
 	j.addProblems()
 	return j.changes
 }
 
-// judgeAll judges all that some roots hold, and returns the unlisted names that it left for later.
-func (j *judge) judgeAll(roots []match.Declaration) []match.Declaration {
+// judgeTier judges all that some roots hold, and returns the less public names that it left for later.
+func (j *judge) judgeTier(roots []match.Declaration, isPublic bool) []match.Declaration {
+	j.Forget()
 	matched := j.Names(roots)
-	for _, name := range matched.Changed {
-		j.judgeName(name)
-	}
 	j.Expect(len(matched.Declarations))
 	var changed []match.Declaration
 	for _, d := range matched.Declarations {
@@ -81,8 +89,12 @@ func (j *judge) judgeAll(roots []match.Declaration) []match.Declaration {
 			changed = append(changed, d)
 		}
 	}
-	if len(changed) > 0 {
-		j.directions.Trace(j.Relation, matched.Declarations)
+	j.graph.Add(oldNames(matched))
+	if isPublic {
+		j.offered = j.graph.Unnamed()
+	}
+	for _, name := range matched.Changed {
+		j.judgeName(name)
 	}
 	for _, d := range changed {
 		if j.PastLimit() {
@@ -90,9 +102,28 @@ func (j *judge) judgeAll(roots []match.Declaration) []match.Declaration {
 			break
 		}
 		j.Begin()
-		j.judgeDeclaration(siteOf(d), d.Old, d.New)
+		j.judgeDeclaration(j.siteOfName(d), d.Old, d.New)
 	}
-	return matched.Unlisted
+	return matched.Later
+}
+
+// oldNames lists all that programs could import from one tier, whether or not it is still there.
+func oldNames(matched match.Result) []match.Declaration {
+	all := slices.Clip(matched.Declarations)
+	for _, name := range matched.Changed {
+		if isGone := name.Fate == match.Lost || name.Fate == match.Unseen; isGone && name.Marks == 0 {
+			all = append(all, name.Declaration)
+		}
+	}
+	return all
+}
+
+// siteOfName counts use in a public signature as an offer.
+func (j *judge) siteOfName(d match.Declaration) site {
+	if j.offered[d.Old] {
+		d.Marks &^= match.Unoffered
+	}
+	return siteOf(d)
 }
 
 // addProblems says once what could not be read.

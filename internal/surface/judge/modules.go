@@ -10,27 +10,18 @@ import (
 	"pkgdiff/internal/surface/reach"
 )
 
-// judgeModules reports what became of each module itself, and returns the roots of those that both releases have.
-func (j *judge) judgeModules(modules []match.Module) (advertised, deep []match.Declaration) {
+// judgeModules reports what became of each module that the new release has, and returns the roots of those that both have.
+func (j *judge) judgeModules(modules []match.Module) (roots []match.Declaration) {
 	for _, m := range modules {
 		switch {
 		case m.Old == nil:
-			if !m.New.Deep {
-				j.report(site{path: m.New.Name, module: m.New.Name, new: m.New.Root}, rule.Added, "new module")
-			}
-		case m.New == nil:
-			if !m.Old.Deep {
-				j.reportModule(siteOfModule(m.Outermost), rule.EntryPointRemoved, "can no longer be imported", m.Old)
-			}
-		case m.Old.Deep:
+			j.report(site{path: m.New.Name, module: m.New.Name, new: m.New.Root}.marked(match.ModuleMarks(m.New)), rule.Added, "new module")
+		case m.New != nil:
 			j.judgeLoading(m)
-			deep = append(deep, m.Root())
-		default:
-			j.judgeLoading(m)
-			advertised = append(advertised, m.Root())
+			roots = append(roots, m.Root())
 		}
 	}
-	return advertised, deep
+	return roots
 }
 
 func siteOfModule(m *surface.Module) site { return site{path: m.Name, module: m.Name, old: m.Root} }
@@ -43,45 +34,46 @@ func (j *judge) reportModule(at site, r *rule.Rule, message string, old *surface
 
 // judgeLoading looks at whether a module that is still there can be loaded and checked as before.
 func (j *judge) judgeLoading(m match.Module) {
-	at := siteOfModule(m.Old)
+	at := siteOfModule(m.Old).marked(match.ModuleMarks(m.Old))
 	at.new, at.owner = m.New.Root, m.Old.Root
-	if m.Old.Deep {
-		at.deep, at.caveats = true, rule.DeepImport
-	}
 	if m.Old.Loads && !m.Loads {
 		j.reportModule(at, rule.EntryPointRemoved, "is still declared, but its code is not in the package", m.Old)
 	} else if m.Old.Synchronous && !m.New.Synchronous && !m.Old.Deep {
 		j.reportModule(at, rule.ESMOnly, "can no longer be loaded with require", m.Old)
 	}
 	if m.LostTypes() {
-		if m.Old.Deep {
-			at = at.with(rule.Bundled)
-		}
-		j.reportModule(at, rule.TypesRemoved, "no longer has declarations", m.Old)
+		j.reportModule(at.withIf(m.Old.Deep, rule.Bundled), rule.TypesRemoved, "no longer has declarations", m.Old)
 	}
 }
 
-// judgeLostDeepModules tells files that were only bundled from those that are gone.
-func (j *judge) judgeLostDeepModules(modules []match.Module) {
+// judgeLostModules reports the modules that are gone. It tells deep files that were only bundled from those that are lost.
+func (j *judge) judgeLostModules(modules []match.Module) {
 	advertised := sync.OnceValue(func() map[*surface.Symbol]bool {
 		reached := map[*surface.Symbol]bool{}
 		for _, module := range j.old.Modules {
 			if !module.Deep {
-				reach.Mentioned(j.Relation, reach.Origin{Symbol: module.Root, Names: true}, reached)
+				reach.Mentioned(reach.Origin{Symbol: module.Root, Names: true}, reached)
 			}
 		}
 		return reached
 	})
 	isOnlyHere := func(e surface.Export) bool { return e.Visibility == surface.Public && !advertised()[e.Symbol] }
+	isOffered := func(e surface.Export) bool { return e.Visibility == surface.Public && j.offered[e.Symbol] }
 	for _, m := range modules {
-		if m.New != nil || !m.Old.Deep {
+		if m.New != nil {
 			continue
 		}
-		at := siteOfModule(m.Old).with(rule.DeepImport)
-		stillRuns := j.new.Runs != nil && j.new.Runs(m.Old.Name)
-		if stillRuns || !slices.ContainsFunc(m.Old.Root.Exports, isOnlyHere) {
-			at = at.with(rule.Bundled)
+		marks := match.ModuleMarks(m.Old)
+		if slices.ContainsFunc(m.Old.Root.Exports, isOffered) {
+			marks &^= match.Unoffered
 		}
+		if !m.Old.Deep {
+			j.reportModule(siteOfModule(m.Outermost).marked(marks), rule.EntryPointRemoved, "can no longer be imported", m.Old)
+			continue
+		}
+		stillRuns := j.new.Runs != nil && j.new.Runs(m.Old.Name)
+		isBundled := stillRuns || !slices.ContainsFunc(m.Old.Root.Exports, isOnlyHere)
+		at := siteOfModule(m.Old).marked(marks).withIf(isBundled, rule.Bundled)
 		j.reportModule(at, rule.EntryPointRemoved, "an unlisted deep import is gone", m.Old)
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 // judgeName reports a name that is new, gone, renamed or less usable.
 func (j *judge) judgeName(name match.Name) {
-	at := siteOf(name.Declaration)
+	at := j.siteOfName(name.Declaration)
 	if name.Fate == match.Gained {
 		at.owner = name.Container
 		j.report(at, rule.Added, "new "+string(name.New.Kind))

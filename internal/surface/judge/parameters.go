@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/rule"
@@ -8,50 +9,86 @@ import (
 	"pkgdiff/internal/surface/match"
 )
 
-// judgeParameters takes the direction of the arguments.
-func (j *judge) judgeParameters(at site, old, current *surface.Signature, d surface.Direction) {
+// A parameter is late after lateAfter optional ones, or after one in a list that has longList of them.
+const lateAfter, longList = 2, 6
+
+// judgeParameters takes the flow of the arguments.
+func (j *judge) judgeParameters(at site, old, current *surface.Signature, f flow) {
 	taken := map[*surface.Symbol]bool{}
 	// One change of order moves every parameter after it.
 	shifted := false
 	for i, p := range old.Parameters {
 		q, move := match.Parameter(old, current, i)
-		r, message := describeMove(move, q)
-		inner := at.inside(p, q)
+		inner := at.inside(p, q).withIf(p.Has(surface.Internal), rule.MarkedInternal)
 		taken[q] = true
-		switch {
-		case q == nil && p.Has(surface.Rest) && p.Has(surface.ByName) && len(current.Parameters) > len(old.Parameters)-1:
-			j.report(inner.with(rule.CatchAll), rule.Removed, "now takes only the parameters that it lists")
-			continue
-		case q == nil:
+		if q == nil {
 			shifted = shifted || p.Has(surface.ByPosition)
-			j.report(inner, rule.Removed, "parameter removed")
+			j.judgeLostParameter(inner, old, current, f)
 			continue
-		case r == rule.ParameterMoved && (shifted || strings.HasPrefix(p.Name, "_") && p.Has(surface.Optional)):
-		case r != nil && d&surface.In != 0:
+		}
+		r, message := describeMove(move, q)
+		isPrivate := strings.HasPrefix(p.Name, "_") && p.Has(surface.Optional)
+		switch {
+		case r == rule.ParameterMoved && (shifted || isPrivate):
+		case r != nil && f.given():
 			shifted = shifted || r == rule.ParameterMoved
-			j.report(inner, r, message)
+			leavesPosition := move == match.OtherPosition || move == match.OnlyByName
+			j.report(inner.with(f.in).withIf(leavesPosition && isLate(old, i), rule.LatePosition), r, message)
 		case q.Has(surface.Rest) && !p.Has(surface.Rest) && p.Has(surface.ByName):
 			j.report(inner.with(rule.CatchAll), rule.Removed, "parameter no longer declared; "+q.Name+" takes it, and may ignore it")
 		}
 		if !q.Has(surface.Rest) {
 			j.judgeTraits(inner, p, q)
-			j.judgePresence(inner, inner, p, q, d)
+			j.judgePresence(inner, inner, p, q, f)
 		}
-		j.judgeValues(inner, p, q, d)
+		j.judgeValues(inner, p, q, f)
 	}
 	for _, q := range current.Parameters {
-		switch inner := at.inside(nil, q); {
-		case taken[q]:
-		case (d&surface.In != 0 || old.Exact) && !q.Has(surface.Optional|surface.Rest) && !q.Value.Is(surface.Void):
-			if q.Has(surface.ByName) && match.Rest(old, surface.ByName) != nil && match.Rest(old, surface.ByPosition) != nil {
-				// The old code may have needed it too, behind a signature that took anything.
-				inner = inner.with(rule.CatchAll)
-			}
-			j.report(inner, rule.InputRequired, "new required parameter")
-		default:
-			j.report(inner, rule.Added, "new parameter")
+		if !taken[q] {
+			j.judgeNewParameter(at.inside(nil, q), old, f)
 		}
 	}
+}
+
+// isLate reports whether a parameter stands where callers pass it by name.
+func isLate(s *surface.Signature, position int) bool {
+	before, all := 0, 0
+	for i, p := range s.Parameters {
+		if p.Has(surface.Optional) && p.Has(surface.ByPosition) {
+			all++
+			if i < position {
+				before++
+			}
+		}
+	}
+	return s.Parameters[position].Has(surface.Optional) && (before >= lateAfter || before > 0 && all >= longList)
+}
+
+func (j *judge) judgeLostParameter(at site, old, current *surface.Signature, f flow) {
+	isNewKeyword := func(q *surface.Symbol) bool {
+		return q.Has(surface.ByName) && !slices.ContainsFunc(old.Parameters, func(p *surface.Symbol) bool { return p.Name == q.Name })
+	}
+	if at.old.Has(surface.Rest) && at.old.Has(surface.ByName) && slices.ContainsFunc(current.Parameters, isNewKeyword) {
+		j.report(at.with(rule.CatchAll), rule.Removed, "now takes only the parameters that it lists")
+		return
+	}
+	j.report(at.with(f.either()), rule.Removed, "parameter removed")
+}
+
+func (j *judge) judgeNewParameter(at site, old *surface.Signature, f flow) {
+	q := at.new
+	isRequired := !q.Has(surface.Optional|surface.Rest) && !q.Value.Is(surface.Void)
+	if !isRequired || !f.given() && !old.Exact {
+		j.report(at, rule.Added, "new parameter")
+		return
+	}
+	caveats := f.in
+	if old.Exact {
+		caveats = f.either()
+	}
+	// The old code may have needed it too, behind a signature that took anything.
+	tookAnything := q.Has(surface.ByName) && match.Rest(old, surface.ByName) != nil && match.Rest(old, surface.ByPosition) != nil
+	j.report(at.with(caveats).withIf(tookAnything, rule.CatchAll), rule.InputRequired, "new required parameter")
 }
 
 // describeMove gives the rule that a move breaks, or nil.

@@ -26,7 +26,7 @@ func (j *judge) report(at site, r *rule.Rule, message string) *Change {
 		*j.trial += r.Weight(at.caveats)
 		return nil
 	}
-	if at.deep && !r.Harms() {
+	if at.quiet && !r.Harms() {
 		return nil
 	}
 	change := &Change{Finding: r.Qualified(cmp.Or(at.path, at.module), message, at.caveats), weight: r.Weight(at.caveats), member: at.member, inherited: at.inherited}
@@ -74,7 +74,7 @@ type changeKey struct {
 	name, message string
 }
 
-// keep holds, of two reports of one change, the more harmful, and then the one made where the member is declared.
+// keep holds, of two reports of one change, the more harmful, and then the nearer.
 // It says whether that is this one.
 func (j *judge) keep(change *Change, keys []changeKey) (kept *Change, taken bool) {
 	kept = change
@@ -86,10 +86,18 @@ func (j *judge) keep(change *Change, keys []changeKey) (kept *Change, taken bool
 	}
 	if kept == change {
 		j.changes = append(j.changes, change)
-	} else if order := change.weight - kept.weight; order > 0 || order == 0 && kept.inherited && !change.inherited {
+	} else if order := change.weight - kept.weight; order > 0 || order == 0 && change.isNearer(kept) {
 		kept.Finding, kept.weight, kept.inherited = change.Finding, change.weight, change.inherited
 	} else {
 		return kept, false
 	}
 	return kept, true
+}
+
+// isNearer prefers the place where a member is declared, and then fewer caveats.
+func (c *Change) isNearer(other *Change) bool {
+	if c.inherited != other.inherited {
+		return other.inherited
+	}
+	return len(c.Caveats) < len(other.Caveats)
 }

@@ -8,12 +8,11 @@ import (
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/surface"
 	"pkgdiff/internal/surface/reach"
-	"pkgdiff/internal/surface/relate"
 )
 
 // usage is a program laid over the old release's surface.
 type usage struct {
-	relation *relate.Relation
+	language *surface.Language
 	modules  map[string][]report.Use
 	names    map[exportName][]report.Use
 	// named holds the declarations that a line names, and opened those that it may reach anything within.
@@ -24,7 +23,7 @@ type usage struct {
 // MarkUsed says of each change whether the program is reached by it, and on which lines.
 func MarkUsed(changes []*Change, old *surface.Surface, program *surface.Program) {
 	u := usage{
-		relate.New(old.Language), map[string][]report.Use{}, map[exportName][]report.Use{},
+		old.Language, map[string][]report.Use{}, map[exportName][]report.Use{},
 		map[*surface.Symbol][]report.Use{}, map[*surface.Symbol][]report.Use{}, map[reach.Origin]map[*surface.Symbol]bool{},
 	}
 	modules := map[string][]*surface.Module{}
@@ -82,7 +81,7 @@ func (u *usage) walkPath(s *surface.Symbol, path []string, reference surface.Ref
 		at := slices.IndexFunc(s.Exports, func(e surface.Export) bool { return e.Name == name })
 		if at >= 0 {
 			s = s.Exports[at].Symbol
-		} else if name != u.relation.Language.Root || i > 0 {
+		} else if name != u.language.Root || i > 0 {
 			return
 		}
 	}
@@ -100,7 +99,7 @@ func (u *usage) reaching(target *surface.Symbol, starts map[*surface.Symbol][]re
 		from := reach.Origin{Symbol: start, Names: exports}
 		if u.reached[from] == nil {
 			u.reached[from] = map[*surface.Symbol]bool{}
-			reach.Mentioned(u.relation, from, u.reached[from])
+			reach.Mentioned(from, u.reached[from])
 		}
 		if u.reached[from][target] {
 			uses = append(uses, lines...)

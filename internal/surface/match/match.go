@@ -9,23 +9,11 @@ import (
 	"pkgdiff/internal/surface/relate"
 )
 
-// Standing says how a path is offered to programs.
-type Standing uint8
-
-// The standings, from the most public.
-const (
-	Advertised Standing = iota
-	// Deep is in a module that can be imported and is not advertised.
-	Deep
-	// Unlisted is left out of its module's list of public names.
-	Unlisted
-)
-
 // Declaration is an old and a new declaration that a program reaches by one path.
 type Declaration struct {
 	Old, New     *surface.Symbol
 	Path, Module string
-	Standing     Standing
+	Marks        Marks
 }
 
 // Fate says what became of a name.
@@ -57,8 +45,8 @@ type Name struct {
 type Result struct {
 	Declarations []Declaration
 	Changed      []Name
-	// Unlisted holds the unlisted names of advertised modules, which were not followed.
-	Unlisted []Declaration
+	// Later holds the names of a less public tier, which were not followed.
+	Later []Declaration
 }
 
 // Matcher matches within one relation, to which it adds each pair as partners.
@@ -77,7 +65,7 @@ func Join(path, name string) string {
 	return path + "." + name
 }
 
-// Names matches some roots and all the names within them. It goes breadth first, so that each is known by its shortest path.
+// Names matches some roots of one tier and all the names within them. It goes breadth first, so that each is known by its shortest path.
 func (m *Matcher) Names(queue []Declaration) (result Result) {
 	// The matches take the places of those that have left the queue.
 	kept := 0
@@ -93,8 +81,8 @@ func (m *Matcher) Names(queue []Declaration) (result Result) {
 			continue
 		}
 		for _, inner := range m.exports(d, &result) {
-			if d.Standing == Advertised && inner.Standing != Advertised {
-				result.Unlisted = append(result.Unlisted, inner)
+			if inner.Marks.Tier() > d.Marks.Tier() {
+				result.Later = append(result.Later, inner)
 			} else {
 				queue = append(queue, inner)
 			}
@@ -113,15 +101,12 @@ func ByName(s *surface.Symbol) map[string]surface.Export {
 	return exports
 }
 
-func (d Declaration) inner(old surface.Export, current *surface.Symbol) Declaration {
-	if old.Visibility == surface.Unlisted {
-		d.Standing = Unlisted
-	}
-	return Declaration{old.Symbol, current, Join(d.Path, old.Name), d.Module, d.Standing}
+func (m *Matcher) inner(d Declaration, old surface.Export, current *surface.Symbol) Declaration {
+	return Declaration{old.Symbol, current, Join(d.Path, old.Name), d.Module, d.Marks | m.exportMarks(old)}
 }
 
-func (r *Result) note(d Declaration, fate Fate, before, after surface.Export) {
-	r.Changed = append(r.Changed, Name{d.inner(before, after.Symbol), fate, d.Old, before, after})
+func (m *Matcher) note(r *Result, d Declaration, fate Fate, before, after surface.Export) {
+	r.Changed = append(r.Changed, Name{m.inner(d, before, after.Symbol), fate, d.Old, before, after})
 }
 
 // exports matches the names of one module or namespace.
@@ -148,12 +133,12 @@ func (m *Matcher) exports(d Declaration, result *Result) (inner []Declaration) {
 				continue
 			}
 		}
-		inner = append(inner, d.inner(old, current.Symbol))
+		inner = append(inner, m.inner(d, old, current.Symbol))
 		switch {
 		case old.Visibility == surface.Public && current.Visibility == surface.Unlisted:
-			result.note(d, Delisted, old, current)
+			m.note(result, d, Delisted, old, current)
 		case current.TypeOnly && !old.TypeOnly && old.Symbol.Value != nil:
-			result.note(d, TypeOnly, old, current)
+			m.note(result, d, TypeOnly, old, current)
 		}
 	}
 	return append(inner, m.leftovers(d, lost, gained, before, result)...)
@@ -193,19 +178,19 @@ func (m *Matcher) leftovers(d Declaration, lost, gained []surface.Export, before
 		switch {
 		case isRenamed:
 			taken[current.Name] = true
-			renamed = append(renamed, d.inner(old, current.Symbol))
-			result.note(d, Renamed, old, current)
+			renamed = append(renamed, m.inner(d, old, current.Symbol))
+			m.note(result, d, Renamed, old, current)
 		case open:
-			result.note(d, Unseen, old, current)
-		case d.Standing != Advertised && m.HasPartner(old.Symbol):
+			m.note(result, d, Unseen, old, current)
+		case d.Marks != 0 && m.HasPartner(old.Symbol):
 			// It only moved between files, behind the path that is advertised.
 		default:
-			result.note(d, Lost, old, current)
+			m.note(result, d, Lost, old, current)
 		}
 	}
 	for _, current := range gained {
 		if !taken[current.Name] {
-			result.note(d, Gained, surface.Export{Name: current.Name}, current)
+			m.note(result, d, Gained, surface.Export{Name: current.Name}, current)
 		}
 	}
 	return renamed

@@ -63,10 +63,7 @@ func (m Module) LostTypes() bool { return m.Old.Untyped != nil && m.New.Untyped 
 
 // Root pairs the two modules' own symbols. Where only one has declarations, the names in their code are compared.
 func (m Module) Root() Declaration {
-	root := Declaration{Old: m.Old.Root, New: m.New.Root, Path: m.Old.Name, Module: m.Old.Name}
-	if m.Old.Deep {
-		root.Standing = Deep
-	}
+	root := Declaration{Old: m.Old.Root, New: m.New.Root, Path: m.Old.Name, Module: m.Old.Name, Marks: ModuleMarks(m.Old)}
 	if m.Old.Main {
 		root.Path = ""
 	}

@@ -31,7 +31,7 @@ type extractor struct {
 func Extract(_ *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surface, error) {
 	language := &surface.Language{
 		Supertypes: map[string][]string{"Array": nil, "Map": nil, "integer": {"number"}, "Asset": nil, "Archive": {"Asset"}},
-		Boolean:    "boolean", Brackets: "<>", Arrow: ": ",
+		Boolean:    "boolean", FixedRoles: true, Brackets: "<>", Arrow: ": ",
 	}
 	x := &extractor{
 		surface: &surface.Surface{Language: language, Version: m.Version}, path: m.Path,

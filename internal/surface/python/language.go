@@ -80,6 +80,6 @@ func language() *surface.Language {
 		},
 		Protocols: []string{"Iterable", "AsyncIterable", "Awaitable", "os.PathLike"},
 		Nothing:   []string{"None"}, Void: "None", AnyObject: "object", TupleLists: map[string]string{"tuple": "tuple"},
-		Nominal: true, CatchAll: "__getattr__", Stars: true, Brackets: "[]", Arrow: " -> ",
+		Error: "BaseException", Nominal: true, CatchAll: "__getattr__", Stars: true, Brackets: "[]", Arrow: " -> ",
 	}
 }

@@ -1,9 +1,6 @@
 package reach
 
-import (
-	"pkgdiff/internal/surface"
-	"pkgdiff/internal/surface/relate"
-)
+import "pkgdiff/internal/surface"
 
 // Origin is a symbol to start from. With Names, the walk also takes the names that it holds.
 type Origin struct {
@@ -12,12 +9,14 @@ type Origin struct {
 }
 
 // Mentioned adds to a set every declaration that an origin's types lead to.
-func Mentioned(relation *relate.Relation, start Origin, reached map[*surface.Symbol]bool) {
+func Mentioned(start Origin, reached map[*surface.Symbol]bool) {
 	pending := []Origin{start}
 	opened := map[*surface.Symbol]bool{}
-	w := relate.Walker{Relation: relation, Visit: func(t *surface.Type, _ surface.Direction) {
-		pending = append(pending, Origin{t.Decl, t.Op == surface.Query || t.Decl.Kind == surface.Enum})
-	}}
+	visit := func(t *surface.Type) {
+		if t.Op == surface.Ref || t.Op == surface.Query {
+			pending = append(pending, Origin{t.Decl, t.Op == surface.Query || t.Decl.Kind == surface.Enum})
+		}
+	}
 	for len(pending) > 0 {
 		next := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
@@ -32,8 +31,8 @@ func Mentioned(relation *relate.Relation, start Origin, reached map[*surface.Sym
 		}
 		if !reached[s] {
 			reached[s] = true
-			w.Walk(s.Value, surface.Out)
-			w.Walk(s.Type, surface.Out)
+			s.Value.Each(visit)
+			s.Type.Each(visit)
 		}
 	}
 }

@@ -57,3 +57,11 @@ func (w *Work) Expect(declarations int) {
 
 // PastLimit reports whether the work for the two surfaces is used up.
 func (w *Work) PastLimit() bool { return w.overall < 0 }
+
+// Aside runs work that belongs to no one declaration, with an allowance of its own.
+func (w *Work) Aside(work func()) {
+	allowance, taken := w.allowance, w.taken
+	w.Begin()
+	work()
+	w.allowance, w.taken = allowance, taken
+}

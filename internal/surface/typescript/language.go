@@ -27,8 +27,13 @@ func language() *surface.Language {
 			"Error":               {"name", "message", "stack", "cause"},
 			"events.EventEmitter": strings.Fields("on once off emit addListener removeListener removeAllListeners prependListener prependOnceListener listeners"),
 		},
-		Variances:  variances(),
-		Unofficial: unofficial, Root: "default", Evaluate: evaluate, Opaque: isFilter,
+		Variances: variances(),
+		Selectors: map[string]surface.Selector{
+			"Partial": surface.MakesOptional, "Pick": surface.TakesMembers, "Omit": surface.KeepsWhole, "Required": surface.KeepsWhole,
+			"Readonly": surface.KeepsWhole, "NonNullable": surface.KeepsWhole, "NoInfer": surface.KeepsWhole,
+			"Exclude": surface.KeepsWhole, "Extract": surface.KeepsWhole,
+		},
+		Error: "Error", Unofficial: unofficial, Root: "default", Evaluate: evaluate, Opaque: isFilter,
 		Protocols: []string{"Iterable", "AsyncIterable", "ArrayLike", "PromiseLike", "ArrayBufferLike"},
 		Nothing:   []string{"null", "undefined"}, Absent: "undefined", Void: "undefined", Boolean: "boolean",
 		AnyObject: "object", AnyValue: "Object", AnyFunction: "Function", TupleLists: map[string]string{"": "Array", "readonly": "ReadonlyArray"},
@@ -37,7 +42,7 @@ func language() *surface.Language {
 }
 
 func unofficial(name string, ofClass bool) bool {
-	return ofClass && strings.HasPrefix(name, "_") || strings.HasSuffix(name, "_")
+	return len(name) > 1 && (ofClass && strings.HasPrefix(name, "_") || strings.HasSuffix(name, "_"))
 }
 
 func variances() map[string][]surface.Direction {

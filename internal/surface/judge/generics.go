@@ -1,0 +1,95 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+
+	"pkgdiff/internal/rule"
+	"pkgdiff/internal/surface"
+)
+
+// judgeTypeParameters is told which old parameters take their default when a program gives no type arguments.
+func (j *judge) judgeTypeParameters(at site, old, current []*surface.Symbol, takesDefault func(*surface.Symbol) bool) {
+	j.PairTypeParameters(old, current)
+	at = j.aboutTypes(at)
+	switch {
+	case len(current) < len(old):
+		j.report(at, rule.TypeParametersChanged, "takes fewer type arguments")
+	case withoutDefault(current) > withoutDefault(old) && j.Language.ExplicitTypeArguments:
+		j.report(at, rule.TypeParametersChanged, "needs more type arguments")
+	case len(current) > len(old):
+		j.report(at, rule.Added, "new type parameter")
+	}
+	for i := range min(len(old), len(current)) {
+		if current[i].Type != nil {
+			constraint := at
+			constraint.constraint = true
+			j.judgeType(constraint, cmp.Or(old[i].Type, surface.Named(surface.Unknown, "unknown")), current[i].Type, input)
+		}
+		j.judgeDefaultType(at, old[i], current[i], takesDefault)
+	}
+}
+
+func withoutDefault(parameters []*surface.Symbol) (count int) {
+	for _, parameter := range parameters {
+		if parameter.Value == nil {
+			count++
+		}
+	}
+	return count
+}
+
+func (j *judge) judgeDefaultType(at site, old, current *surface.Symbol, takesDefault func(*surface.Symbol) bool) {
+	if old.Value == nil || current.Value == nil || j.Identical(old.Value, current.Value) {
+		return
+	}
+	message := "the default of the type parameter " + current.Name + " changed"
+	becameUnknown := old.Value.Is(surface.Any) && current.Value.Is(surface.Unknown)
+	switch {
+	case becameUnknown && takesDefault(old):
+		j.report(at, rule.TypeParametersChanged, message+" to one that cannot be used unchecked")
+	case becameUnknown || min(j.Fits(old.Value, current.Value), j.Fits(current.Value, old.Value)) != surface.Yes:
+		j.report(at, rule.DefaultChanged, message)
+	}
+}
+
+// onlyInResult reports whether no argument of a call says what a type parameter is.
+func onlyInResult(s *surface.Signature, parameter *surface.Symbol) bool {
+	mentions := func(t *surface.Type) (found bool) {
+		t.Each(func(t *surface.Type) { found = found || t.Decl == parameter })
+		return found
+	}
+	return mentions(s.Result) && !slices.ContainsFunc(s.Parameters, func(p *surface.Symbol) bool {
+		return !p.Has(surface.Optional) && mentions(p.Value)
+	})
+}
+
+// judgeArguments judges two uses of one generic.
+func (j *judge) judgeArguments(at site, old, current *surface.Type, f flow) {
+	a, b := surface.Arguments(old), surface.Arguments(current)
+	at.local = local{writable: at.writable}
+	for i := range min(len(a), len(b)) {
+		if j.Identical(a[i], b[i]) {
+			continue
+		}
+		variance, known := j.graph.Variance(old, i)
+		switch {
+		case known:
+			j.judgeType(at, a[i], b[i], f.through(variance))
+		case old.Op == surface.Ref && old.Decl.Kind == surface.Alias:
+			j.judgeExpansions(at, old, b, f)
+			return
+		default:
+			j.judgeType(at, a[i], b[i], flow{surface.Both, f.either() | rule.NotRead, f.either() | rule.NotRead})
+		}
+	}
+}
+
+// judgeExpansions judges what an alias gives for the old arguments and for the new.
+// Both come from the old alias, whose own changes are reported where it is declared.
+func (j *judge) judgeExpansions(at site, old *surface.Type, arguments []*surface.Type, f flow) {
+	renewed := &surface.Type{Op: surface.Ref, Decl: old.Decl, Args: arguments}
+	j.once(at, judgement{Pair: surface.Pair{old.Decl, at.old}, op: surface.Operator}, f, func() {
+		j.judgeType(at, j.Unfold(old), j.Unfold(renewed), f)
+	})
+}

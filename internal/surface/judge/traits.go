@@ -1,0 +1,44 @@
+package judge
+
+import (
+	"slices"
+
+	"pkgdiff/internal/rule"
+	"pkgdiff/internal/surface"
+)
+
+// judgeTraits looks at the modifiers that declarations and members share.
+func (j *judge) judgeTraits(at site, old, current *surface.Symbol) {
+	gained := func(flag surface.Flags) bool { return !old.Has(flag) && current.Has(flag) }
+	built := at.with(at.whenBuilt)
+	if gained(surface.Deprecated) {
+		j.report(at, rule.Deprecated, "now deprecated")
+	}
+	if gained(surface.Protected) {
+		j.report(at, rule.AccessNarrowed, "now protected")
+	}
+	if gained(surface.Final) {
+		j.report(j.aboutTypes(built), rule.AccessNarrowed, "now final, so it cannot be extended")
+	}
+	if gained(surface.Abstract) && old.Kind == surface.Class {
+		j.report(built, rule.AccessNarrowed, "now abstract, so it cannot be constructed")
+	} else if gained(surface.Abstract) {
+		j.report(built, rule.AbstractAdded, "now abstract, so subclasses must implement it")
+	}
+	if gained(surface.Replaces) {
+		j.report(at, rule.ReplacesResource, "a change to it now replaces the resource")
+	}
+	if gained(surface.Secret) {
+		j.report(at, rule.SecretChanged, "now secret")
+	} else if old.Has(surface.Secret) && !current.Has(surface.Secret) {
+		j.report(at, rule.SecretChanged, "no longer secret")
+	}
+	if gained(surface.Plain) {
+		j.report(at, rule.InputNarrowed, "now takes only a plain value, and no output of another resource")
+	}
+	for _, alias := range old.Aliases {
+		if !slices.Contains(current.Aliases, alias) {
+			j.report(at, rule.AliasRemoved, "no longer answers to "+alias)
+		}
+	}
+}

@@ -1,0 +1,120 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pkgdiff/internal/rule"
+	"pkgdiff/internal/surface"
+)
+
+// variantKind groups the members of a union that programs treat alike: the values of one primitive, or objects.
+// It is "" for anything else.
+func (j *judge) variantKind(t *surface.Type) string {
+	switch {
+	case t.Is(surface.Literal):
+		return t.Args[0].Name
+	case t.Is(surface.Ref) && t.Decl.Kind == surface.EnumMember:
+		return "enum"
+	case t.IsNamed(surface.Operator, surface.Template):
+		return "string"
+	}
+	if flat := j.Flatten(t); flat != nil && !isCallable(flat) {
+		return "object"
+	}
+	return ""
+}
+
+// openedKind is the primitive that a type lets a set of literals grow into, as string and `string & {}` do.
+func openedKind(t *surface.Type) string {
+	if t.Is(surface.Intersection) {
+		t = t.Args[0]
+	}
+	if t.Is(surface.Primitive) {
+		return t.Name
+	}
+	return ""
+}
+
+// widening gives the caveat of an output that may now hold more, if it has one.
+func (j *judge) widening(at site, p parting) rule.Caveats {
+	if j.gainsOnlyVariants(p) {
+		return rule.NewVariant
+	}
+	// With no signature to go by, what is optional or stands alone is as likely to be an input.
+	mayBeInput := at.unreached && (at.old == at.owner || at.old != nil && at.old.Has(surface.Optional))
+	if mayBeInput && !slices.ContainsFunc(j.Alternatives(p.gained, surface.OpenAll), j.Language.IsNothing) {
+		return rule.OnlyRead
+	}
+	return 0
+}
+
+// gainsOnlyVariants reports whether a type was already a choice, and all that it gains is like what it had.
+func (j *judge) gainsOnlyVariants(p parting) bool {
+	if j.Fits(p.lost, p.new) == surface.No {
+		return false
+	}
+	had := map[string]int{}
+	for _, member := range j.Alternatives(p.old, surface.OpenAll) {
+		kind := j.variantKind(member)
+		if had[kind]++; kind == "object" && j.tagOf(member) != nil {
+			// One object with a tag is a choice of one.
+			had[kind]++
+		}
+	}
+	return !slices.ContainsFunc(j.Alternatives(p.gained, surface.OpenAll), func(member *surface.Type) bool {
+		kind := cmp.Or(j.variantKind(member), openedKind(member))
+		isLike := kind != "" && (had[kind] > 1 || had[kind] == 1 && kind != "object")
+		return !isLike && j.Fits(member, p.old) == surface.No
+	})
+}
+
+// tagOf is the member by whose one value programs tell an object from others, or nil.
+func (j *judge) tagOf(t *surface.Type) *surface.Symbol {
+	flat := j.Flatten(t)
+	if flat == nil {
+		return nil
+	}
+	for _, member := range flat.Members {
+		if value := j.Resolve(member.Value); value.Is(surface.Literal) && !member.Has(surface.Optional) && isText(value) {
+			return member
+		}
+	}
+	return nil
+}
+
+func isText(literal *surface.Type) bool {
+	return strings.HasPrefix(literal.Name, `"`) || strings.HasPrefix(literal.Name, "'")
+}
+
+// lostValues gives the literals and tags that an output's union no longer has, or nil.
+func (j *judge) lostValues(p parting) *surface.Type {
+	var gone []*surface.Type
+	remaining := j.Alternatives(p.new, surface.OpenAll)
+	for _, member := range j.Alternatives(p.lost, surface.OpenAll) {
+		isValue := member.Is(surface.Literal) && (isText(member) || strings.ContainsAny(member.Name, "0123456789"))
+		if isValue && j.Fits(member, p.new) == surface.No {
+			gone = append(gone, member)
+		} else if tag := j.tagOf(member); tag != nil && j.Fits(member, p.new) == surface.No && j.lostTag(tag, remaining) {
+			gone = append(gone, member)
+		}
+	}
+	if len(gone) == 0 {
+		return nil
+	}
+	return surface.UnionOf(gone...)
+}
+
+// lostTag reports whether the remaining objects have a tag of that name, and none has its value.
+func (j *judge) lostTag(tag *surface.Symbol, remaining []*surface.Type) (lost bool) {
+	for _, other := range remaining {
+		if flat := j.Flatten(other); flat != nil && flat.ByName[tag.Name] != nil {
+			if j.Fits(tag.Value, flat.ByName[tag.Name].Value) != surface.No {
+				return false
+			}
+			lost = true
+		}
+	}
+	return lost
+}

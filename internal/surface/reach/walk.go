@@ -1,0 +1,253 @@
+package reach
+
+import (
+	"cmp"
+	"strings"
+
+	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/match"
+	"pkgdiff/internal/surface/relate"
+)
+
+// walker adds the mentions in one declaration after another.
+type walker struct {
+	*Graph
+	pending []*node
+	// from is the declaration being walked, and trail the members and parameters that lead into it.
+	from  *node
+	trail []string
+}
+
+// arrive records a mention, and queues a node that is new.
+func (w *walker) arrive(key nodeKey, m mention) {
+	n := w.nodes[key]
+	if n == nil {
+		n = &node{nodeKey: key}
+		if root := w.named[key.symbol]; root != nil {
+			n.path, n.module = cmp.Or(root.Path, key.symbol.Name), root.Module
+		} else {
+			n.path, n.module = match.Join(w.from.path, strings.Join(w.trail, ".")), w.from.module
+		}
+		w.nodes[key], w.pending = n, append(w.pending, n)
+	}
+	if last := len(n.sources) - 1; last < 0 || n.sources[last] != m {
+		n.sources = append(n.sources, m)
+	}
+}
+
+func (w *walker) expand(n *node) {
+	w.from = n
+	s, own := n.symbol, mention{from: n, traits: same}
+	switch {
+	case n.value && s.Kind == surface.Class:
+		w.class(s, own)
+	case n.value:
+		w.walk(relate.ValueOf(&surface.Type{Op: surface.Query, Decl: s}), n.way, own)
+	case isClass(s) && n.way == surface.In:
+		// A program that hands over an instance has one, and reads its members.
+		w.arrive(nodeKey{s, false, surface.Out}, mention{from: n, traits: circular})
+	case s.Kind == surface.TypeParameter && n.way == surface.Out:
+		own.traits |= circular
+		w.walk(s.Type, n.way, own)
+	default:
+		w.walk(s.Type, n.way, own)
+	}
+}
+
+// class walks a class's static side, and makes its instances the result of its constructor.
+func (w *walker) class(s *surface.Symbol, m mention) {
+	if s.Value.Is(surface.Object) {
+		static := *s.Value.Shape
+		static.Calls, static.Constructs = nil, nil
+		w.shape(&static, surface.Out, m)
+	}
+	m.traits, m.call = 0, &call{}
+	taken := m
+	if w.isError(s) {
+		taken.weak = MadeByPackage
+	}
+	for _, constructor := range w.constructors(s) {
+		w.parameters(constructor, surface.In, taken)
+	}
+	w.arrive(nodeKey{s, false, surface.Out}, m)
+}
+
+func (w *walker) walk(t *surface.Type, d surface.Direction, m mention) {
+	switch {
+	case t == nil:
+	case t.Op == surface.Ref || t.Op == surface.Query:
+		w.reference(t.Decl, t.Op == surface.Query, d, m)
+		w.arguments(t, d, m)
+	case t.Op == surface.External:
+		w.external(t, d, m)
+	case t.Op == surface.Operator:
+		w.operator(t, d, m)
+	case t.Op == surface.Object:
+		w.shape(t.Shape, d, m)
+	default:
+		if t.Op == surface.Tuple {
+			m = m.inside()
+		}
+		for _, arg := range t.Args {
+			w.walk(arg, d, m)
+		}
+	}
+}
+
+// inside is the mention of a part of a value.
+func (m mention) inside() mention {
+	m.traits &^= same | argument | partial
+	return m
+}
+
+func (m mention) weakened(reason Reason) mention {
+	m.weak = cmp.Or(m.weak, reason)
+	return m
+}
+
+func (w *walker) reference(decl *surface.Symbol, value bool, d surface.Direction, m mention) {
+	for _, way := range [...]surface.Direction{surface.In, surface.Out} {
+		if d&way != 0 {
+			w.arrive(nodeKey{decl, value, way}, m)
+		}
+	}
+}
+
+func (w *walker) arguments(t *surface.Type, d surface.Direction, m mention) {
+	if t.Op != surface.Ref || t.Decl.Kind != surface.Alias {
+		m = m.inside()
+	} else if w.makesOptional(t.Decl) {
+		m.traits |= partial
+	}
+	for i, arg := range t.Args {
+		switch variance, known := w.Variance(t, i); {
+		case known:
+			w.walk(arg, d.Through(variance), m)
+		case t.Op == surface.External:
+			w.walk(arg, surface.Both, m.weakened(NotRead))
+		default:
+			w.walk(arg, surface.Both, m.weakened(OnlyRead))
+		}
+	}
+}
+
+func (w *walker) external(t *surface.Type, d surface.Direction, m mention) {
+	switch w.relation.Language.Selectors[t.Name] {
+	case surface.MakesOptional:
+		m.traits |= partial
+		fallthrough
+	case surface.KeepsWhole:
+		if len(t.Args) > 0 {
+			w.walk(t.Args[0], d, m)
+		}
+	case surface.TakesMembers:
+		if len(t.Args) == 2 {
+			w.selection(t.Args[0], t.Args[1], d, m)
+		}
+	default:
+		w.arguments(t, d, m)
+	}
+}
+
+func (w *walker) operator(t *surface.Type, d surface.Direction, m mention) {
+	switch t.Name {
+	case surface.KeyOf, surface.Infer:
+		// Keys carry no values.
+	case surface.Index:
+		w.selection(t.Args[0], t.Args[1], d, m.inside())
+	case surface.Conditional:
+		w.walk(t.Args[2], d, m)
+		w.walk(t.Args[3], d, m)
+	case surface.Mapped:
+		if isOptionalMapping(t) {
+			m.traits |= partial
+		}
+		if value := t.Args[1]; value.IsNamed(surface.Operator, surface.Index) && value.Args[1] != nil && value.Args[1].Decl == t.Decl {
+			// It copies each member as it is.
+			w.walk(value.Args[0], d, m)
+		} else {
+			w.walk(value, d, m.inside())
+		}
+	case surface.This:
+		m.traits |= circular
+		w.walk(t.Args[0], d, m)
+	default:
+		for _, arg := range t.Args {
+			w.walk(arg, d, m.inside())
+		}
+	}
+}
+
+// selection walks the members that some keys pick from an object. The object itself is only read.
+func (w *walker) selection(object, keys *surface.Type, d surface.Direction, m mention) {
+	w.walk(object, d, m.inside().weakened(OnlyRead))
+	if object.Is(surface.Ref) && len(object.Args) > 0 {
+		// With its arguments filled in, a member would be a copy that nothing else knows.
+		object = &surface.Type{Op: surface.Ref, Decl: object.Decl}
+	}
+	w.relation.Begin()
+	flat := w.relation.Flatten(object)
+	if flat == nil {
+		return
+	}
+	for _, key := range w.relation.Alternatives(keys, surface.OpenAll) {
+		members := flat.Members
+		if key.Is(surface.Literal) {
+			members = []*surface.Symbol{flat.ByName[strings.Trim(key.Name, `"`)]}
+		}
+		for _, member := range members {
+			if member != nil && !w.relation.Spend() {
+				w.reference(member, true, d, m.inside())
+			}
+		}
+	}
+}
+
+func (w *walker) shape(shape *surface.Shape, d surface.Direction, m mention) {
+	if shape.Class {
+		d = surface.Out
+	}
+	for _, base := range shape.Bases {
+		w.walk(base, d, m)
+	}
+	for _, member := range shape.Members {
+		if !match.IsInternal(w.relation.Language, member, shape.Class) {
+			w.trail = append(w.trail, member.Name)
+			w.walk(member.Value, d.Of(member, false), m.inside())
+			w.trail = w.trail[:len(w.trail)-1]
+		}
+	}
+	w.signatures(shape.Calls, d, m.inside())
+	w.signatures(shape.Constructs, d, m.inside())
+}
+
+func (w *walker) signatures(overloads []*surface.Signature, d surface.Direction, m mention) {
+	if len(overloads) > 0 && d&surface.Out != 0 {
+		m.call = &call{outer: m.call}
+		if len(w.trail) == 0 {
+			m.call.first = firstParameter(overloads)
+		}
+	}
+	for _, signature := range overloads {
+		if signature.Flags&surface.Internal == 0 {
+			w.parameters(signature, d.Flipped(), m)
+			w.walk(signature.Result, d, m)
+		}
+	}
+}
+
+func (w *walker) parameters(signature *surface.Signature, d surface.Direction, m mention) {
+	m.traits |= argument
+	for _, parameter := range signature.Parameters {
+		w.trail = append(w.trail, parameter.Name)
+		w.walk(parameter.Value, d, m)
+		w.trail = w.trail[:len(w.trail)-1]
+	}
+}
+
+func firstParameter(overloads []*surface.Signature) string {
+	if len(overloads) == 0 || len(overloads[0].Parameters) == 0 {
+		return ""
+	}
+	return overloads[0].Parameters[0].Name
+}
