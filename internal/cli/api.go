@@ -54,7 +54,6 @@ func (a *app) api(ctx context.Context, args []string, pair pairFlags, flags gate
 		return err
 	}
 	defer source.Close(old, current)
-	a.expectSurfaces(old.Tree.Size() + current.Tree.Size())
 	r, err := compare.Pair(ctx, old, current, options)
 	if err != nil {
 		return err
@@ -65,5 +64,5 @@ func (a *app) api(ctx context.Context, args []string, pair pairFlags, flags gate
 	if policy != nil {
 		a.judge(policy, r)
 	}
-	return a.show(ctx, r, render.Options{})
+	return a.showReport(ctx, r, options.Contents, render.Options{})
 }

@@ -67,7 +67,7 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags) error {
 		}
 		policy.JudgeBatch(batch, a.Now())
 		a.exitWith(batch.OK, batch.Verdict)
-		return a.show(ctx, batch, render.Options{})
+		return a.showReport(ctx, batch, options.Contents, render.Options{})
 	case len(args) == 1 && !source.NamesEcosystem(args):
 		r, err = checker.Artifact(ctx, args[0])
 	case f.against != "":
@@ -84,5 +84,5 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags) error {
 		return err
 	}
 	a.judge(policy, r)
-	return a.show(ctx, r, render.Options{})
+	return a.showReport(ctx, r, options.Contents, render.Options{})
 }

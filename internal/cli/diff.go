@@ -21,7 +21,7 @@ type diffFlags struct {
 }
 
 func (a *app) diffCommand() *cobra.Command {
-	f := &diffFlags{options: compare.Options{Files: true, Signals: true}}
+	f := &diffFlags{options: compare.Options{Files: true, Signals: true, Contents: &compare.Contents{}}}
 	command := &cobra.Command{
 		Use:   "diff PAIR [-- PATH...]",
 		Short: "Show the manifest changes, signals, stats and diffs of two releases",
@@ -102,7 +102,7 @@ func (a *app) diff(command *cobra.Command, args []string, f *diffFlags) error {
 	if a.shared.format == render.Patch || a.shared.format == render.Text && f.view() >= render.Numstat {
 		a.warn(r)
 	}
-	return a.show(command.Context(), r, render.Options{View: f.view()})
+	return a.showReport(command.Context(), r, f.options.Contents, render.Options{View: f.view()})
 }
 
 // warn tells of what a patch or a list of names has no place for.

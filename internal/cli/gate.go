@@ -29,7 +29,7 @@ func (f *gateFlags) register(flags *pflag.FlagSet) {
 
 // analyses asks for all of them, with the user's code read if --used-by names it.
 func (f *gateFlags) analyses(ctx context.Context) (options compare.Options, err error) {
-	options = compare.Options{Files: true, Signals: true, Surface: true}
+	options = compare.Options{Files: true, Signals: true, Surface: true, Contents: &compare.Contents{}}
 	options.Diff.Context = defaultContext
 	options.UsedBy, err = usage.Read(ctx, f.usedBy)
 	return options, err

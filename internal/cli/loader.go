@@ -12,7 +12,7 @@ import (
 	"pkgdiff/internal/source"
 )
 
-// loader checks the shared flags, the format against those that a command has beside text and json.
+// loader checks the shared flags, and makes a loader from them. formats are those that the command has beside text and json.
 func (a *app) loader(formats ...string) (*source.Loader, error) {
 	f := a.shared
 	maxSize, sizeErr := bytesize.Parse(f.maxSize)

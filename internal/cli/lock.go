@@ -29,7 +29,8 @@ func findMoves(ctx context.Context, args []string, base string) (moves []upgrade
 	switch {
 	case base != "":
 		var read []string
-		if moves, read, err = upgrade.SinceBase(ctx, base, args); len(read) == 0 {
+		moves, read, err = upgrade.SinceBase(ctx, base, args)
+		if len(read) == 0 {
 			notes = []string{"no lockfile differs from " + base}
 		}
 	case len(args) == 2:
@@ -58,7 +59,11 @@ func (a *app) lock(ctx context.Context, args []string, base string, flags gateFl
 	if err != nil {
 		return err
 	}
-	reviewer := &upgrade.Reviewer{Loader: loader, Options: options, KeepFiles: a.shared.format == render.HTML, Progress: a.status.Count}
+	if a.shared.format != render.HTML {
+		// No other format shows hunks here, so each package can be closed once it is compared.
+		options.Contents = nil
+	}
+	reviewer := &upgrade.Reviewer{Loader: loader, Options: options, Progress: a.status.Count}
 	defer reviewer.Close()
 	batch, err := reviewer.Review(ctx, moves)
 	if err != nil {
@@ -68,5 +73,5 @@ func (a *app) lock(ctx context.Context, args []string, base string, flags gateFl
 	policy.JudgeBatch(batch, a.Now())
 	upgrade.Sort(batch)
 	a.exitWith(batch.OK, batch.Verdict)
-	return a.show(ctx, batch, render.Options{})
+	return a.showReport(ctx, batch, options.Contents, render.Options{})
 }

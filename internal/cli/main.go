@@ -4,7 +4,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -38,11 +37,6 @@ type Process struct {
 
 // Main runs the command line of this process, and returns its exit code.
 func Main(version string) int {
-	if len(os.Args) == 2 && os.Args[1] == "--version" {
-		// Setting up signals and commands would take longer than the answer.
-		fmt.Println("pkgdiff", buildVersion(version))
-		return exitDone
-	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second interrupt ends the process at once.
@@ -75,7 +69,10 @@ type app struct {
 // Run runs one command line.
 func Run(ctx context.Context, process Process) int {
 	a := &app{Process: process, setup: registry.Setup{Environ: process.Environ, WorkDir: process.WorkDir}}
-	a.status = &terminal.Status{Out: process.Stderr, Live: terminal.Width(process.Stderr) > 0 && a.setup.Getenv("TERM") != "dumb"}
+	a.status = &terminal.Status{Out: process.Stderr}
+	if !a.dumbTerminal() {
+		a.status.Width = terminal.Width(process.Stderr)
+	}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, process.Args...))
 	root.SetOut(process.Stdout)

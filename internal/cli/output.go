@@ -23,21 +23,34 @@ func (a *app) checkOutput(formats ...string) error {
 	)
 }
 
-// show renders a result to where the flags say.
+func (a *app) dumbTerminal() bool { return a.setup.Getenv("TERM") == "dumb" }
+
+func (a *app) usesColor(onTerminal bool) bool {
+	if a.shared.color != "auto" {
+		return a.shared.color == "always"
+	}
+	return onTerminal && a.setup.Getenv("NO_COLOR") == "" && !a.dumbTerminal()
+}
+
+// show renders a result that lists no changed files.
 func (a *app) show(ctx context.Context, result any, options render.Options) error {
+	return a.showReport(ctx, result, &compare.Contents{}, options)
+}
+
+// showReport renders a result to where the flags say, and takes the hunks of its files from contents.
+func (a *app) showReport(ctx context.Context, result any, contents render.Contents, options render.Options) error {
 	f := a.shared
 	options.Format, options.All, options.Version = f.format, f.all, a.Version
 	if f.output == "" {
 		options.Width = terminal.Width(a.Stdout)
 	}
-	options.Color = f.color == "always" ||
-		f.color == "auto" && options.Width > 0 && a.setup.Getenv("NO_COLOR") == "" && a.setup.Getenv("TERM") != "dumb"
+	options.Color = a.usesColor(options.Width > 0)
 	if f.format == render.GitHub || f.format == render.SARIF {
 		for _, r := range reportsIn(result) {
 			compare.Place(r, a.WorkDir)
 		}
 	}
-	return a.emit(ctx, f.format == render.Text, func(w io.Writer) error { return render.Write(w, result, options) })
+	return a.emit(ctx, f.format == render.Text, func(w io.Writer) error { return render.Write(w, result, contents, options) })
 }
 
 func reportsIn(result any) []*report.Report {
@@ -52,7 +65,7 @@ func (a *app) emit(ctx context.Context, page bool, write func(io.Writer) error) 
 	switch {
 	case a.shared.output != "" && a.shared.output != "-":
 		return terminal.ToFile(ctx, a.shared.output, write)
-	case page && !a.shared.noPager && terminal.Width(a.Stdout) > 0 && a.setup.Getenv("TERM") != "dumb":
+	case page && !a.shared.noPager && terminal.Width(a.Stdout) > 0 && !a.dumbTerminal():
 		return terminal.ToPager(ctx, cmp.Or(a.setup.Getenv("PKGDIFF_PAGER", "PAGER"), "less"), a.Environ, a.Stdout, write)
 	}
 	return terminal.ToStream(ctx, a.Stdout, write)

@@ -11,7 +11,7 @@ import (
 	"pkgdiff/internal/source"
 )
 
-// Checker makes the reports that a gate judges. They read from its artifacts until it is closed.
+// Checker makes the reports that a gate judges. It keeps their artifacts open until it is closed.
 type Checker struct {
 	Loader  *source.Loader
 	Options Options

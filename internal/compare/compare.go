@@ -25,9 +25,11 @@ type Options struct {
 	UsedBy  *usage.Project
 	Diff    diff.Options
 	Filter  diff.Filter
+	// Contents, if set, is told where the listed files are, for a renderer that shows their hunks.
+	Contents *Contents
 }
 
-// Pair compares two artifacts. The report reads from them until it is rendered.
+// Pair compares two artifacts.
 // With no old artifact, everything in the new one counts as gained.
 func Pair(ctx context.Context, old, current *source.Artifact, options Options) (*report.Report, error) {
 	return parallel.Abandon(ctx, func() (*report.Report, error) { return analyse(ctx, old, current, options) })

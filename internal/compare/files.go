@@ -91,17 +91,22 @@ func diffOptions(r *report.Report, old, current *source.Artifact, options diff.O
 	return options
 }
 
-func listFiles(r *report.Report, files []report.File, options Options) {
+func listFiles(r *report.Report, files []diff.File, options Options) {
+	// Contents knows a file by its address, so the list must never grow past this capacity.
 	r.Files = make([]report.File, 0, len(files))
 	onlySpace := 0
-	for _, file := range files {
+	for i := range files {
+		file := &files[i]
 		switch {
 		case !options.Filter.Selects(file.Path, file.OldPath):
 			r.Summary.Filtered++
 		case options.Diff.IgnoreSpace && file.Status == report.Modified && !file.Binary && file.Added+file.Deleted == 0 && file.OldMode == file.NewMode:
 			onlySpace++
 		default:
-			r.Files = append(r.Files, file)
+			r.Files = append(r.Files, file.File)
+			if options.Contents != nil {
+				options.Contents.byFile.Store(&r.Files[len(r.Files)-1], file)
+			}
 			r.Summary.Added += file.Added
 			r.Summary.Deleted += file.Deleted
 		}

@@ -13,15 +13,24 @@ import (
 	"pkgdiff/internal/report"
 )
 
+// File is a changed file as a report lists it, with the means to read it while its trees are open.
+type File struct {
+	report.File
+	Change Change
+	// Hunks is nil if the file has no changed text.
+	Hunks func() ([]report.Hunk, error)
+}
+
 // Describe counts the changed lines of each file. It hands each text to inspect,
 // on several goroutines, so that another analysis need not load and diff it again.
 // The text is good only during that call.
-func Describe(ctx context.Context, changes []Change, options Options, inspect func(i int, text *Text)) ([]report.File, error) {
-	files := make([]report.File, len(changes))
+func Describe(ctx context.Context, changes []Change, options Options, inspect func(i int, text *Text)) ([]File, error) {
+	files := make([]File, len(changes))
 	// Starting with the largest keeps one core from finishing alone.
 	order := make([]int, len(changes))
 	for i := range order {
-		order[i], files[i] = i, outline(changes[i])
+		order[i] = i
+		files[i] = File{File: outline(changes[i]), Change: changes[i]}
 	}
 	size := func(i int) int64 { return files[i].OldSize + files[i].NewSize }
 	var total int64
@@ -43,7 +52,7 @@ func Describe(ctx context.Context, changes []Change, options Options, inspect fu
 		if stays {
 			own = &buffers{}
 		}
-		text, shown, err := describe(&files[i], changes[i], options, own)
+		text, shown, err := describe(&files[i].File, changes[i], options, own)
 		if err != nil {
 			return err
 		}
@@ -61,10 +70,10 @@ func Describe(ctx context.Context, changes []Change, options Options, inspect fu
 func outline(change Change) report.File {
 	file := report.File{Path: change.Path(), Status: report.Modified, SameContent: change.SameContent}
 	if old := change.Old; old != nil {
-		file.Old, file.OldPath, file.OldSize, file.OldMode = old, old.Path, old.Size, old.Mode
+		file.OldPath, file.OldSize, file.OldMode = old.Path, old.Size, old.Mode
 	}
 	if current := change.New; current != nil {
-		file.New, file.NewSize, file.NewMode = current, current.Size, current.Mode
+		file.NewSize, file.NewMode = current.Size, current.Mode
 	}
 	switch {
 	case change.Old == nil:
@@ -74,14 +83,14 @@ func outline(change Change) report.File {
 	case change.Old.Path != change.New.Path:
 		file.Status, file.Similarity = report.Renamed, change.Similarity
 	}
-	file.Hunks = func() ([]report.Hunk, error) { return nil, nil }
 	return file
 }
 
 // describe fills a file's counts, and gives its text with the edits to show, or nil if it has none.
 func describe(file *report.File, change Change, options Options, space *buffers) (text *Text, shown []linediff.Edit, err error) {
 	sides, err := space.read(change, smallFile)
-	if file.Binary = isBinary(change, sides); err != nil || file.Binary || change.SameContent {
+	file.Binary = isBinary(change, sides)
+	if err != nil || file.Binary || change.SameContent {
 		return nil, nil, err
 	}
 	if max(file.OldSize, file.NewSize) > archive.MaxTextSize {

@@ -18,7 +18,7 @@ type Edit struct {
 	NewStart, NewEnd int32
 }
 
-// Text is data cut into items: lines, or the words of a line.
+// Text is data cut into items: lines, or the phrases of a minified file.
 type Text struct {
 	Data []byte
 	// Starts holds the offset of each item, and then len(Data).

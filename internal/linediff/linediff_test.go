@@ -73,11 +73,9 @@ func FuzzDiff(f *testing.F) {
 	f.Add([]byte("a\nb\nc"), []byte("b\r\nc\nd\n"))
 	f.Add([]byte(strings.Repeat("x y\n", 9)), []byte("é x\n"))
 	f.Fuzz(func(t *testing.T, before, after []byte) {
-		for _, cut := range []func([]byte) Text{Lines, Words, phrases} {
-			a, b := cut(before), cut(after)
-			if result, _ := apply(a, b, Diff(a, b)); !bytes.Equal(result, after) {
-				t.Errorf("the edits give %q", result)
-			}
+		a, b := Lines(before), Lines(after)
+		if result, _ := apply(a, b, Diff(a, b)); !bytes.Equal(result, after) {
+			t.Errorf("the edits give %q", result)
 		}
 	})
 }

@@ -11,12 +11,17 @@ import (
 const (
 	// stretchContext is the bytes shown on each side of a stretch.
 	stretchContext = 40
-	// maxHighlighted bounds the block in which words are matched.
-	maxHighlighted = 16 << 10
+	// maxHighlighted and maxHighlightedLines bound the block in which words are matched.
+	maxHighlightedLines = 200
+	maxHighlighted      = 16 << 10
 )
 
 // extent is the bytes [from, to) of a text.
 type extent struct{ from, to int }
+
+func (e extent) size() int { return e.to - e.from }
+
+func (e extent) of(text []byte) []byte { return text[e.from:e.to] }
 
 func takeRun(lines []report.Line, mark byte) (run, rest []report.Line) {
 	n := 0
@@ -37,23 +42,9 @@ func joinLines(lines []report.Line) []byte {
 	return joined
 }
 
-// changedWords lists the differing extents of two texts, in pairs.
-func changedWords(before, after []byte) [][2]extent {
-	head, tail := linediff.CommonEnds(before, after)
-	old, current := linediff.Words(before[head:len(before)-tail]), linediff.Words(after[head:len(after)-tail])
-	edits := linediff.Diff(old, current)
-	pairs := make([][2]extent, len(edits))
-	for i, edit := range edits {
-		a := extent{head + int(old.Starts[edit.OldStart]), head + int(old.Starts[edit.OldEnd])}
-		b := extent{head + int(current.Starts[edit.NewStart]), head + int(current.Starts[edit.NewEnd])}
-		pairs[i] = [2]extent{a, b}
-	}
-	return pairs
-}
-
 // highlights gives the changed words of each line, unless the sides have too little in common for that to help.
 func highlights(deleted, added []report.Line) (marks [2][][]extent) {
-	if len(deleted) == 0 || len(added) == 0 || len(deleted)+len(added) > 200 {
+	if len(deleted) == 0 || len(added) == 0 || len(deleted)+len(added) > maxHighlightedLines {
 		return marks
 	}
 	before, after := joinLines(deleted), joinLines(added)
@@ -62,7 +53,7 @@ func highlights(deleted, added []report.Line) (marks [2][][]extent) {
 	}
 	pairs, kept := changedWords(before, after), len(before)
 	for _, pair := range pairs {
-		kept -= pair[0].to - pair[0].from
+		kept -= pair[0].size()
 	}
 	if kept*2 < min(len(before), len(after)) {
 		return marks
@@ -73,7 +64,7 @@ func highlights(deleted, added []report.Line) (marks [2][][]extent) {
 		for i, line := range lines {
 			for _, pair := range pairs {
 				word := extent{max(pair[side].from-start, 0), min(pair[side].to-start, len(line.Text))}
-				if word.from < word.to && word.to-word.from < len(line.Text)-1 {
+				if word.size() > 0 && word.size() < len(line.Text)-1 {
 					marks[side][i] = append(marks[side][i], word)
 				}
 			}
@@ -83,7 +74,7 @@ func highlights(deleted, added []report.Line) (marks [2][][]extent) {
 	return marks
 }
 
-// stretch is one side of some nearby changes, with their context.
+// stretch is the part of a very long line that is shown: some changes close together, and a little context.
 type stretch struct {
 	shown extent
 	words []extent
@@ -110,7 +101,7 @@ func findStretches(deleted, added []report.Line) (sides [2][]byte, all [][2]stre
 	}
 	shown := 0
 	for _, pair := range all {
-		shown += pair[1].shown.to - pair[1].shown.from
+		shown += pair[1].shown.size()
 	}
 	if shown >= len(sides[1]) {
 		return sides, nil

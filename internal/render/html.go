@@ -28,7 +28,7 @@ var (
 
 // writeHTML writes the page's code and then its data. A package's text is only ever JSON,
 // which the script puts into text nodes; the policy allows no other script and no request.
-func writeHTML(out *bufio.Writer, batch *report.Batch) error {
+func writeHTML(out *bufio.Writer, batch *report.Batch, contents Contents) error {
 	script := syntaxScript + pageScript
 	allow := func(code string) string {
 		sum := sha256.Sum256([]byte(code))
@@ -48,7 +48,7 @@ func writeHTML(out *bufio.Writer, batch *report.Batch) error {
 		return err
 	}
 	err := inOrder(out, files, func(out *bufio.Writer, file *report.File) error {
-		hunks, err := file.Hunks()
+		hunks, err := contents.Hunks(file)
 		if err != nil {
 			return err
 		}
@@ -96,7 +96,8 @@ func pageIndex(batch *report.Batch) (index object, files []*report.File) {
 			})
 			files = append(files, file)
 		}
-		entry["files"], packages = listed, append(packages, entry)
+		entry["files"] = listed
+		packages = append(packages, entry)
 	}
 	index = object{"packages": packages, "verdict": pageVerdict(batch.OK, batch.Verdict), "notes": safeLines(batch.Notes...)}
 	switch {
@@ -167,7 +168,8 @@ func pageRows(hunks []report.Hunk) [][]any {
 func pageRow(mark byte, old, current int, text []byte, words []extent) []any {
 	cells, at := []any{string(mark), old, current}, 0
 	for _, word := range words {
-		cells, at = append(cells, string(safetext.Append(nil, text[at:word.from])), string(safetext.Append(nil, text[word.from:word.to]))), word.to
+		cells = append(cells, string(safetext.Append(nil, text[at:word.from])), string(safetext.Append(nil, word.of(text))))
+		at = word.to
 	}
 	return append(cells, string(safetext.Append(nil, bytes.TrimSuffix(text[at:], []byte("\n")))))
 }

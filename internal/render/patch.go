@@ -10,7 +10,7 @@ import (
 )
 
 // writePatch writes git's format, with nothing folded or escaped.
-func writePatch(out *bufio.Writer, r *report.Report) error {
+func writePatch(out *bufio.Writer, r *report.Report, contents Contents) error {
 	// git apply works in order, and a path must be free before something else takes it.
 	var files []*report.File
 	for _, deleted := range []bool{true, false} {
@@ -20,10 +20,10 @@ func writePatch(out *bufio.Writer, r *report.Report) error {
 			}
 		}
 	}
-	return inOrder(out, files, patchFile)
+	return inOrder(out, files, func(out *bufio.Writer, file *report.File) error { return patchFile(out, file, contents) })
 }
 
-func patchFile(out *bufio.Writer, file *report.File) error {
+func patchFile(out *bufio.Writer, file *report.File, contents Contents) error {
 	oldName, newName := quotePath("a/"+cmp.Or(file.OldPath, file.Path), true), quotePath("b/"+file.Path, true)
 	fmt.Fprintf(out, "diff --git %s %s\n", oldName, newName)
 	switch {
@@ -40,9 +40,9 @@ func patchFile(out *bufio.Writer, file *report.File) error {
 		fmt.Fprintf(out, "similarity index %d%%\nrename from %s\nrename to %s\n", file.Similarity, quotePath(file.OldPath, true), quotePath(file.Path, true))
 	}
 	if file.Binary && !file.SameContent {
-		return patchBinary(out, file)
+		return patchBinary(out, file, contents)
 	}
-	hunks, err := file.Hunks()
+	hunks, err := contents.Hunks(file)
 	if len(hunks) > 0 {
 		fmt.Fprintf(out, "--- %s\n+++ %s\n", endName(oldName), endName(newName))
 	}

@@ -14,9 +14,16 @@ import (
 	"pkgdiff/internal/report"
 )
 
-func patchBinary(out *bufio.Writer, file *report.File) error {
-	oldID, errOld := blobID(file.Old, file.OldSize)
-	newID, errNew := blobID(file.New, file.NewSize)
+func patchBinary(out *bufio.Writer, file *report.File, contents Contents) error {
+	absent := strings.Repeat("0", 2*sha1.Size)
+	oldID, newID := absent, absent
+	var errOld, errNew error
+	if file.Status != report.Added {
+		oldID, errOld = blobID(file.OldSize, func(w io.Writer) error { return contents.CopyOld(w, file) })
+	}
+	if file.Status != report.Deleted {
+		newID, errNew = blobID(file.NewSize, func(w io.Writer) error { return contents.CopyNew(w, file) })
+	}
 	if err := cmp.Or(errOld, errNew); err != nil {
 		return err
 	}
@@ -26,31 +33,19 @@ func patchBinary(out *bufio.Writer, file *report.File) error {
 	if err != nil {
 		return err
 	}
-	err = cmp.Or(copyContent(deflated, file.New), deflated.Close())
+	if file.Status != report.Deleted {
+		err = contents.CopyNew(deflated, file)
+	}
+	err = cmp.Or(err, deflated.Close())
 	lines.flush()
 	return cmp.Or(err, out.WriteByte('\n'))
 }
 
-func copyContent(w io.Writer, content report.Content) error {
-	if content == nil {
-		return nil
-	}
-	reader, err := content.Open()
-	if err != nil {
-		return err
-	}
-	defer reader.Close()
-	_, err = io.Copy(w, reader)
-	return err
-}
-
-func blobID(content report.Content, size int64) (string, error) {
-	if content == nil {
-		return strings.Repeat("0", 2*sha1.Size), nil
-	}
+// blobID is git's name for the bytes that write gives.
+func blobID(size int64, write func(io.Writer) error) (string, error) {
 	hash := sha1.New()
 	fmt.Fprintf(hash, "blob %d\x00", size)
-	err := copyContent(hash, content)
+	err := write(hash)
 	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
@@ -64,7 +59,9 @@ type base85Lines struct {
 func (b *base85Lines) Write(data []byte) (int, error) {
 	for rest := data; len(rest) > 0; {
 		n := copy(b.pending[b.size:], rest)
-		if b.size, rest = b.size+n, rest[n:]; b.size == len(b.pending) {
+		b.size += n
+		rest = rest[n:]
+		if b.size == len(b.pending) {
 			b.flush()
 		}
 	}

@@ -3,25 +3,10 @@ package render
 import (
 	"bufio"
 	"fmt"
-	"strings"
-	"unicode/utf8"
 
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/safetext"
-)
-
-// style is an SGR parameter. Only the terminal's own palette is used, so its theme decides the shades.
-type style string
-
-const (
-	plain  style = ""
-	bold   style = "1"
-	faint  style = "2"
-	red    style = "31"
-	green  style = "32"
-	yellow style = "33"
-	cyan   style = "36"
 )
 
 func levelStyle(level report.Level) style {
@@ -36,7 +21,9 @@ type span struct {
 
 // printer writes the text format.
 type printer struct {
-	out *bufio.Writer
+	out      *bufio.Writer
+	contents Contents
+	palette  *palette
 	Options
 }
 
@@ -66,36 +53,20 @@ func (p *printer) result(result any) error {
 	return nil
 }
 
-func (p *printer) open(s style) {
-	if p.Color && s != plain {
-		p.out.WriteString("\x1b[" + string(s) + "m")
-	}
-}
-
-func (p *printer) close(s style) {
-	if p.Color && s != plain {
-		p.out.WriteString("\x1b[m")
-	}
+// write prints text that is already safe.
+func (p *printer) write(s style, text string) {
+	ink := p.palette.ink(s)
+	p.out.WriteString(ink.open)
+	p.out.WriteString(text)
+	p.out.WriteString(ink.close)
 }
 
 func (p *printer) line(spans ...span) {
-	// Spans are escaped one by one, so two of them must not join into a CI command.
-	const underWay = "x"
-	last := ""
+	var line safetext.Pieces
 	for _, s := range spans {
-		if s.text == "" {
-			continue
+		if s.text != "" {
+			p.write(s.style, line.Next(s.text))
 		}
-		text := s.text
-		if last != underWay || !safetext.Plain(text) {
-			text = safetext.Line(last + s.text)[len(safetext.Line(last)):]
-			if last += s.text; strings.TrimSpace(last) != "" && strings.TrimSpace(last) != ":" {
-				last = underWay + last[len(last)-min(len(last)-len(strings.TrimRight(last, "#")), 2):]
-			}
-		}
-		p.open(s.style)
-		p.out.WriteString(text)
-		p.close(s.style)
 	}
 	p.out.WriteByte('\n')
 }
@@ -110,41 +81,5 @@ func (p *printer) heading(text string) {
 func (p *printer) notes(notes []string) {
 	for _, note := range notes {
 		p.line(span{yellow, "  note: "}, span{plain, note})
-	}
-}
-
-// maxColumn keeps one long cell from pushing every row off the screen.
-const maxColumn = 72
-
-// table aligns rows, and leaves out columns that are empty. The listed columns align to the right.
-func (p *printer) table(rows [][]span, right ...int) {
-	var widths []int
-	width := func(s span) int { return utf8.RuneCountInString(safetext.Line(s.text)) }
-	for _, row := range rows {
-		for i, cell := range row {
-			if i == len(widths) {
-				widths = append(widths, 0)
-			}
-			widths[i] = max(widths[i], min(width(cell), maxColumn))
-		}
-	}
-	for _, row := range rows {
-		spans, gap := []span{{plain, "  "}}, 0
-		for i, cell := range row {
-			if widths[i] == 0 {
-				continue
-			}
-			padding := max(widths[i]-width(cell), 0)
-			for _, column := range right {
-				if column == i {
-					gap, padding = gap+padding, 0
-				}
-			}
-			if cell.text != "" {
-				spans, gap = append(spans, span{plain, strings.Repeat(" ", gap)}, cell), 0
-			}
-			gap += padding + 2
-		}
-		p.line(spans...)
 	}
 }

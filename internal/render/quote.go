@@ -13,11 +13,11 @@ func quotePath(name string, ascii bool) string {
 	var quoted []byte
 	for i := 0; i < len(name); {
 		r, size := utf8.DecodeRuneInString(name[i:])
-		command := !ascii && (strings.HasPrefix(name[i:], "##[") || strings.HasPrefix(name[i:], "::") && strings.TrimSpace(name[:i]) == "")
+		unprintable := r < ' ' || r >= 0x7F && (r < 0xA0 || size == 1 || safetext.Hidden(r))
 		switch at := strings.IndexRune("\"\\\a\b\t\n\v\f\r", r); {
 		case at >= 0:
 			quoted = append(quoted, '\\', `"\abtnvfr`[at])
-		case r < ' ' || command || r >= 0x7F && (ascii || r < 0xA0 || size == 1 || safetext.Hidden(r)):
+		case unprintable, ascii && r >= utf8.RuneSelf, !ascii && startsCommand(name, i):
 			for _, c := range []byte(name[i : i+size]) {
 				quoted = fmt.Appendf(quoted, `\%03o`, c)
 			}
@@ -30,4 +30,12 @@ func quotePath(name string, ascii bool) string {
 		return name
 	}
 	return `"` + string(quoted) + `"`
+}
+
+// startsCommand reports whether a CI runner would take the line for a command from this byte on.
+func startsCommand(line string, at int) bool {
+	if strings.HasPrefix(line[at:], "::") {
+		return strings.TrimSpace(line[:at]) == ""
+	}
+	return strings.HasPrefix(line[at:], "##[")
 }

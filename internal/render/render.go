@@ -47,13 +47,22 @@ type Options struct {
 	Version string
 }
 
-// Write renders a report, a batch, or the result of any other command.
-func Write(w io.Writer, result any, options Options) error {
-	out := bufio.NewWriterSize(w, 64<<10)
-	return cmp.Or(write(out, result, options), out.Flush())
+// Contents is the source of what a report leaves out: the hunks and the bytes of the files that it lists.
+// It is asked about one file at a time on each core, so memory follows the largest file and not the package.
+type Contents interface {
+	Hunks(file *report.File) ([]report.Hunk, error)
+	CopyOld(w io.Writer, file *report.File) error
+	CopyNew(w io.Writer, file *report.File) error
 }
 
-func write(out *bufio.Writer, result any, options Options) error {
+// Write renders a report, a batch, or the result of any other command.
+// Only a patch, a page and the Full view of the text need contents.
+func Write(w io.Writer, result any, contents Contents, options Options) error {
+	out := bufio.NewWriterSize(w, 64<<10)
+	return cmp.Or(write(out, result, contents, options), out.Flush())
+}
+
+func write(out *bufio.Writer, result any, contents Contents, options Options) error {
 	var batch *report.Batch
 	switch result := result.(type) {
 	case *report.Batch:
@@ -65,15 +74,16 @@ func write(out *bufio.Writer, result any, options Options) error {
 	case JSON:
 		return writeJSON(out, result)
 	case Patch:
-		return writePatch(out, batch.Packages[0])
+		return writePatch(out, batch.Packages[0], contents)
 	case Markdown:
 		return writeMarkdown(out, batch, options)
 	case GitHub:
 		return writeAnnotations(out, batch)
 	case HTML:
-		return writeHTML(out, batch)
+		return writeHTML(out, batch, contents)
 	case SARIF:
 		return writeJSON(out, sarifLog(batch, options.Version))
 	}
-	return (&printer{out: out, Options: options}).result(result)
+	p := &printer{out: out, contents: contents, palette: newPalette(options.Color), Options: options}
+	return p.result(result)
 }

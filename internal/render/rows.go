@@ -20,7 +20,7 @@ type row struct {
 	words        []extent
 }
 
-// layout says what to work out for a reader.
+// layout says whether to mark the changed words, and whether to show only the changed stretches of very long lines.
 type layout struct{ words, stretches bool }
 
 // hunkWalker turns a hunk into the rows that the terminal and the page both show.
@@ -78,11 +78,16 @@ func allCRLF(lines []report.Line) bool {
 func (w *hunkWalker) changed(side, number int, text []byte, words []extent) {
 	kept := words[:0]
 	for _, word := range words {
-		if word.to = min(word.to, len(text)); word.from < word.to {
+		word.to = min(word.to, len(text))
+		if word.size() > 0 {
 			kept = append(kept, word)
 		}
 	}
-	w.emit(row{"-+"[side], number * (1 - side), number * side, text, kept})
+	if side == 0 {
+		w.emit(row{mark: '-', old: number, text: text, words: kept})
+	} else {
+		w.emit(row{mark: '+', current: number, text: text, words: kept})
+	}
 }
 
 func (w *hunkWalker) block(deleted, added []report.Line) {
@@ -97,7 +102,8 @@ func (w *hunkWalker) block(deleted, added []report.Line) {
 			if marks[side] != nil {
 				words = marks[side][i]
 			}
-			if w.changed(side, w.next[side]+i, withoutEnding(line.Text, crlf), words); line.Text[len(line.Text)-1] != '\n' {
+			w.changed(side, w.next[side]+i, withoutEnding(line.Text, crlf), words)
+			if line.Text[len(line.Text)-1] != '\n' {
 				w.emit(row{mark: remark, text: []byte(noFinalNewline[1:])})
 			}
 		}
@@ -126,7 +132,8 @@ func (w *hunkWalker) changedParts(deleted, added []report.Line) bool {
 			for i, word := range words {
 				words[i] = extent{word.from - shown.from + len(text), word.to - shown.from + len(text)}
 			}
-			if text = append(text, data[shown.from:shown.to]...); shown.to < len(data) {
+			text = append(text, shown.of(data)...)
+			if shown.to < len(data) {
 				text = append(text, "…"...)
 			} else if bytes.HasSuffix(sides[1-side], []byte("\n")) {
 				text = withoutEnding(text, false)

@@ -39,13 +39,18 @@ func (p *printer) report(r *report.Report) error {
 	p.stats(r.Files)
 	var files []*report.File
 	for i := range r.Files {
-		if file := &r.Files[i]; p.View == Full && file.Added+file.Deleted > 0 && (p.All || file.Noise == "" && file.LineEndings == "") {
+		if file := &r.Files[i]; p.showsHunks(file) {
 			files = append(files, file)
 		}
 	}
 	return inOrder(p.out, files, func(out *bufio.Writer, file *report.File) error {
-		return (&printer{out, p.Options}).file(file)
+		return (&printer{out, p.contents, p.palette, p.Options}).file(file)
 	})
+}
+
+func (p *printer) showsHunks(file *report.File) bool {
+	folded := file.Noise != "" || file.LineEndings != ""
+	return p.View == Full && file.Added+file.Deleted > 0 && (p.All || !folded)
 }
 
 func (p *printer) header(r *report.Report) {
@@ -122,7 +127,8 @@ func (p *printer) stats(files []report.File) {
 		added, deleted, name := span{green, "+" + number(file.Added)}, span{red, "-" + number(file.Deleted)}, plain
 		plus, minus := bar(file, largest)
 		if file.Noise != "" {
-			added.style, deleted.style, name, folded = faint, faint, faint, true
+			added.style, deleted.style, name = faint, faint, faint
+			folded = true
 		}
 		if file.Binary {
 			added.text, deleted.text = "", ""

@@ -26,7 +26,7 @@ func (p *printer) verdict(ok bool, verdict *report.Verdict) {
 	if ok {
 		s = green
 	}
-	p.line(span{bold + ";" + s, outcome(ok, verdict)}, span{bold, ": " + verdict.Reason}, span{faint, " [--fail-on " + verdict.FailOn + "]"})
+	p.line(span{bold | s, outcome(ok, verdict)}, span{bold, ": " + verdict.Reason}, span{faint, " [--fail-on " + verdict.FailOn + "]"})
 }
 
 // group is the findings under one heading.
@@ -71,7 +71,7 @@ func (p *printer) findings(r *report.Report) {
 	}
 	for _, g := range groups(findings) {
 		p.line()
-		p.say(bold+";"+levelStyle(g.level), g.title(r))
+		p.say(bold|levelStyle(g.level), g.title(r))
 		failing := slices.ContainsFunc(g.findings, func(f *report.Finding) bool { return f.Failing })
 		if !p.All && !failing && (g.unused || g.harmless() && len(g.findings) > longList) {
 			p.countByModule(g.findings)

@@ -5,19 +5,19 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/lipgloss"
+
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/safetext"
 )
 
 func (p *printer) file(file *report.File) error {
-	hunks, err := file.Hunks()
+	hunks, err := p.contents.Hunks(file)
 	if err != nil || len(hunks) == 0 {
 		return err
 	}
 	p.line()
-	p.open(faint)
-	p.out.WriteString(strings.Repeat("─", min(cmp.Or(p.Width, 80), 120)))
-	p.close(faint)
+	p.write(faint, strings.Repeat(lipgloss.NormalBorder().Top, min(cmp.Or(p.Width, 80), 120)))
 	p.line()
 	p.line(span{bold, displayPath(file)}, span{faint, "  " + string(file.Status) + "  "},
 		span{green, "+" + number(file.Added)}, span{red, " -" + number(file.Deleted)})
@@ -33,38 +33,42 @@ func (p *printer) file(file *report.File) error {
 // row prints both line numbers first, so that a package's text never starts a line.
 // Changed words are in reverse video, which stands out on any background.
 func (p *printer) row(r row, width int) {
-	p.open(faint)
-	numbers := p.out.AvailableBuffer()
-	for _, n := range [2]int{r.old, r.current} {
-		numbers = append(numbers, "            "[:width+1]...)
-		for at := len(numbers) - 1; n > 0; n, at = n/10, at-1 {
-			numbers[at] = byte('0' + n%10)
-		}
-	}
-	p.out.Write(append(numbers, ' '))
-	p.close(faint)
-	s := plain
-	switch r.mark {
-	case '-':
-		s = red
-	case '+':
-		s = green
-	case remark:
-		s = faint
-	}
-	p.open(s)
-	p.out.WriteByte(r.mark)
+	gutter, text := p.palette.ink(faint), p.palette.ink(markStyle(r.mark))
+	line := append(p.out.AvailableBuffer(), gutter.open...)
+	line = appendLineNumber(line, r.old, width)
+	line = appendLineNumber(line, r.current, width)
+	line = append(append(line, ' '), gutter.close...)
+	line = append(append(line, text.open...), r.mark)
 	at := 0
 	for i := 0; p.Color && i < len(r.words); i++ {
-		p.escaped(r.text[at:r.words[i].from])
-		p.out.WriteString("\x1b[7m")
-		p.escaped(r.text[r.words[i].from:r.words[i].to])
-		p.out.WriteString("\x1b[27m")
-		at = r.words[i].to
+		word, marked := r.words[i], p.palette.ink(markStyle(r.mark)|reverse)
+		line = append(safetext.Append(line, r.text[at:word.from]), marked.open...)
+		line = append(safetext.Append(line, word.of(r.text)), marked.close...)
+		line = append(line, text.open...)
+		at = word.to
 	}
-	p.escaped(r.text[at:])
-	p.close(s)
-	p.out.WriteByte('\n')
+	line = append(safetext.Append(line, r.text[at:]), text.close...)
+	p.out.Write(append(line, '\n'))
 }
 
-func (p *printer) escaped(text []byte) { p.out.Write(safetext.Append(p.out.AvailableBuffer(), text)) }
+func markStyle(mark byte) style {
+	switch mark {
+	case '-':
+		return red
+	case '+':
+		return green
+	case remark:
+		return faint
+	}
+	return plain
+}
+
+// appendLineNumber adds a space and a number aligned to the right. Zero leaves the column blank.
+func appendLineNumber(line []byte, number, width int) []byte {
+	line = append(line, "            "[:width+1]...)
+	for at := len(line) - 1; number > 0; at-- {
+		line[at] = byte('0' + number%10)
+		number /= 10
+	}
+	return line
+}

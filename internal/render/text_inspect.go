@@ -77,14 +77,16 @@ func (p *printer) details(d *report.Details) {
 	}
 	p.table(rows)
 	p.notes(d.Notes)
-	if rows = nil; len(d.Manifest) > 0 {
+	rows = nil
+	if len(d.Manifest) > 0 {
 		p.heading("Manifest")
 	}
 	for _, value := range d.Manifest {
 		rows = append(rows, []span{{faint, value.Field}, {bold, value.Key}, {plain, value.Value}})
 	}
 	p.table(rows)
-	if rows = nil; len(d.Artifacts) > 1 {
+	rows = nil
+	if len(d.Artifacts) > 1 {
 		p.heading("Artifacts")
 		for _, artifact := range d.Artifacts {
 			rows = append(rows, []span{{plain, artifact.Name}, {plain, size(artifact.Size)}, {faint, artifact.Digest}})
@@ -192,7 +194,8 @@ func (p *printer) cacheEntries(entries []report.CacheEntry) {
 	var rows [][]span
 	var total int64
 	for _, entry := range entries {
-		if total += entry.Size; entry.Kind == "artifact" {
+		total += entry.Size
+		if entry.Kind == "artifact" {
 			rows = append(rows, []span{{plain, size(entry.Size)}, {faint, date(entry.Used)}, {bold, entry.Name}, {faint, entry.Registry}})
 		}
 	}

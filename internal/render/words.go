@@ -154,16 +154,20 @@ func remarks(file *report.File) []string {
 		if file.TooLarge {
 			kind = "too large to diff as text, "
 		}
-		if file.Old == nil || file.New == nil {
+		if file.Status == report.Added || file.Status == report.Deleted {
 			sizes = bytesize.Format(file.OldSize + file.NewSize)
 		}
 		all = append(all, kind+sizes)
 	} else if file.OldSize+file.NewSize == 0 {
 		all = append(all, "empty")
 	}
-	if mode := map[string]string{report.ModeExecutable: "executable", report.ModeLink: "link"}[file.NewMode]; mode != "" && file.OldMode != file.NewMode {
-		all = append(all, "now "+strings.Replace(mode, "link", "a link", 1))
-	} else if file.NewMode != "" && file.OldMode == report.ModeExecutable && mode == "" {
+	switch {
+	case file.OldMode == file.NewMode:
+	case file.NewMode == report.ModeExecutable:
+		all = append(all, "now executable")
+	case file.NewMode == report.ModeLink:
+		all = append(all, "now a link")
+	case file.NewMode != "" && file.OldMode == report.ModeExecutable:
 		all = append(all, "no longer executable")
 	}
 	if file.LineEndings != "" {

@@ -1,7 +1,5 @@
 package report
 
-import "io"
-
 // Status says what happened to a file.
 type Status string
 
@@ -20,8 +18,7 @@ const (
 	ModeLink       = "120000"
 )
 
-// File is one changed file. Its text is loaded on demand, so that memory
-// follows the largest file and not the package.
+// File is one changed file, without its text.
 type File struct {
 	Path       string `json:"path"`
 	OldPath    string `json:"old_path"`
@@ -41,15 +38,7 @@ type File struct {
 	LineEndings string `json:"line_endings,omitempty"`
 
 	// SameContent is true when only the name or the mode changed.
-	SameContent bool                   `json:"-"`
-	Old         Content                `json:"-"`
-	New         Content                `json:"-"`
-	Hunks       func() ([]Hunk, error) `json:"-"`
-}
-
-// Content gives the bytes of one side of a file.
-type Content interface {
-	Open() (io.ReadCloser, error)
+	SameContent bool `json:"-"`
 }
 
 // Hunk is a run of changed lines with its context. Lines count from 1.

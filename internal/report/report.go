@@ -104,17 +104,13 @@ type Verdict struct {
 	Accept string `json:"accept,omitempty"`
 }
 
-// Detach drops all that keeps the artifacts in memory. Hunks can no longer be shown.
+// Detach copies what the report shares with its artifacts, so that their memory can be freed.
 func (r *Report) Detach() {
 	for _, side := range []**Side{&r.Old, &r.New} {
 		if *side != nil {
 			copied := **side
 			*side = &copied
 		}
-	}
-	for i := range r.Files {
-		file := &r.Files[i]
-		file.Old, file.New, file.Hunks = nil, nil, nil
 	}
 	// A finding's text may be a small part of a whole file's.
 	for i := range r.Findings {

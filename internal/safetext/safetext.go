@@ -64,8 +64,8 @@ func Append(dst, text []byte) []byte {
 	return append(dst, text[clean:]...)
 }
 
-// Plain reports whether text is printable ASCII with no "#", which is safe anywhere but at the start of a line.
-func Plain(text string) bool {
+// isPlain reports whether text is printable ASCII with no "#", which is safe anywhere but at the start of a line.
+func isPlain(text string) bool {
 	for i := range len(text) {
 		if c := text[i]; c < ' ' || c > '~' || c == '#' {
 			return false
@@ -76,7 +76,7 @@ func Plain(text string) bool {
 
 // Line makes text safe to print as one line, or as the start of one.
 func Line(text string) string {
-	if Plain(text) && !strings.Contains(text, "::") {
+	if isPlain(text) && !strings.Contains(text, "::") {
 		return text
 	}
 	safe := Append(nil, []byte(text))
@@ -91,6 +91,34 @@ func Line(text string) string {
 		break
 	}
 	return string(safe)
+}
+
+// Pieces escapes one line piece by piece, so that no two pieces join into a command for a CI runner.
+type Pieces struct {
+	// before stands for the line so far. It keeps only what a later piece could complete to a command.
+	before string
+}
+
+// Next makes the line's next piece safe to print.
+func (p *Pieces) Next(text string) string {
+	line := p.before + text
+	safe := Line(line)[len(Line(p.before)):]
+	if strings.TrimSpace(p.before) == ":" && strings.HasPrefix(text, ":") {
+		// The first colon is already printed, so the second one takes the escape.
+		safe = `\x3a` + string(Append(nil, []byte(text[1:])))
+	}
+	const anyText = "x"
+	switch visible := strings.TrimSpace(line); {
+	case visible == "" || visible == ":":
+		p.before = line
+	case strings.HasSuffix(line, "##"):
+		p.before = anyText + "##"
+	case strings.HasSuffix(line, "#"):
+		p.before = anyText + "#"
+	default:
+		p.before = anyText
+	}
+	return safe
 }
 
 // Clip shortens text to about limit bytes, and marks the cut.

@@ -40,3 +40,18 @@ func TestClippingKeepsTheFirstDifference(t *testing.T) {
 		}
 	}
 }
+
+func TestPiecesOfALineDoNotJoinIntoACommand(t *testing.T) {
+	for pieces, want := range map[string]string{
+		" |::a": ` \x3a:a`, " :|:a": ` :\x3aa`, "a|::b": "a::b", "a#|#|[b]": `a##\x5bb]`, "#|[": "#[", "##| |[": "## [",
+	} {
+		var line Pieces
+		got := ""
+		for piece := range strings.SplitSeq(pieces, "|") {
+			got += line.Next(piece)
+		}
+		if got != want {
+			t.Errorf("%q gives %q", pieces, got)
+		}
+	}
+}

@@ -60,7 +60,7 @@ func ToPager(ctx context.Context, pager string, environ []string, screen io.Writ
 	if _, err := exec.LookPath(words[0]); err == nil && runtime.GOOS != "windows" {
 		words = []string{"sh", "-c", pager}
 	}
-	// The pager outlives an interrupt, which is one of its own keys.
+	// A pager handles Ctrl-C itself, so an interrupt must not end it.
 	command := exec.CommandContext(context.WithoutCancel(ctx), words[0], words[1:]...)
 	command.Stdout, command.Stderr, command.Env = screen, screen, append([]string{"LESS=FRX"}, environ...)
 	pipe, err := command.StdinPipe()

@@ -7,6 +7,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+
 	"pkgdiff/internal/bytesize"
 	"pkgdiff/internal/safetext"
 )
@@ -14,19 +17,21 @@ import (
 const (
 	redrawEvery = 80 * time.Millisecond
 	barCells    = 24
+	eraseToEnd  = termenv.CSI + termenv.EraseLineRightSeq
 )
 
 // Status owns stderr: it prints messages, and on a terminal keeps a progress bar below them.
 type Status struct {
 	Out io.Writer
-	// Live is true when Out is a terminal.
-	Live bool
+	// Width is the number of columns if Out is a terminal that can redraw a line, and else zero.
+	Width int
 
 	lock      sync.Mutex
 	downloads map[string][2]int64
 	counting  bool
 	drawn     time.Time
 	visible   bool
+	renderer  *lipgloss.Renderer
 }
 
 // Printf prints one line. Its arguments may hold a package's text.
@@ -41,7 +46,7 @@ func (s *Status) Printf(format string, args ...any) {
 func (s *Status) Download(name string, done, total int64) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if !s.Live || s.counting {
+	if s.Width == 0 || s.counting {
 		return
 	}
 	if s.downloads == nil {
@@ -59,17 +64,27 @@ func (s *Status) Download(name string, done, total int64) {
 func (s *Status) Count(done, total int) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if s.counting = true; s.Live {
+	s.counting = true
+	if s.Width > 0 {
 		s.draw(int64(done), int64(total), fmt.Sprintf("compared %d of %d", done, total))
 	}
 }
 
 func (s *Status) draw(done, total int64, label string) {
-	if now := time.Now(); now.Sub(s.drawn) >= redrawEvery {
-		full := int(barCells * done / max(total, 1))
-		fmt.Fprintf(s.Out, "\r%s%s %s\x1b[K", strings.Repeat("█", full), strings.Repeat("░", barCells-full), label)
-		s.drawn, s.visible = now, true
+	if time.Since(s.drawn) < redrawEvery {
+		return
 	}
+	if s.renderer == nil {
+		// With its profile given, lipgloss asks the terminal nothing.
+		s.renderer = lipgloss.NewRenderer(io.Discard)
+		s.renderer.SetColorProfile(termenv.Ascii)
+	}
+	full := strings.Repeat("█", int(barCells*done/max(total, 1)))
+	bar := s.renderer.PlaceHorizontal(barCells, lipgloss.Left, full, lipgloss.WithWhitespaceChars("░"))
+	// A line that wrapped could not be erased.
+	line := s.renderer.NewStyle().MaxWidth(s.Width-1).Render(bar, label)
+	fmt.Fprint(s.Out, "\r"+line+eraseToEnd)
+	s.drawn, s.visible = time.Now(), true
 }
 
 // Clear takes the bar off the screen.
@@ -81,7 +96,7 @@ func (s *Status) Clear() {
 
 func (s *Status) erase() {
 	if s.visible {
-		fmt.Fprint(s.Out, "\r\x1b[K")
+		fmt.Fprint(s.Out, "\r"+eraseToEnd)
 		s.visible = false
 	}
 }

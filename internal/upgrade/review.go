@@ -21,11 +21,10 @@ const workers = 4
 
 // Reviewer compares the packages of some moves.
 type Reviewer struct {
-	Loader  *source.Loader
-	Options compare.Options
-	// KeepFiles keeps the artifacts open until Close, for a format that shows hunks.
-	KeepFiles bool
-	Progress  func(done, total int)
+	Loader *source.Loader
+	// With Options.Contents set, the artifacts stay open until Close.
+	Options  compare.Options
+	Progress func(done, total int)
 
 	lock   sync.Mutex
 	opened []*source.Artifact
@@ -136,7 +135,7 @@ func (v *Reviewer) compare(ctx context.Context, move Move) (*report.Report, erro
 	if err == nil && old == nil && move.Old != nil {
 		r.Old = &report.Side{Name: move.Old.Name, Version: move.Old.Version}
 	}
-	if err == nil && v.KeepFiles {
+	if err == nil && v.Options.Contents != nil {
 		v.lock.Lock()
 		defer v.lock.Unlock()
 		v.opened = append(v.opened, artifacts...)

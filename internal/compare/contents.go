@@ -1,0 +1,52 @@
+package compare
+
+import (
+	"fmt"
+	"io"
+	"sync"
+
+	"pkgdiff/internal/diff"
+	"pkgdiff/internal/report"
+)
+
+// Contents gives the hunks and the bytes of the files that reports list.
+// It reads from the compared artifacts, so it is good only until they are closed.
+type Contents struct {
+	// byFile maps a *report.File to its diff.File. Several pairs may be compared at once.
+	byFile sync.Map
+}
+
+func (c *Contents) find(file *report.File) (*diff.File, error) {
+	found, kept := c.byFile.Load(file)
+	if !kept {
+		return nil, fmt.Errorf("the content of %s was not kept", file.Path)
+	}
+	return found.(*diff.File), nil
+}
+
+// Hunks gives a file's changed lines with their context.
+func (c *Contents) Hunks(file *report.File) ([]report.Hunk, error) {
+	found, err := c.find(file)
+	if err != nil || found.Hunks == nil {
+		return nil, err
+	}
+	return found.Hunks()
+}
+
+// CopyOld writes the old bytes of a file that was not added.
+func (c *Contents) CopyOld(w io.Writer, file *report.File) error {
+	found, err := c.find(file)
+	if err != nil {
+		return err
+	}
+	return found.Change.Old.CopyTo(w)
+}
+
+// CopyNew writes the new bytes of a file that was not deleted.
+func (c *Contents) CopyNew(w io.Writer, file *report.File) error {
+	found, err := c.find(file)
+	if err != nil {
+		return err
+	}
+	return found.Change.New.CopyTo(w)
+}
