@@ -4,6 +4,8 @@ package textfile
 import (
 	"os"
 	"strings"
+	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -17,10 +19,15 @@ func Read(path string) (string, error) {
 
 // Decode gives UTF-8 with LF line endings. The data is UTF-8, unless a byte-order mark says UTF-16.
 // Bytes that are not valid become U+FFFD, since the TOML and YAML parsers would refuse them.
+// The text may share the memory of data, which must not change afterwards.
 func Decode(data []byte) string {
+	// Nearly every file comes through unchanged, and is then never copied.
+	text := unsafe.String(unsafe.SliceData(data), len(data))
 	// These decoders replace what they cannot read, and never fail.
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	text := strings.ToValidUTF8(string(decoded), "\uFFFD")
+	text, _, _ = transform.String(unicode.BOMOverride(transform.Nop), text)
+	if !utf8.ValidString(text) {
+		text = strings.ToValidUTF8(text, "\uFFFD")
+	}
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	return strings.ReplaceAll(text, "\r", "\n")
 }
