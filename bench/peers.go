@@ -11,7 +11,19 @@ import (
 
 func label(c [3]string) string { return c[0] + " " + c[1] + " → " + c[2] }
 
-var generatedSDK = [3]string{"@pulumi/aws", "7.47.0", "7.48.0"}
+// The real pairs, each a name with an old and a new version.
+var (
+	generatedSDK = [3]string{"@pulumi/aws", "7.47.0", "7.48.0"}
+	framework    = [3]string{"django", "5.0.7", "5.1"}
+	tarballPairs = [][3]string{
+		{"lodash", "4.17.20", "4.17.21"}, {"react-dom", "18.2.0", "18.3.1"},
+		generatedSDK, {"@pulumi/aws", "6.83.0", "7.2.0"}, {"typescript", "5.4.5", "5.5.4"},
+	}
+	wheelPairs = [][3]string{{"botocore", "1.34.100", "1.34.110"}, {"numpy", "1.26.3", "1.26.4"}}
+)
+
+// startTarget is the time within which pkgdiff --version should answer.
+const startTarget = 20 * time.Millisecond
 
 // unpackAndDiff gives each run a new folder, so that removing the last one is not timed.
 func (b *bench) unpackAndDiff(unpack, old, current string) result {
@@ -22,7 +34,7 @@ func (b *bench) unpackAndDiff(unpack, old, current string) result {
 func (b *bench) tarballs() {
 	floor := b.build("floor")
 	header("pair", "text", "patch", "floor", "`tar` + `git diff -M`", "`npm diff`")
-	for _, c := range [][3]string{{"lodash", "4.17.20", "4.17.21"}, {"react-dom", "18.2.0", "18.3.1"}, generatedSDK, {"@pulumi/aws", "6.83.0", "7.2.0"}, {"typescript", "5.4.5", "5.5.4"}} {
+	for _, c := range tarballPairs {
 		old, current := b.fetch("npm", c[0], c[1]), b.fetch("npm", c[0], c[2])
 		text, patch := b.local(b.binary, old, current), b.local(b.binary, old, current, "--format=patch")
 		row(label(c), text.String(), patch.String(), b.local(floor, old, current).time(),
@@ -33,7 +45,7 @@ func (b *bench) tarballs() {
 
 func (b *bench) wheels() {
 	header("pair", "text", "patch", "`unzip` + `git diff -M`", "diffoscope")
-	for _, c := range [][3]string{{"botocore", "1.34.100", "1.34.110"}, {"numpy", "1.26.3", "1.26.4"}} {
+	for _, c := range wheelPairs {
 		old, current := b.fetch("pypi", c[0], c[1]), b.fetch("pypi", c[0], c[2])
 		text, patch := b.local(b.binary, old, current), b.local(b.binary, old, current, "--format=patch")
 		row(label(c), text.String(), patch.String(), b.unpackAndDiff("unzip -q %s -d %s", old, current).against(text, patch),
@@ -51,7 +63,7 @@ func (b *bench) surfaces() {
 		peer               []string
 	}{
 		{generatedSDK, "npm", "tar -xf %s -C %s", "the TypeScript compiler", []string{"node", scripts + "/compiler.cjs", b.work + "/node/node_modules/typescript"}},
-		{[3]string{"django", "5.0.7", "5.1"}, "pypi", "unzip -q %s -d %s", "griffe", []string{b.work + "/peers/bin/python", scripts + "/breakages.py", "django"}},
+		{framework, "pypi", "unzip -q %s -d %s", "griffe", []string{b.work + "/peers/bin/python", scripts + "/breakages.py", "django"}},
 	} {
 		old, current := b.fetch(c.kind, c.pair[0], c.pair[1]), b.fetch(c.kind, c.pair[0], c.pair[2])
 		// Neither side should be timed while the system writes the unpacked files out.
@@ -63,9 +75,12 @@ func (b *bench) surfaces() {
 }
 
 func (b *bench) start() {
-	header("an empty Go program", "`pkgdiff --version`")
-	empty := b.local(b.build("empty"))
-	row(empty.time(), b.local(b.binary, "--version").against(empty))
+	header("`pkgdiff --version`", "target")
+	measured, outcome := b.local(b.binary, "--version"), "met"
+	if measured.seconds > startTarget.Seconds() {
+		outcome = "missed"
+	}
+	row(measured.time(), fmt.Sprintf("%d ms, %s", startTarget.Milliseconds(), outcome))
 }
 
 func (b *bench) publish(registry *fixture.Registry, name string, versions ...string) {

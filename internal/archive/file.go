@@ -46,7 +46,7 @@ func (f *File) Bytes() ([]byte, error) {
 // Head returns up to n bytes from the start, which the caller must not change.
 func (f *File) Head(n int) ([]byte, error) { return f.HeadIn(new([]byte), n) }
 
-// HeadIn is Head that uses a buffer, and grows it, unless the content is already in memory.
+// HeadIn is like Head, but reads into the caller's buffer, which it grows as needed.
 func (f *File) HeadIn(buffer *[]byte, n int) ([]byte, error) {
 	n = int(min(int64(n), f.Size))
 	if f.stored == nil {
@@ -107,4 +107,5 @@ func (f *File) unreadable(err error) error {
 
 const chunkSize = 128 << 10
 
+// buffers are reused, since new ones for each pair of files double the work (BenchmarkDiff, @pulumi/aws 7.48.0).
 var buffers = sync.Pool{New: func() any { return new([chunkSize]byte) }}

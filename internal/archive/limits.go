@@ -38,7 +38,8 @@ func (b *budget) admit(path string, size int64) error {
 	if len(path) > MaxPathLength {
 		return &LimitError{fmt.Sprintf("a path of %d bytes is over the limit of %d", len(path), MaxPathLength)}
 	}
-	if b.entries++; b.entries > MaxEntries {
+	b.entries++
+	if b.entries > MaxEntries {
 		return &LimitError{"it has more entries than the limit of 1,000,000"}
 	}
 	return b.spend(size)

@@ -8,15 +8,11 @@ import (
 	"os"
 )
 
-const (
-	// memoryBudget is how much of one tar is kept in memory before the rest goes to disk.
-	memoryBudget = 8 << 20
-	slabSize     = 1 << 20
-)
+// memoryBudget is how much of one tar is kept in memory before the rest goes to disk.
+const memoryBudget = 8 << 20
 
 // spool keeps a tar's contents: in memory while small, and in one unlinked file beyond that.
 type spool struct {
-	slab     []byte
 	inMemory int64
 	file     *os.File
 	writer   *bufio.Writer
@@ -33,7 +29,7 @@ func (e *SpoolError) Error() string {
 func (s *spool) keep(file *File, content io.Reader) error {
 	if s.inMemory+file.Size <= memoryBudget {
 		s.inMemory += file.Size
-		file.data = s.allocate(int(file.Size))
+		file.data = make([]byte, file.Size)
 		_, err := io.ReadFull(content, file.data)
 		return err
 	}
@@ -48,18 +44,6 @@ func (s *spool) keep(file *File, content io.Reader) error {
 	n, err := s.writer.ReadFrom(content)
 	s.written += n
 	return err
-}
-
-func (s *spool) allocate(size int) []byte {
-	if size > slabSize/8 {
-		return make([]byte, size)
-	}
-	if size > len(s.slab) {
-		s.slab = make([]byte, min(slabSize, max(size, int(s.inMemory))))
-	}
-	data := s.slab[:size:size]
-	s.slab = s.slab[size:]
-	return data
 }
 
 func (s *spool) flush() error {
@@ -86,7 +70,7 @@ func (w spoolWriter) Write(data []byte) (int, error) {
 	return n, nil
 }
 
-// section is a stretch of a file that outlives it.
+// section is a range of bytes in a file that something else opens and closes.
 type section struct {
 	source       io.ReaderAt
 	offset, size int64

@@ -84,7 +84,7 @@ func (b *builder) walkTar(ctx context.Context, source io.Reader, compressed stri
 	}
 }
 
-// spendPadding lets through the padding of an ordinary tar, and counts any more as content.
+// spendPadding counts empty blocks against the size limit, once there are more than an ordinary tar ends with.
 func (b *builder) spendPadding(blocks int) error {
 	if blocks <= 64 {
 		return nil
@@ -92,6 +92,8 @@ func (b *builder) spendPadding(blocks int) error {
 	return b.spend(blockSize)
 }
 
+// endTar judges the error that ended a tar. marked says that an empty block came first,
+// and checksummed that a compressed stream vouches for the length.
 func (b *builder) endTar(rest []byte, err error, marked, checksummed bool) error {
 	switch {
 	case errors.Is(err, gzip.ErrHeader) && marked:

@@ -5,13 +5,12 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/binary"
 	"errors"
 	"io"
 	"strconv"
 )
 
-// tarStream knows its offset, to find the next block, and stops when the context does.
+// tarStream reads a tar until the context ends. It counts the bytes read, to find where the next block starts.
 type tarStream struct {
 	buffer        *bufio.Reader
 	ctx           context.Context
@@ -56,9 +55,15 @@ func (s *tarStream) nextEntry() (*tar.Header, io.Reader, error) {
 	return header, entry, err
 }
 
-// readPlainHeader reads a regular file's ustar header, which nearly all are, several times faster than the tar package.
+// readPlainHeader reads the ustar header of a regular file, which nearly every entry is.
+// Leaving these to the tar package costs over a tenth more (BenchmarkDiff, @pulumi/aws 7.48.0).
 func (s *tarStream) readPlainHeader(block []byte) bool {
-	if !isTarHeader(block) || block[156] != tar.TypeReg || string(block[257:263]) != "ustar\x00" || block[508] != 0 {
+	if !isTarHeader(block) {
+		return false
+	}
+	// The star format has the same magic word, and differs by a mark at the block's end.
+	ustar := string(block[257:263]) == "ustar\x00" && block[508] == 0
+	if !ustar || block[156] != tar.TypeReg {
 		return false
 	}
 	mode, validMode := octal(block[100:108])
@@ -82,21 +87,18 @@ func isTarHeader(block []byte) bool {
 		return false
 	}
 	declared, valid := octal(block[148:156])
-	// Four sums of 16 bits run side by side. The checksum's own field counts as spaces.
-	const lanes = 0x00FF00FF00FF00FF
-	var sums uint64
-	for at := 0; at < blockSize; at += 8 {
-		word := binary.LittleEndian.Uint64(block[at:])
-		sums += word&lanes + word>>8&lanes
+	var sum int64
+	for _, c := range block[:blockSize] {
+		sum += int64(c)
 	}
-	sum := int64(sums&0xFFFF + sums>>16&0xFFFF + sums>>32&0xFFFF + sums>>48)
+	// The checksum's own field counts as spaces.
 	for _, c := range block[148:156] {
 		sum += ' ' - int64(c)
 	}
 	return valid && sum == declared
 }
 
-// exactly reads a number of bytes, and takes an earlier end for a fault.
+// exactly reads a fixed number of bytes, and fails if the source ends sooner.
 type exactly struct {
 	source io.Reader
 	left   int64
@@ -107,7 +109,8 @@ func (e *exactly) Read(data []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := e.source.Read(data[:min(int64(len(data)), e.left)])
-	if e.left -= int64(n); errors.Is(err, io.EOF) && e.left > 0 {
+	e.left -= int64(n)
+	if errors.Is(err, io.EOF) && e.left > 0 {
 		err = io.ErrUnexpectedEOF
 	}
 	return n, err

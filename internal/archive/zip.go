@@ -97,20 +97,18 @@ func (b *builder) locate(source io.ReaderAt, size int64, file *zip.File) (*zipEn
 	}
 	header := localHeader(source, offset, int64(localHeaderSize+len(file.Name)+64))
 	if header == nil {
-		if header = localHeader(source, offset, localHeaderSize+2<<16); header == nil {
-			return nil, zip.ErrFormat
-		}
+		// The name and the extra field may each take 64 KiB.
+		header = localHeader(source, offset, localHeaderSize+2<<16)
+	}
+	if header == nil {
+		return nil, zip.ErrFormat
 	}
 	little := binary.LittleEndian
 	name := string(header[localHeaderSize:][:little.Uint16(header[26:])])
-	sized := little.Uint16(header[6:])&flagDescriptor == 0 && little.Uint32(header[22:]) != 0xFFFFFFFF
 	switch {
 	case name != file.Name:
 		b.odd(file.Name, "is named "+name+" in its local header, so zip readers disagree on it")
-	case little.Uint16(header[8:]) != file.Method,
-		sized && (little.Uint32(header[14:]) != file.CRC32 ||
-			uint64(little.Uint32(header[18:])) != file.CompressedSize64 ||
-			uint64(little.Uint32(header[22:])) != file.UncompressedSize64):
+	case !describesSameData(header, file):
 		b.odd(file.Name, "has another size or checksum in its local header, so zip readers disagree on it")
 	}
 	if other := unicodePath(file.Extra); other != "" && other != file.Name && utf8.ValidString(file.Name) {
@@ -119,7 +117,22 @@ func (b *builder) locate(source io.ReaderAt, size int64, file *zip.File) (*zipEn
 	return &zipEntry{file, section{source, offset, int64(file.CompressedSize64)}, offset - int64(len(header))}, nil
 }
 
-// localHeader looks back from an entry's data, since the zip package keeps the header's offset to itself.
+// describesSameData compares a local header's method, checksum and sizes with the central directory's.
+func describesSameData(header []byte, file *zip.File) bool {
+	little := binary.LittleEndian
+	flags, method := little.Uint16(header[6:]), little.Uint16(header[8:])
+	checksum, compressed, size := little.Uint32(header[14:]), little.Uint32(header[18:]), little.Uint32(header[22:])
+	if method != file.Method {
+		return false
+	}
+	// Such a header leaves its sizes to a descriptor after the data, or to a zip64 field.
+	if flags&flagDescriptor != 0 || size == 0xFFFFFFFF {
+		return true
+	}
+	return checksum == file.CRC32 && uint64(compressed) == file.CompressedSize64 && uint64(size) == file.UncompressedSize64
+}
+
+// localHeader searches the bytes before an entry's data, since the zip package does not say where the header starts.
 func localHeader(source io.ReaderAt, dataOffset, window int64) []byte {
 	before := make([]byte, min(window, dataOffset))
 	if _, err := source.ReadAt(before, dataOffset-int64(len(before))); err != nil {
@@ -131,7 +144,8 @@ func localHeader(source io.ReaderAt, dataOffset, window int64) []byte {
 			return nil
 		}
 		header := before[at:]
-		if localHeaderSize+int(binary.LittleEndian.Uint16(header[26:]))+int(binary.LittleEndian.Uint16(header[28:])) == len(header) {
+		nameSize, extraSize := binary.LittleEndian.Uint16(header[26:]), binary.LittleEndian.Uint16(header[28:])
+		if localHeaderSize+int(nameSize)+int(extraSize) == len(header) {
 			return header
 		}
 		before = header[1:]
@@ -172,7 +186,8 @@ func (b *builder) checkLayout(source io.ReaderAt, entries []*zipEntry) error {
 
 var inflaters sync.Pool
 
-// inflater goes back to the pool when closed: a wheel has thousands of small entries.
+// inflater goes back to the pool when closed. A wheel has thousands of small entries,
+// and a new one for each costs over a half more (BenchmarkDiff, botocore).
 type inflater struct{ io.ReadCloser }
 
 func newInflater(compressed io.Reader) io.ReadCloser {

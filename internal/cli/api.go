@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -47,13 +48,17 @@ func (a *app) api(ctx context.Context, args []string, pair pairFlags, flags gate
 	if err != nil {
 		return err
 	}
-	// Only the text format has no place for the files.
+	// Every format but text lists the changed files too.
 	options.Files, options.Signals = a.shared.format != render.Text, false
 	old, current, err := pair.open(ctx, loader, args)
 	if err != nil {
 		return err
 	}
 	defer source.Close(old, current)
+	if a.Alone && a.setup.Getenv("GOGC", "GOMEMLIMIT") == "" {
+		// Nearly all of a surface stays in use to the end, so collecting often frees little (BenchmarkAPI, @pulumi/aws).
+		debug.SetGCPercent(400)
+	}
 	r, err := compare.Pair(ctx, old, current, options)
 	if err != nil {
 		return err

@@ -99,13 +99,14 @@ func (a *app) diff(command *cobra.Command, args []string, f *diffFlags) error {
 	if f.exitCode && (r.Summary.Files > 0 || compare.OdditiesDiffer(old, current)) {
 		a.exit = exitFailed
 	}
-	if a.shared.format == render.Patch || a.shared.format == render.Text && f.view() >= render.Numstat {
+	onlyNames := a.shared.format == render.Text && f.view() >= render.Numstat
+	if onlyNames || a.shared.format == render.Patch {
 		a.warn(r)
 	}
 	return a.showReport(command.Context(), r, f.options.Contents, render.Options{View: f.view()})
 }
 
-// warn tells of what a patch or a list of names has no place for.
+// warn prints the notes and risky signals on stderr, since a patch or a list of names cannot hold them.
 func (a *app) warn(r *report.Report) {
 	for _, note := range r.Notes {
 		a.status.Printf("%s", note)

@@ -27,7 +27,7 @@ func (f *gateFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.config, "config", "", "read the policy from this `file`, and not from the nearest "+gate.FileName)
 }
 
-// analyses asks for all of them, with the user's code read if --used-by names it.
+// analyses turns on every analysis, and reads the user's code if --used-by names a folder.
 func (f *gateFlags) analyses(ctx context.Context) (options compare.Options, err error) {
 	options = compare.Options{Files: true, Signals: true, Surface: true, Contents: &compare.Contents{}}
 	options.Diff.Context = defaultContext

@@ -41,7 +41,7 @@ func Main(version string) int {
 	defer stop()
 	// A second interrupt ends the process at once.
 	context.AfterFunc(ctx, stop)
-	// A closed pipe then fails a write, and a gate still gives its own exit code.
+	// With SIGPIPE ignored, a closed pipe only fails a write, so a gate still gives its own exit code.
 	signal.Ignore(syscall.SIGPIPE)
 	workDir, _ := os.Getwd()
 	return Run(ctx, Process{os.Args[1:], os.Environ(), os.Stdout, os.Stderr, workDir, time.Now, buildVersion(version), true})

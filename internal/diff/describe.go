@@ -33,10 +33,6 @@ func Describe(ctx context.Context, changes []Change, options Options, inspect fu
 		files[i] = File{File: outline(changes[i]), Change: changes[i]}
 	}
 	size := func(i int) int64 { return files[i].OldSize + files[i].NewSize }
-	var total int64
-	for i := range files {
-		total += size(i)
-	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(size(b), size(a)) })
 	var kept atomic.Int64
 	spare := make(chan *buffers, runtime.GOMAXPROCS(0))
@@ -46,18 +42,12 @@ func Describe(ctx context.Context, changes []Change, options Options, inspect fu
 	err := parallel.Limit(cap(spare), len(changes), func(k int) error {
 		i, space := order[k], <-spare
 		defer func() { spare <- space }()
-		// A large file that outweighs all the others stays in memory, which raises no peak and spares reading it again.
-		stays := size(i) > max(keptHunks, total-size(i))
-		own := space
-		if stays {
-			own = &buffers{}
-		}
-		text, shown, err := describe(&files[i].File, changes[i], options, own)
+		text, shown, err := describe(&files[i].File, changes[i], options, space)
 		if err != nil {
 			return err
 		}
 		if text != nil {
-			files[i].Hunks = hunksOnDemand(changes[i], text, shown, options.Context, stays, &kept)
+			files[i].Hunks = hunksOnDemand(changes[i], text, shown, options.Context, &kept)
 		}
 		if text != nil && inspect != nil {
 			inspect(i, text)

@@ -11,15 +11,12 @@ import (
 // keptHunks bounds the bytes of all the hunks that stay in memory until they are printed.
 const keptHunks = 12 << 20
 
-// hunksOnDemand holds on to a text only if it stays, and else to a copy of its hunks or to nothing.
-func hunksOnDemand(change Change, text *Text, edits []linediff.Edit, context int, stays bool, kept *atomic.Int64) func() ([]report.Hunk, error) {
-	// A few changes in a large file are cheaper to keep than to find again.
+// hunksOnDemand returns a function that gives a file's hunks. It keeps a copy of small ones, and else reads the file again.
+func hunksOnDemand(change Change, text *Text, edits []linediff.Edit, context int, kept *atomic.Int64) func() ([]report.Hunk, error) {
+	// Reading every file again for a few changes costs over a tenth more (BenchmarkDiff, @pulumi/aws 7.2.0).
 	if size := roughSize(text, edits, context); size*2 < int64(len(text.New.Data)) && kept.Add(size) <= keptHunks {
 		found := detached(hunks(text.Old, text.New, edits, context))
 		return func() ([]report.Hunk, error) { return found, nil }
-	}
-	if stays {
-		return func() ([]report.Hunk, error) { return hunks(text.Old, text.New, edits, context), nil }
 	}
 	return func() ([]report.Hunk, error) {
 		text, err := load(change)
@@ -36,7 +33,8 @@ func roughSize(text *Text, edits []linediff.Edit, context int) (size int64) {
 	context = min(context, text.New.Len())
 	for _, edit := range edits {
 		from, to := max(edit.NewStart-int32(context), 0), min(edit.NewEnd+int32(context), int32(text.New.Len()))
-		size += int64(len(text.New.Span(from, to))+len(text.Old.Span(edit.OldStart, edit.OldEnd))) + perLine*int64(to-from+edit.OldEnd-edit.OldStart)
+		lines := to - from + edit.OldEnd - edit.OldStart
+		size += int64(len(text.New.Span(from, to))+len(text.Old.Span(edit.OldStart, edit.OldEnd))) + perLine*int64(lines)
 	}
 	return size
 }

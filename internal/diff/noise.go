@@ -2,7 +2,6 @@ package diff
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -23,13 +22,19 @@ func noise(change Change, text *Text, options Options) string {
 		return ""
 	case options.Noise[path] != "":
 		return options.Noise[path]
-	case strings.HasSuffix(path, ".map") &&
-		(change.Old == nil || isSourceMap(text.Old.Data)) && (change.New == nil || isSourceMap(text.New.Data)):
+	case strings.HasSuffix(path, ".map") && onlySourceMaps(change, text):
 		return NoiseSourceMap
 	case onlyVersionChanged(text, options.Versions):
 		return NoiseVersion
 	}
 	return ""
+}
+
+func onlySourceMaps(change Change, text *Text) bool {
+	if change.Old != nil && !isSourceMap(text.Old.Data) {
+		return false
+	}
+	return change.New == nil || isSourceMap(text.New.Data)
 }
 
 // opening is the start of a JSON value whose other content does not matter.
@@ -54,16 +59,14 @@ func withoutMappings(data []byte) []byte {
 	return slices.Concat(before, []byte(`"mappings":"`), rest[plainRun(rest):])
 }
 
-// plainRun counts, in eights, the leading bytes that are from "+" to DEL with no backslash, and so mean nothing special in a JSON string.
-func plainRun(text []byte) (n int) {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
-	for ; n+8 <= len(text); n += 8 {
-		word := binary.LittleEndian.Uint64(text[n:])
-		if (word|(word-ones*'+')|((word^ones*'\\')-ones))&highBits != 0 {
-			break
+// plainRun counts the leading bytes that mean nothing special in a JSON string.
+func plainRun(text []byte) int {
+	for i, c := range text {
+		if c <= '"' || c == '\\' {
+			return i
 		}
 	}
-	return n
+	return len(text)
 }
 
 // isSourceMap accepts only the format's own keys, so that other data cannot hide in one.
@@ -117,8 +120,12 @@ next:
 func hasVersionAt(line []byte, at int, version string) bool {
 	digit := func(i int) bool { return i >= 0 && i < len(line) && line[i] >= '0' && line[i] <= '9' }
 	end := at + len(version)
-	return strings.Contains(version, ".") && end <= len(line) && string(line[at:end]) == version &&
-		!digit(at-1) && !digit(end) && (!digit(at-2) || line[at-1] != '.') && (!digit(end+1) || line[end] != '.')
+	if !strings.Contains(version, ".") || end > len(line) || string(line[at:end]) != version {
+		return false
+	}
+	numberBefore := digit(at-1) || digit(at-2) && line[at-1] == '.'
+	numberAfter := digit(end) || digit(end+1) && line[end] == '.'
+	return !numberBefore && !numberAfter
 }
 
 // lineEndingChange names a change of line endings, if that is the only change.

@@ -17,7 +17,7 @@ const (
 	minSimilarity = 50
 	// exhaustivePairs is the most pairs that are all scored. Beyond it an index proposes candidates.
 	exhaustivePairs = 40_000
-	// commonChunk is the number of files from which a chunk no longer proposes any.
+	// commonChunk is the most files that a chunk may occur in and still suggest a rename.
 	commonChunk = 16
 	// maxCandidates is how many proposals are scored for each added file.
 	maxCandidates = 6
@@ -72,7 +72,8 @@ func (r *renamer) match(old, current *sketch) (err error) {
 	old.matched, current.matched = true, true
 	change := Change{Old: old.file, New: current.file, Similarity: min(similarity(old, current), 99)}
 	if old.digest == current.digest {
-		if change.SameContent, err = archive.Equal(old.file, current.file); change.SameContent {
+		change.SameContent, err = archive.Equal(old.file, current.file)
+		if change.SameContent {
 			change.Similarity = 100
 		}
 	}
@@ -100,7 +101,7 @@ func (r *renamer) matchMoved(moved [2]string) error {
 	return nil
 }
 
-// matchIdentical pairs equal content, first among files of one name. Empty files say nothing of each other.
+// matchIdentical pairs equal content, first among files of one name. Empty files pair only by name.
 func (r *renamer) matchIdentical() error {
 	type key struct {
 		digest uint64

@@ -56,7 +56,8 @@ func (s *sketch) Write(data []byte) (int, error) {
 	hash, size := s.pending, s.pendingSize
 	for _, c := range data {
 		hash = (hash ^ uint64(c)) * fnvPrime
-		if size++; c == '\n' || size == maxChunk {
+		size++
+		if c == '\n' || size == maxChunk {
 			s.endChunk(hash, size)
 			hash, size = fnvOffset, 0
 		}

@@ -17,7 +17,8 @@ type Text struct {
 // smallFile is read whole before it is known to be text.
 const smallFile = 64 << 10
 
-// buffers holds the two sides of one file after another: new memory costs more than reading into it.
+// buffers is room for the two sides of a file, which a worker reuses for the next file.
+// New memory for each costs over a tenth more (BenchmarkDiff, @pulumi/aws 7.2.0).
 type buffers [2][]byte
 
 // read gives up to limit bytes of each side.

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"hash/maphash"
 	"math/bits"
-	"runtime"
 )
 
 // LongLine is the length from which a line is taken for minified code.
@@ -88,7 +87,8 @@ func intern(before, after Text, head, tail int) (a, b []int32, distinct int) {
 	}
 	table := make([]slot, 1<<bits.Len(uint(len(a)+len(a)/2)))
 	seed := maphash.MakeSeed()
-	find := func(item []byte, hash uint64) (*slot, uint32) {
+	find := func(item []byte) (*slot, uint32) {
+		hash := maphash.Bytes(seed, item)
 		check := uint32(hash >> 32)
 		for at := hash; ; at++ {
 			s := &table[at&uint64(len(table)-1)]
@@ -97,38 +97,19 @@ func intern(before, after Text, head, tail int) (a, b []int32, distinct int) {
 			}
 		}
 	}
-	// Hashing some items ahead lets the processor wait for their slots all at once.
-	var hashes [64]uint64
 	for i := range a {
-		if i%len(hashes) == 0 {
-			batch := hashes[:min(len(hashes), len(a)-i)]
-			for k := range batch {
-				batch[k] = maphash.Bytes(seed, before.At(head+i+k))
-			}
-			var touched int32
-			for _, hash := range batch {
-				touched |= table[hash&uint64(len(table)-1)].first
-			}
-			runtime.KeepAlive(touched)
-		}
-		if s, check := find(before.At(head+i), hashes[i%len(hashes)]); s.first == 0 {
+		item := before.At(head + i)
+		if s, check := find(item); s.first == 0 {
 			*s, a[i] = slot{check, int32(i + 1)}, int32(distinct)
 			distinct++
 		} else {
 			a[i] = a[s.first-1]
 		}
 	}
-	// Most new items follow the old item that the last one matched, which spares the hash.
-	next := 0
 	for j := range b {
-		item := after.At(head + j)
-		if next < len(a) && bytes.Equal(before.At(head+next), item) {
-			b[j] = a[next]
-			next++
-		} else if s, _ := find(item, maphash.Bytes(seed, item)); s.first == 0 {
-			b[j] = -1
-		} else {
-			b[j], next = a[s.first-1], int(s.first)
+		b[j] = -1
+		if s, _ := find(after.At(head + j)); s.first != 0 {
+			b[j] = a[s.first-1]
 		}
 	}
 	return a, b, distinct
@@ -145,7 +126,8 @@ func markChanges(a, b []int32, distinct int, deleted, inserted []bool) {
 	keep := func(ids []int32, changed []bool) []int32 {
 		kept := ids[:0]
 		for i, id := range ids {
-			if changed[i] = id < 0 || !shared[id]; !changed[i] {
+			changed[i] = id < 0 || !shared[id]
+			if !changed[i] {
 				kept = append(kept, id)
 			}
 		}

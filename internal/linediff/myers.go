@@ -86,12 +86,13 @@ type frontier struct {
 
 func (f *frontier) at(diagonal int) int { return int(f.furthest[f.zero+diagonal]) }
 
-// fence marks the diagonals just outside a round's, which spares a test for each one.
+// fence marks the diagonals on either side of the last round's as unreached, so that advance needs no test for the edges.
 func (f *frontier) fence(low, high int) {
 	f.furthest[f.zero+low-2], f.furthest[f.zero+high+2] = unreached, unreached
 }
 
-// advance extends, for every second diagonal from low to high, its better neighbour by one edit and then by all that matches.
+// advance is one round of the search, over every second diagonal from low to high.
+// Each continues the better path beside it by one edit, and then by all the items that match.
 func (f *frontier) advance(low, high int) {
 	a, b, furthest := f.a, f.b, f.furthest[f.zero+low-1:f.zero+high+2]
 	for i, k := 2, low; i < len(furthest); i, k = i+2, k+2 {
@@ -148,18 +149,20 @@ func (s *search) midpoint(r region, limit int) (x, y int, exact bool) {
 		low, high = max(-d, d-2*m), min(d, 2*n-d)
 		forward.fence(lastLow, lastHigh)
 		backward.fence(lastLow, lastHigh)
-		if forward.advance(low, high); delta&1 == 1 && d > 0 {
+		forward.advance(low, high)
+		if delta&1 == 1 && d > 0 {
 			if k, met := forward.meets(&backward, max(low, delta-lastHigh), min(high, delta-lastLow)); met {
 				return r.aFrom + forward.at(k), r.bFrom + forward.at(k) - k, true
 			}
 		}
-		if backward.advance(low, high); delta&1 == 0 {
+		backward.advance(low, high)
+		if delta&1 == 0 {
 			if k, met := backward.meets(&forward, max(low, delta-high), min(high, delta-low)); met {
 				return r.aTo - backward.at(k), r.bTo - backward.at(k) + k, true
 			}
 		}
 	}
-	// Straying from the line between the region's corners must be paid back later.
+	// A point far from the straight line between the region's corners needs more edits later, so it counts for less.
 	merit := func(passed, k int) int {
 		progress := 2*passed - k
 		drift := k - progress*delta/(n+m)

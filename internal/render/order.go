@@ -2,6 +2,7 @@ package render
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"sync"
 
@@ -21,11 +22,12 @@ type sequencer struct {
 	lock    sync.Mutex
 	changed *sync.Cond
 	// turn is the file that writes straight to out. Those after it leave their chunks in waiting.
-	turn, ahead int
-	waiting     [][][]byte
-	done        []bool
-	spare       [][]byte
-	err         error
+	turn int
+	// ahead counts the bytes in waiting.
+	ahead   int
+	waiting [][][]byte
+	done    []bool
+	err     error
 }
 
 // inOrder renders files on every core, and writes them in order.
@@ -56,11 +58,8 @@ func (p part) Write(data []byte) (int, error) {
 	if p.index == p.turn {
 		p.send(data)
 	} else if p.err == nil {
-		var chunk []byte
-		if last := len(p.spare) - 1; last >= 0 && len(data) > chunkSize/2 {
-			chunk, p.spare = p.spare[last], p.spare[:last]
-		}
-		p.waiting[p.index], p.ahead = append(p.waiting[p.index], append(chunk, data...)), p.ahead+len(data)
+		p.waiting[p.index] = append(p.waiting[p.index], bytes.Clone(data))
+		p.ahead += len(data)
 	}
 	return len(data), p.err
 }
@@ -77,13 +76,13 @@ func (s *sequencer) finish(index int, err error) error {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	defer s.changed.Broadcast()
-	for s.done[index], s.err = true, cmp.Or(s.err, err); s.done[s.turn] && s.turn+1 < len(s.done); {
+	s.done[index] = true
+	s.err = cmp.Or(s.err, err)
+	for s.done[s.turn] && s.turn+1 < len(s.done) {
 		s.turn++
 		for _, chunk := range s.waiting[s.turn] {
 			s.send(chunk)
-			if s.ahead -= len(chunk); cap(chunk) == chunkSize {
-				s.spare = append(s.spare, chunk[:0])
-			}
+			s.ahead -= len(chunk)
 		}
 		s.waiting[s.turn] = nil
 	}

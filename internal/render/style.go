@@ -28,7 +28,7 @@ const (
 type ink struct{ open, close string }
 
 // palette makes each style once. It keeps a style's ink, since calling Render for every line
-// makes coloured text several times slower (BenchmarkDiff, typescript).
+// takes a third of the time of coloured text (BenchmarkDiff, @pulumi/aws 7.2.0).
 type palette struct {
 	base lipgloss.Style
 	inks [cyan << 1]struct {

@@ -29,7 +29,7 @@ func changedWords(before, after []byte) [][2]extent {
 	if d.search(old, current) {
 		return d.changes
 	}
-	// A text past the caps is a minified file on one line. The line diff narrows it down to the phrases that differ.
+	// A text past the caps may be a whole minified file. The line diff narrows it down to the phrases that differ.
 	a, b := phrases(old.of(before)), phrases(current.of(after))
 	for _, edit := range linediff.Diff(a, b) {
 		oldPart, newPart := d.trim(

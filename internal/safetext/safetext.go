@@ -2,7 +2,6 @@
 package safetext
 
 import (
-	"encoding/binary"
 	"fmt"
 	"strings"
 	"unicode"
@@ -18,21 +17,10 @@ func Hidden(r rune) bool {
 	return r >= 0xAD && (unicode.Is(unicode.Cf, r) || r >= 0xE0000 && r <= 0xE01EF)
 }
 
-// allPlain reports whether eight bytes are all printable ASCII other than "[".
-func allPlain(word uint64) bool {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
-	control, beyond, bracket := word-ones*' ', word+ones, (word^ones*'[')-ones
-	return (word|control|beyond|bracket)&highBits == 0
-}
-
 // Append adds text to dst with control, hidden and invalid characters as escapes. Tabs stay.
 func Append(dst, text []byte) []byte {
 	clean := 0
 	for i := 0; i < len(text); {
-		if i+8 <= len(text) && allPlain(binary.LittleEndian.Uint64(text[i:])) {
-			i += 8
-			continue
-		}
 		c := text[i]
 		if c >= ' ' && c < 0x7F && c != '[' || c == '\t' {
 			i++
@@ -138,7 +126,8 @@ func ClipPair(old, current string, limit int) (string, string) {
 	for shared < min(len(old), len(current)) && old[shared] == current[shared] {
 		shared++
 	}
-	if max(len(old), len(current)) > limit && shared > limit/2 && old != current {
+	tooLong, differsLate := max(len(old), len(current)) > limit, shared > limit/2 && old != current
+	if tooLong && differsLate {
 		from := shared - limit/8
 		for !utf8.RuneStart(old[from]) && from > shared-limit/4 {
 			from--

@@ -51,14 +51,7 @@ func languageOf(file string) *language {
 }
 
 func (l *language) hinted(capability string, data []byte) bool {
-	// All the hints are tried on one stretch while it is in the processor's cache.
-	const stretch = 128 << 10
-	for from := 0; from < len(data); from += stretch {
-		if slices.ContainsFunc(l.hints[capability], func(hint string) bool { return hasHint(data, from, from+stretch, hint) }) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(l.hints[capability], func(hint string) bool { return hasHint(data, hint) })
 }
 
 // addedUses names the capabilities that a file's added lines may have. Whether they do
@@ -84,7 +77,7 @@ func isTest(file string) bool {
 }
 
 // Capabilities reports the first use of each capability that the old release had nowhere.
-// Tests and examples are judged apart, and only as info: they must neither alarm nor mask.
+// Tests and examples are judged apart, and only as info. A use there is no alarm, and does not excuse one in the product.
 func Capabilities(scans []Scan, before, after *archive.Tree) []report.Finding {
 	found := make([][]report.Finding, 2*len(capabilities))
 	parallel.Do(len(found), func(i int) {
@@ -100,7 +93,8 @@ func Capabilities(scans []Scan, before, after *archive.Tree) []report.Finding {
 		if len(suspects) == 0 {
 			return
 		}
-		old := slices.DeleteFunc(slices.Clone(before.Files), func(f *archive.File) bool { return languageOf(f.Path) == nil || !inTests && isTest(f.Path) })
+		irrelevant := func(f *archive.File) bool { return languageOf(f.Path) == nil || !inTests && isTest(f.Path) }
+		old := slices.DeleteFunc(slices.Clone(before.Files), irrelevant)
 		if first := firstUse(capability, newSearch(old), newSearch(suspects)); first != nil {
 			found[i] = []report.Finding{first.finding(inTests)}
 		}
@@ -121,7 +115,7 @@ func (u *use) finding(inTests bool) report.Finding {
 type search struct {
 	files []*archive.File
 	found *use
-	// spent is the bytes that were lexed.
+	// spent is the work so far, in bytes lexed. Looking for hints counts as a sixteenth of lexing.
 	spent int64
 }
 
@@ -132,6 +126,8 @@ func newSearch(files []*archive.File) *search {
 
 func (s *search) done() bool { return s.found != nil || len(s.files) == 0 }
 
+func (s *search) spentAfterStep() int64 { return s.spent + s.files[0].Size }
+
 func (s *search) step(capability string) {
 	file := s.files[0]
 	s.files, s.spent = s.files[1:], s.spent+file.Size/16
@@ -139,21 +135,29 @@ func (s *search) step(capability string) {
 	// A file that cannot be read is reported by the diff.
 	if data, _ := file.Bytes(); l.hinted(capability, data) {
 		s.spent += file.Size
-		if s.found = l.first(textfile.Decode(data), capability); s.found != nil {
+		s.found = l.first(textfile.Decode(data), capability)
+		if s.found != nil {
 			s.found.file = file.Path
 		}
 	}
 }
 
-// firstUse ends as soon as the old files have the capability, or the new ones turn out not to.
+// firstUse finds a use in the new files, unless the old files have one too.
+// It ends as soon as the old files have the capability, or the new ones turn out not to.
 // It works on whichever side has cost less, which usually spares lexing a large bundle.
 func firstUse(capability string, old, current *search) *use {
-	for old.found == nil && (!current.done() || current.found != nil && !old.done()) {
-		if current.done() || !old.done() && old.spent+old.files[0].Size <= current.spent+current.files[0].Size {
+	for !old.done() && !current.done() {
+		if old.spentAfterStep() <= current.spentAfterStep() {
 			old.step(capability)
 		} else {
 			current.step(capability)
 		}
+	}
+	for old.found == nil && !current.done() {
+		current.step(capability)
+	}
+	for current.found != nil && !old.done() {
+		old.step(capability)
 	}
 	if old.found != nil {
 		return nil

@@ -2,7 +2,6 @@ package signal
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"path"
 	"slices"
@@ -32,7 +31,8 @@ func onlyDeclares(file string) bool {
 	return path.Ext(file) == ".pyi" || languageOf(file) == nil && slices.Contains([]string{".ts", ".mts", ".cts"}, path.Ext(file))
 }
 
-// Promoted reports whether a rename makes a file run as it did not, so that all of it counts as gained.
+// Promoted reports whether a rename turns a file into code, into another language or from a test into
+// the product. All of its lines then count as added.
 func Promoted(from, to string) bool {
 	return isCode(to) && (!isCode(from) || languageOf(from) != languageOf(to) || isTest(from) && !isTest(to))
 }
@@ -75,7 +75,8 @@ func gained(text *diff.Text, find func([]byte) (int, string)) (line int, message
 	for _, edit := range text.Edits {
 		for i := int(edit.NewStart); i < int(edit.NewEnd); i++ {
 			count, found := find(withoutBOM(text.New, i))
-			if balance += count; count > 0 && line == 0 {
+			balance += count
+			if count > 0 && line == 0 {
 				line, message = i+1, found
 			}
 		}
@@ -106,20 +107,22 @@ func hiddenCharacters(line []byte) (count int, message string) {
 	previous := ' '
 	for i := 0; i < len(line); {
 		if line[i] < utf8.RuneSelf {
-			for previous, i = ' ', i+1; i+8 <= len(line) && binary.LittleEndian.Uint64(line[i:])&0x8080808080808080 == 0; {
-				i += 8
-			}
+			previous = ' '
+			i++
 			continue
 		}
 		r, size := utf8.DecodeRune(line[i:])
-		if i += size; !safetext.Hidden(r) {
+		i += size
+		if !safetext.Hidden(r) {
 			previous = r
 			continue
 		}
 		next, _ := utf8.DecodeRune(line[i:])
 		overrides := r == 0x202D || r == 0x202E
-		if overrides || plain(previous) && (i == len(line) || plain(next)) {
-			if count++; message == "" {
+		amidASCII := plain(previous) && (i == len(line) || plain(next))
+		if overrides || amidASCII {
+			count++
+			if message == "" {
 				message = fmt.Sprintf("gained the invisible character U+%04X", r)
 			}
 		}
@@ -127,30 +130,33 @@ func hiddenCharacters(line []byte) (count int, message string) {
 	return count, message
 }
 
+// offscreenCode finds code that a wide gap pushes out of sight.
 func offscreenCode(line []byte) (int, string) {
-	const tab, stride = 4, offscreenGap / 4
-	blank := func(at int) bool { return at >= 0 && at < len(line) && (line[at] == ' ' || line[at] == '\t') }
-	// Any gap that is wide enough covers one of these bytes.
-	for at := stride - 1; at < len(line); at += stride {
-		from := at
-		for blank(from) && blank(from-1) {
-			from--
-		}
-		for blank(at) {
-			at++
-		}
-		if rest := line[at:]; at-from >= stride && !bytes.HasPrefix(rest, []byte("//")) && !bytes.HasPrefix(rest, []byte("#")) && !bytes.HasPrefix(rest, []byte("|")) {
-			gap := at - from + (tab-1)*bytes.Count(line[from:at], []byte("\t"))
-			if gap < offscreenGap {
-				continue
-			}
-			if !bytes.ContainsAny(rest, "(=`") {
-				break
-			}
+	const tab = 4
+	if bytes.Count(line, []byte(" "))+tab*bytes.Count(line, []byte("\t")) < offscreenGap {
+		return 0, ""
+	}
+	gap := 0
+	for at, c := range line {
+		switch rest := line[at:]; {
+		case c == ' ':
+			gap++
+		case c == '\t':
+			gap += tab
+		case gap < offscreenGap || opensCommentOrCell(rest):
+			gap = 0
+		case bytes.ContainsAny(rest, "(=`"):
 			return 1, fmt.Sprintf("code follows %d columns of white space: %s", gap, safetext.Clip(string(bytes.TrimSpace(rest)), 60))
+		default:
+			return 0, ""
 		}
 	}
 	return 0, ""
+}
+
+// opensCommentOrCell is true of what people align far to the right: a comment, or the next cell of a table.
+func opensCommentOrCell(text []byte) bool {
+	return bytes.HasPrefix(text, []byte("//")) || bytes.HasPrefix(text, []byte("#")) || bytes.HasPrefix(text, []byte("|"))
 }
 
 func obfuscation(file string, text *diff.Text) string {

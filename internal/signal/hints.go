@@ -7,29 +7,22 @@ import (
 	"unicode/utf8"
 )
 
-// A hint is a word that is not part of a longer name. It ends in * for any ending, and
-// in ( for whatever may open a call. Between quotes it is the name of an imported module.
+// A hint is a word that code must contain to have a capability. It has four forms:
+//
+//	word     the word, and not part of a longer name
+//	word*    a name that starts with the word
+//	word(    the word, before what may open a call
+//	"word"   the name of an imported module
 
-// commonLetters is ordered from the rarest in code.
-const commonLetters = "kwvbghfmpudlcsoarinte"
-
-// hasHint looks at about the bytes [from, to), and sees all of the data around them.
-func hasHint(data []byte, from, to int, hint string) bool {
+func hasHint(data []byte, hint string) bool {
 	word, form := []byte(strings.Trim(hint, `*"(`)), hint[len(hint)-1]
-	// A search stops at each copy of its first byte, so it starts at the word's rarest.
-	skip := 0
-	for i := range len(word) - 1 {
-		if strings.IndexByte(commonLetters, word[i]) < strings.IndexByte(commonLetters, word[skip]) {
-			skip = i
-		}
-	}
-	for at := from; ; at++ {
-		n := bytes.Index(data[at:min(to+len(word), len(data))], word[skip:])
+	for at := 0; ; at++ {
+		n := bytes.Index(data[at:], word)
 		if n < 0 {
 			return false
 		}
 		at += n
-		if before, whole := bytes.CutSuffix(data[:at], word[:skip]); whole && fits(before, data[at+len(word)-skip:], form) {
+		if fits(data[:at], data[at+len(word):], form) {
 			return true
 		}
 	}
@@ -39,7 +32,8 @@ func inName(c byte) bool { return c == '_' || c|0x20 >= 'a' && c|0x20 <= 'z' || 
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
 
-// fits errs toward true: at the ends of the data, and beside what may be a comment.
+// fits checks the text around a word against the hint's form. In doubt it says yes:
+// at the ends of the data, and beside what may be a comment.
 func fits(before, after []byte, form byte) bool {
 	if len(before) > 0 && inName(before[len(before)-1]) {
 		return false

@@ -39,7 +39,7 @@ func nativeFormat(file *archive.File) string {
 	return ""
 }
 
-// NativeBinaries reports compiled code, known by its content, that has no forerunner in the old release.
+// NativeBinaries reports new compiled code, known by its content. A rebuild of a library that the old release had is not new.
 func NativeBinaries(changes []diff.Change) []report.Finding {
 	forerunners := map[string]bool{}
 	for _, change := range changes {

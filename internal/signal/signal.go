@@ -51,6 +51,7 @@ func Hooks(before, after []manifest.Hook, manifestPath string, changed map[strin
 // Oddities reports what the new archive holds besides its files. What both hold is only info,
 // and so is what only the old one held.
 func Oddities(before, after []archive.Oddity) []report.Finding {
+	const onlyOld, inBoth = 0b01, 0b11
 	sides := map[archive.Oddity]int{}
 	for side, list := range [][]archive.Oddity{before, after} {
 		for _, odd := range list {
@@ -68,9 +69,9 @@ func Oddities(before, after []archive.Oddity) []report.Finding {
 		}
 		finding := r.At(odd.Path, 0, subject, odd.Detail)
 		switch {
-		case side == 1:
+		case side == onlyOld:
 			finding.Level, finding.InOld, finding.Message = report.Info, true, "in the old release only: "+odd.Detail
-		case side == 3 && !odd.Duplicate:
+		case side == inBoth && !odd.Duplicate:
 			finding.Level, finding.Message = report.Info, "in both releases: "+odd.Detail
 		}
 		findings = append(findings, finding)

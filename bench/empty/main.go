@@ -1,4 +1,0 @@
-// Command empty does nothing. It is what starting any Go program costs.
-package main
-
-func main() {}
