@@ -17,7 +17,8 @@ func changedText(t *testing.T, before, after []byte) (changes []string) {
 	at := 0
 	for _, pair := range changedWords(before, after) {
 		old, current := pair[0].of(before), pair[1].of(after)
-		if utf8.Valid(before) && utf8.Valid(after) && !(utf8.Valid(old) && utf8.Valid(current)) {
+		whole := utf8.Valid(old) && utf8.Valid(current)
+		if utf8.Valid(before) && utf8.Valid(after) && !whole {
 			t.Errorf("%q → %q splits a character", old, current)
 		}
 		rebuilt = append(append(rebuilt, before[at:pair[0].from]...), current...)
