@@ -4,7 +4,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -38,16 +37,11 @@ type Process struct {
 
 // Main runs the command line of this process, and returns its exit code.
 func Main(version string) int {
-	if len(os.Args) == 2 && os.Args[1] == "--version" {
-		// Setting up signals and commands would take longer than the answer.
-		fmt.Println("pkgdiff", buildVersion(version))
-		return exitDone
-	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second interrupt ends the process at once.
 	context.AfterFunc(ctx, stop)
-	// A closed pipe then fails a write, and a gate still gives its own exit code.
+	// With SIGPIPE ignored, a closed pipe only fails a write, so a gate still gives its own exit code.
 	signal.Ignore(syscall.SIGPIPE)
 	workDir, _ := os.Getwd()
 	return Run(ctx, Process{os.Args[1:], os.Environ(), os.Stdout, os.Stderr, workDir, time.Now, buildVersion(version), true})
@@ -75,7 +69,10 @@ type app struct {
 // Run runs one command line.
 func Run(ctx context.Context, process Process) int {
 	a := &app{Process: process, setup: registry.Setup{Environ: process.Environ, WorkDir: process.WorkDir}}
-	a.status = &terminal.Status{Out: process.Stderr, Live: terminal.Width(process.Stderr) > 0 && a.setup.Getenv("TERM") != "dumb"}
+	a.status = &terminal.Status{Out: process.Stderr}
+	if !a.dumbTerminal() {
+		a.status.Width = terminal.Width(process.Stderr)
+	}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, process.Args...))
 	root.SetOut(process.Stdout)

@@ -13,21 +13,26 @@ import (
 	"pkgdiff/internal/report"
 )
 
+// File is a changed file as a report lists it, with the means to read it while its trees are open.
+type File struct {
+	report.File
+	Change Change
+	// Hunks is nil if the file has no changed text.
+	Hunks func() ([]report.Hunk, error)
+}
+
 // Describe counts the changed lines of each file. It hands each text to inspect,
 // on several goroutines, so that another analysis need not load and diff it again.
 // The text is good only during that call.
-func Describe(ctx context.Context, changes []Change, options Options, inspect func(i int, text *Text)) ([]report.File, error) {
-	files := make([]report.File, len(changes))
+func Describe(ctx context.Context, changes []Change, options Options, inspect func(i int, text *Text)) ([]File, error) {
+	files := make([]File, len(changes))
 	// Starting with the largest keeps one core from finishing alone.
 	order := make([]int, len(changes))
 	for i := range order {
-		order[i], files[i] = i, outline(changes[i])
+		order[i] = i
+		files[i] = File{File: outline(changes[i]), Change: changes[i]}
 	}
 	size := func(i int) int64 { return files[i].OldSize + files[i].NewSize }
-	var total int64
-	for i := range files {
-		total += size(i)
-	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(size(b), size(a)) })
 	var kept atomic.Int64
 	spare := make(chan *buffers, runtime.GOMAXPROCS(0))
@@ -37,18 +42,12 @@ func Describe(ctx context.Context, changes []Change, options Options, inspect fu
 	err := parallel.Limit(cap(spare), len(changes), func(k int) error {
 		i, space := order[k], <-spare
 		defer func() { spare <- space }()
-		// A large file that outweighs all the others stays in memory, which raises no peak and spares reading it again.
-		stays := size(i) > max(keptHunks, total-size(i))
-		own := space
-		if stays {
-			own = &buffers{}
-		}
-		text, shown, err := describe(&files[i], changes[i], options, own)
+		text, shown, err := describe(&files[i].File, changes[i], options, space)
 		if err != nil {
 			return err
 		}
 		if text != nil {
-			files[i].Hunks = hunksOnDemand(changes[i], text, shown, options.Context, stays, &kept)
+			files[i].Hunks = hunksOnDemand(changes[i], text, shown, options.Context, &kept)
 		}
 		if text != nil && inspect != nil {
 			inspect(i, text)
@@ -61,10 +60,10 @@ func Describe(ctx context.Context, changes []Change, options Options, inspect fu
 func outline(change Change) report.File {
 	file := report.File{Path: change.Path(), Status: report.Modified, SameContent: change.SameContent}
 	if old := change.Old; old != nil {
-		file.Old, file.OldPath, file.OldSize, file.OldMode = old, old.Path, old.Size, old.Mode
+		file.OldPath, file.OldSize, file.OldMode = old.Path, old.Size, old.Mode
 	}
 	if current := change.New; current != nil {
-		file.New, file.NewSize, file.NewMode = current, current.Size, current.Mode
+		file.NewSize, file.NewMode = current.Size, current.Mode
 	}
 	switch {
 	case change.Old == nil:
@@ -74,14 +73,14 @@ func outline(change Change) report.File {
 	case change.Old.Path != change.New.Path:
 		file.Status, file.Similarity = report.Renamed, change.Similarity
 	}
-	file.Hunks = func() ([]report.Hunk, error) { return nil, nil }
 	return file
 }
 
 // describe fills a file's counts, and gives its text with the edits to show, or nil if it has none.
 func describe(file *report.File, change Change, options Options, space *buffers) (text *Text, shown []linediff.Edit, err error) {
 	sides, err := space.read(change, smallFile)
-	if file.Binary = isBinary(change, sides); err != nil || file.Binary || change.SameContent {
+	file.Binary = isBinary(change, sides)
+	if err != nil || file.Binary || change.SameContent {
 		return nil, nil, err
 	}
 	if max(file.OldSize, file.NewSize) > archive.MaxTextSize {

@@ -2,7 +2,6 @@
 package safetext
 
 import (
-	"encoding/binary"
 	"fmt"
 	"strings"
 	"unicode"
@@ -18,21 +17,10 @@ func Hidden(r rune) bool {
 	return r >= 0xAD && (unicode.Is(unicode.Cf, r) || r >= 0xE0000 && r <= 0xE01EF)
 }
 
-// allPlain reports whether eight bytes are all printable ASCII other than "[".
-func allPlain(word uint64) bool {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
-	control, beyond, bracket := word-ones*' ', word+ones, (word^ones*'[')-ones
-	return (word|control|beyond|bracket)&highBits == 0
-}
-
 // Append adds text to dst with control, hidden and invalid characters as escapes. Tabs stay.
 func Append(dst, text []byte) []byte {
 	clean := 0
 	for i := 0; i < len(text); {
-		if i+8 <= len(text) && allPlain(binary.LittleEndian.Uint64(text[i:])) {
-			i += 8
-			continue
-		}
 		c := text[i]
 		if c >= ' ' && c < 0x7F && c != '[' || c == '\t' {
 			i++
@@ -64,8 +52,8 @@ func Append(dst, text []byte) []byte {
 	return append(dst, text[clean:]...)
 }
 
-// Plain reports whether text is printable ASCII with no "#", which is safe anywhere but at the start of a line.
-func Plain(text string) bool {
+// isPlain reports whether text is printable ASCII with no "#", which is safe anywhere but at the start of a line.
+func isPlain(text string) bool {
 	for i := range len(text) {
 		if c := text[i]; c < ' ' || c > '~' || c == '#' {
 			return false
@@ -76,7 +64,7 @@ func Plain(text string) bool {
 
 // Line makes text safe to print as one line, or as the start of one.
 func Line(text string) string {
-	if Plain(text) && !strings.Contains(text, "::") {
+	if isPlain(text) && !strings.Contains(text, "::") {
 		return text
 	}
 	safe := Append(nil, []byte(text))
@@ -91,6 +79,34 @@ func Line(text string) string {
 		break
 	}
 	return string(safe)
+}
+
+// Pieces escapes one line piece by piece, so that no two pieces join into a command for a CI runner.
+type Pieces struct {
+	// before stands for the line so far. It keeps only what a later piece could complete to a command.
+	before string
+}
+
+// Next makes the line's next piece safe to print.
+func (p *Pieces) Next(text string) string {
+	line := p.before + text
+	safe := Line(line)[len(Line(p.before)):]
+	if strings.TrimSpace(p.before) == ":" && strings.HasPrefix(text, ":") {
+		// The first colon is already printed, so the second one takes the escape.
+		safe = `\x3a` + string(Append(nil, []byte(text[1:])))
+	}
+	const anyText = "x"
+	switch visible := strings.TrimSpace(line); {
+	case visible == "" || visible == ":":
+		p.before = line
+	case strings.HasSuffix(line, "##"):
+		p.before = anyText + "##"
+	case strings.HasSuffix(line, "#"):
+		p.before = anyText + "#"
+	default:
+		p.before = anyText
+	}
+	return safe
 }
 
 // Clip shortens text to about limit bytes, and marks the cut.
@@ -110,7 +126,8 @@ func ClipPair(old, current string, limit int) (string, string) {
 	for shared < min(len(old), len(current)) && old[shared] == current[shared] {
 		shared++
 	}
-	if max(len(old), len(current)) > limit && shared > limit/2 && old != current {
+	tooLong, differsLate := max(len(old), len(current)) > limit, shared > limit/2 && old != current
+	if tooLong && differsLate {
 		from := shared - limit/8
 		for !utf8.RuneStart(old[from]) && from > shared-limit/4 {
 			from--
