@@ -2,7 +2,11 @@
 // The folders typescript, python and pulumi extract it, and relate, match, reach and judge compare two of them.
 package surface
 
-import "pkgdiff/internal/report"
+import (
+	"strings"
+
+	"pkgdiff/internal/report"
+)
 
 // Surface is all that a user can import from one release.
 type Surface struct {
@@ -105,6 +109,10 @@ const (
 	FrameworkCalled
 	// Constant marks a value whose literal type only follows what it was given.
 	Constant
+	// Unset marks an attribute that is declared, and that nothing is seen to give a value.
+	Unset
+	// Undeclared marks what the code has and the declarations beside it leave out.
+	Undeclared
 )
 
 // Symbol is a declaration, a member or a parameter. One name can mean a value, a type and a namespace at once.
@@ -157,7 +165,8 @@ func (s *Surface) Empty() bool {
 			return false
 		}
 		for _, export := range module.Root.Exports {
-			if export.Visibility != Hidden {
+			// A star that leads out of the package stands for names that were not read.
+			if export.Visibility != Hidden && !strings.HasPrefix(export.Name, "* from ") {
 				return false
 			}
 		}

@@ -74,7 +74,9 @@ type Signature struct {
 	Parameters     []*Symbol
 	// Receiver is what the function must be called on, if it says.
 	Receiver, Result *Type
-	Async            bool
+	// Unpacked is the type whose keys were spelled out as parameters, if there is one.
+	Unpacked *Type
+	Async    bool
 	// Exact is true where an implementation must take every argument, and Loose where nothing is said of them.
 	Exact, Loose bool
 	// Flags may hold Protected, Deprecated, Internal and FrameworkCalled.

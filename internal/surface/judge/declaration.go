@@ -62,7 +62,7 @@ func (j *judge) judgeUnseen(at site, old, current *surface.Symbol) bool {
 		if hasOtherSource || wasReadable {
 			j.report(at.with(rule.NotRead), rule.TypeUndecided, "now comes from what cannot be read")
 		}
-	case becameOpaque && current.Default != "":
+	case becameOpaque && current.Default != "", constantBecameCode(old, current):
 		j.report(at, rule.KindChanged, kindChange(old, current))
 	case becameOpaque:
 		j.report(at.with(rule.NotRead), rule.TypeUndecided, "was "+article(old.Kind)+", and is now a value whose type cannot be read")
@@ -70,6 +70,11 @@ func (j *judge) judgeUnseen(at site, old, current *surface.Symbol) bool {
 		return false
 	}
 	return true
+}
+
+// constantBecameCode needs no annotation: a literal is neither a class nor a function.
+func constantBecameCode(old, current *surface.Symbol) bool {
+	return old.Kind == surface.Variable && old.Default != "" && (current.Kind == surface.Class || current.Kind == surface.Function)
 }
 
 // lostMeaning reports whether a name can no longer be used as a type, or as a value.

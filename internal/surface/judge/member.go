@@ -18,7 +18,7 @@ func (j *judge) judgeMember(at site, old, current *surface.Symbol, f flow, class
 	case old.Has(surface.Static) && !current.Has(surface.Static) && old.Kind == surface.Method:
 		j.report(at, rule.KindChanged, "can no longer be called on the class")
 		return
-	case !old.Has(surface.Readonly) && current.Has(surface.Readonly) && f.read():
+	case !old.Has(surface.Readonly|surface.Decorated) && current.Has(surface.Readonly) && f.read():
 		j.report(at.with(f.out).withIf(at.constant, rule.ConstantData), rule.AccessNarrowed, "now read-only")
 	}
 	unnamed := at

@@ -36,8 +36,18 @@ func (j *judge) judgeTraits(at site, old, current *surface.Symbol) {
 	if gained(surface.Plain) {
 		j.report(at, rule.InputNarrowed, "now takes only a plain value, and no output of another resource")
 	}
+	if gained(surface.Unset) && old.Kind == surface.Property && !old.Has(surface.Abstract) {
+		j.report(at.with(rule.NotRead), rule.OutputOptional, "is still declared, but nothing is seen to give it a value")
+	}
+	if gained(surface.Undeclared) && !j.old.Unchecked {
+		j.report(at, rule.Removed, "still runs, but is no longer declared for type checkers")
+	}
 	for _, alias := range old.Aliases {
-		if !slices.Contains(current.Aliases, alias) {
+		switch {
+		case slices.Contains(current.Aliases, alias):
+		case old.Kind == surface.Parameter:
+			j.report(at, rule.Renamed, "can no longer be passed as "+alias)
+		default:
 			j.report(at, rule.AliasRemoved, "no longer answers to "+alias)
 		}
 	}

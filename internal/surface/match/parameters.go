@@ -21,7 +21,7 @@ const (
 
 func byName(s *surface.Signature, name string) int {
 	return slices.IndexFunc(s.Parameters, func(p *surface.Symbol) bool {
-		return p.Name == name && p.Has(surface.ByName) && !p.Has(surface.Rest)
+		return (p.Name == name || slices.Contains(p.Aliases, name)) && p.Has(surface.ByName) && !p.Has(surface.Rest)
 	})
 }
 

@@ -1,15 +1,32 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"pkgdiff/internal/lex/py"
+	"pkgdiff/internal/surface"
 )
 
-// declaredAll evaluates __all__. It is incomplete if a part of it is computed.
+// declaredAll evaluates __all__, with what the source beside a stub lists too. It is incomplete if a part of it is computed.
 func (x *extractor) declaredAll(m *module) (names []string, complete bool) {
-	complete = len(m.allStatements) > 0
+	names, complete = x.ownAll(m)
+	if m.source != nil {
+		more, whole := x.ownAll(m.source)
+		// A stub's bare `__all__: list[str]` leaves the list to the source.
+		isBare := len(m.allStatements) > 0 && !slices.ContainsFunc(m.allStatements, givesValue)
+		names, complete = append(names, more...), complete || isBare && whole
+	}
+	return names, complete
+}
+
+func givesValue(statement py.Tokens) bool {
+	return !statement.Match(0, ":") || statement.Find("=") >= 0
+}
+
+func (x *extractor) ownAll(m *module) (names []string, complete bool) {
+	complete = slices.ContainsFunc(m.allStatements, givesValue)
 	// removed holds how many names there were when one was last taken out.
 	removed := map[string]int{}
 	for _, t := range m.allStatements {
@@ -49,26 +66,42 @@ func (x *extractor) strings(m *module, t py.Tokens, depth int) (texts []string, 
 		}
 		i += length - 1
 		d := m.byName[name]
+		isList := d != nil && d.kind == variable && len(d.value) > 0 && d.value[0].Text != "{"
+		var more []string
+		var whole bool
 		switch owner, isAll := strings.CutSuffix(name, ".__all__"); {
 		case slices.Contains([]string{"list", "tuple", "sorted", "set", "split", "__all__"}, name):
-		case isAll || d != nil && d.original == "__all__":
-			other := x.moduleOf[x.resolve(m.scope, owner).symbol]
-			if !isAll {
-				other = x.modules[d.from]
-			} else if other == nil {
-				other = x.modules[m.name+"."+owner]
-			}
-			if complete = complete && other != nil; other != nil {
-				x.list(other)
-				x.budget.Spend(len(other.starred))
-				texts = append(texts, other.starred...)
-			}
-		case d != nil && d.kind == variable && depth < 3 && len(d.value) > 0 && d.value[0].Text != "{":
-			more, whole := x.strings(m, d.value, depth+1)
-			texts, complete = append(texts, more...), complete && whole
+			continue
+		case isAll:
+			more, whole = x.allOf(cmp.Or(x.moduleOf[x.resolve(m.scope, owner).symbol], x.modules[m.name+"."+owner]))
+		case d != nil && d.original == "__all__":
+			more, whole = x.allOf(x.modules[d.from])
+		case isList && depth < 3:
+			more, whole = x.strings(m, d.value, depth+1)
 		default:
 			return texts, false
 		}
+		texts, complete = append(texts, more...), complete && whole
 	}
 	return texts, complete
+}
+
+// allOf gives another module's __all__. Where that is computed, the module's public names stand in for it.
+func (x *extractor) allOf(m *module) (names []string, complete bool) {
+	if m == nil {
+		return nil, false
+	}
+	x.list(m)
+	if !x.budget.Spend(len(m.listed) + len(m.starred)) {
+		return nil, false
+	}
+	if m.strict || m.source != nil && len(m.listed) > 0 {
+		return m.listed, m.strict
+	}
+	for _, name := range m.starred {
+		if m.root.Exports[m.exports[name]].Visibility == surface.Public {
+			names = append(names, name)
+		}
+	}
+	return names, true
 }

@@ -42,7 +42,7 @@ func canonical(name string) string {
 // package's own compatibility module often defines the typing names as fallbacks.
 func (c context) standardName(name string) string {
 	t := c.resolve(c.scope, name)
-	if special := []string{"Protocol", "TypedDict", "Literal", "NotRequired", "Required", "Annotated", "Final", "TypeAlias", "Self"}; slices.Contains(special, lastPart(name)) {
+	if special := []string{"Protocol", "TypedDict", "Literal", "NotRequired", "Required", "Annotated", "Final", "TypeAlias", "Self"}; slices.Contains(special, lastPart(name)) && !isOtherProtocol(t) {
 		return lastPart(name)
 	}
 	return canonical(t.external)

@@ -11,11 +11,10 @@ import (
 type lister struct {
 	*extractor
 	*module
-	// listed is __all__ in its order, and all the same names as a set.
-	listed []string
-	all    map[string]bool
-	// strict is true when __all__ says exactly what is public.
-	strict bool
+	// all is the module's __all__ as a set.
+	all map[string]bool
+	// served holds the names that the module's hook answers for.
+	served map[string]bool
 }
 
 func (x *extractor) list(m *module) {
@@ -25,30 +24,38 @@ func (x *extractor) list(m *module) {
 	m.listing, m.exports = beingListed, map[string]int{}
 	x.load(m)
 	all, strict := x.declaredAll(m)
-	l := &lister{x, m, all, map[string]bool{}, strict}
+	m.listed, m.strict = all, strict
+	l := &lister{extractor: x, module: m, all: map[string]bool{}, served: map[string]bool{}}
 	for _, name := range all {
 		l.all[name] = true
 	}
-	lazy := m.byName["__getattr__"] != nil || m.dynamic
+	// What only a type checker imports may be there at run time too, if names are made in ways that cannot be seen.
+	lazy := m.byName[hookName] != nil || m.dynamic
+	takesCheckOnly := lazy || m.stub
 	for _, name := range m.order {
-		if d := m.byName[name]; d != nil && (!d.checkOnly || d.kind != imported || lazy || m.stub) {
+		if d := m.byName[name]; d != nil && (!d.checkOnly || d.kind != imported || takesCheckOnly) {
 			l.add(name, x.exportable(d), l.visibility(d))
 		}
 	}
+	open := m.dynamic
 	for _, star := range m.stars {
-		if !star.checkOnly || lazy || m.stub {
-			l.addStar(star)
+		if !star.checkOnly || takesCheckOnly {
+			open = l.addStar(star) || open
 		}
 	}
-	l.addLazy()
+	if m.source != nil {
+		l.addFromSource()
+	}
+	open = l.addServed() || open
 	for _, child := range m.children {
 		l.add(lastPart(child.name), child.root, surface.Hidden)
 	}
-	if m.fault != nil || m.compiled || m.dynamic {
+	// A name that has left a complete __all__ is gone, whatever else the module may have.
+	if m.fault != nil || m.compiled || open && !strict {
 		m.root.Flags |= surface.Open
 	}
-	for _, name := range all {
-		if lazy || m.root.Has(surface.Open) {
+	if lazy || open || m.root.Has(surface.Open) {
+		for _, name := range all {
 			l.add(name, &surface.Symbol{Name: name, Kind: surface.Foreign, Place: m.root.Place}, surface.Public)
 		}
 	}
@@ -72,11 +79,15 @@ func (l *lister) add(name string, symbol *surface.Symbol, visibility surface.Vis
 		visibility = surface.Public
 	case isPrivate(name):
 		visibility = surface.Hidden
-	case l.strict && visibility == surface.Public:
+	case l.strict && visibility == surface.Public && !l.served[name]:
 		visibility = surface.Unlisted
 	}
 	l.exports[name] = len(l.root.Exports)
-	l.root.Exports = append(l.root.Exports, surface.Export{Name: name, Symbol: symbol, Visibility: visibility, Listed: l.all[name]})
+	export := surface.Export{Name: name, Symbol: symbol, Visibility: visibility, Listed: l.all[name]}
+	if d := l.byName[name]; d != nil && l.moduleOf[symbol] == nil {
+		export.TypeOnly = d.stubOnly
+	}
+	l.root.Exports = append(l.root.Exports, export)
 }
 
 // visibility says how public a name is when __all__ does not.
@@ -114,24 +125,23 @@ func (l *lister) passesOn(d *definition) bool {
 // Each module of a generated SDK imports thousands in that way, and offers none of them.
 const manyNames = 200
 
-func (l *lister) addStar(star *definition) {
+// addStar reports whether a star import may bring names that cannot be seen.
+func (l *lister) addStar(star *definition) (open bool) {
 	source := l.modules[star.from]
 	if source == nil {
-		l.root.Flags |= surface.Open
-		if l.isPackage || len(l.order) == 0 {
+		if l.passesOnStars() {
 			name := "* from " + star.from
 			l.add(name, &surface.Symbol{Name: name, Kind: surface.Foreign, Place: star.place}, surface.Public)
 		}
-		return
+		return true
 	}
 	l.list(source)
-	l.root.Flags |= source.root.Flags & surface.Open
 	names := source.starred
 	if l.strict && !l.isPackage && len(names) > manyNames {
 		names = l.listed
 	}
 	if !l.budget.Spend(surface.NameSteps * len(names)) {
-		return
+		return true
 	}
 	for _, name := range names {
 		if at, found := source.exports[name]; found {
@@ -139,4 +149,5 @@ func (l *lister) addStar(star *definition) {
 			l.add(name, export.Symbol, export.Visibility)
 		}
 	}
+	return source.root.Has(surface.Open)
 }

@@ -97,3 +97,5 @@ func unbracketed(t py.Tokens) py.Tokens {
 func mentions(t py.Tokens, word string) bool {
 	return slices.ContainsFunc(t, func(token py.Token) bool { return token.Text == word })
 }
+
+func isConstantName(name string) bool { return name == "None" || name == "True" || name == "False" }

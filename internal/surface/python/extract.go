@@ -12,7 +12,6 @@ import (
 	"pkgdiff/internal/manifest"
 	pymanifest "pkgdiff/internal/manifest/python"
 	"pkgdiff/internal/parallel"
-	"pkgdiff/internal/rule"
 	"pkgdiff/internal/surface"
 )
 
@@ -66,15 +65,12 @@ func Extract(tree *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surfa
 		s.Modules = append(s.Modules, &surface.Module{Name: one.name, Root: one.root, Internal: one.internal, Unoffered: unoffered[one]})
 	}
 	for _, one := range all {
-		switch {
-		case one.err != nil:
+		if one.err != nil {
 			return nil, one.err
-		case one.compiled:
-			s.Problems = append(s.Problems, rule.NotInspected.At(one.file.Path, 0, one.name, "a compiled module with no stub"))
-		case one.fault != nil && one.loaded:
-			s.Problems = append(s.Problems, rule.Unreadable.At(one.file.Path, int(one.fault.Line), one.file.Path, one.fault.Message))
 		}
+		s.Problems = append(s.Problems, x.problems(one)...)
 	}
+	s.Problems = append(s.Problems, x.unreadModels(tree, installed)...)
 	return s, x.budget.Err()
 }
 
@@ -138,7 +134,10 @@ func (x *extractor) addFile(installed string, file *archive.File) {
 	folder, base := path.Split(installed)
 	stem, _, _ := strings.Cut(base, ".")
 	parts := strings.Split(strings.Replace(folder, "-stubs/", "/", 1)+stem, "/")
-	if merit(base) < 0 || merit(base) > 1 && base != stem+path.Ext(base) || slices.ContainsFunc(parts, func(part string) bool { return !isIdentifier(part) }) {
+	isCompiled := merit(base) == 0 || merit(base) == 1
+	// Only a compiled module has a tag between its name and its extension.
+	isModule := isCompiled || merit(base) > 1 && base == stem+path.Ext(base)
+	if !isModule || slices.ContainsFunc(parts, func(part string) bool { return !isIdentifier(part) }) {
 		return
 	}
 	isPackage := stem == "__init__" && len(parts) > 1
@@ -146,8 +145,11 @@ func (x *extractor) addFile(installed string, file *archive.File) {
 		parts = parts[:len(parts)-1]
 	}
 	m := x.module(strings.Join(parts, "."))
+	if path.Ext(base) == ".py" {
+		m.sourceFile = file
+	}
 	if m.file == nil || merit(base) > merit(m.file.Path) {
-		m.file, m.isPackage, m.stub, m.compiled = file, isPackage, path.Ext(base) == ".pyi", merit(base) < 2
+		m.file, m.isPackage, m.stub, m.compiled = file, isPackage, path.Ext(base) == ".pyi", isCompiled
 		m.root.Place = surface.Place{File: file.Path, Line: 1}
 	}
 	// A namespace package has no file, and is shown at the first one within it.

@@ -2,6 +2,7 @@ package python_test
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -135,5 +136,19 @@ def patched(x): ...
 	})
 	if want := "sdk.a sdk.b sdk.c"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestClientsBuiltFromData(t *testing.T) {
+	files := fixture.Files{"sdk/__init__.py": "def load(name): ..."}
+	for service := range 20 {
+		files["sdk/models/"+strconv.Itoa(service)+".json"] = "{}"
+	}
+	if problems := extract(t, files).Problems; len(problems) > 0 {
+		t.Errorf("data that builds nothing: %+v", problems)
+	}
+	files["sdk/__init__.py"] = "def client(name): return type(name, (), load(name))"
+	if problems := extract(t, files).Problems; len(problems) != 1 || problems[0].Symbol != "sdk/models" {
+		t.Errorf("got %+v, want the folder of models", problems)
 	}
 }

@@ -14,6 +14,9 @@ import (
 func (x *extractor) fill(d *definition) {
 	c, s := context{extractor: x, scope: d.owner}, d.symbol
 	s.Flags |= d.flags()
+	if d.owner.module.behindStub {
+		s.Flags |= surface.Undeclared
+	}
 	switch d.kind {
 	case function:
 		s.Kind, s.Value = surface.Function, surface.Callable(c.signatures(d, false)...)
@@ -90,7 +93,7 @@ func (c context) signature(d *definition, bound bool) *surface.Signature {
 				s.Parameters = append(s.Parameters, c.parameter(t[1:], surface.ByPosition|surface.Rest))
 			}
 		case "**":
-			s.Parameters = append(s.Parameters, c.keywords(t[1:])...)
+			s.Parameters = append(s.Parameters, c.keywords(s, t[1:])...)
 		default:
 			s.Parameters = append(s.Parameters, c.parameter(t, passing))
 		}

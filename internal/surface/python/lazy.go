@@ -1,60 +1,99 @@
 package python
 
 import (
-	"slices"
-	"strings"
 	"sync"
 
 	"pkgdiff/internal/lex/py"
 	"pkgdiff/internal/surface"
 )
 
-// addLazy adds the names that a module's __getattr__ tests for, or finds in a table.
-func (l *lister) addLazy() {
-	if l.byName["__getattr__"] == nil {
-		return
+// addServed adds the names that the module's hook serves, and reports whether it may serve others.
+func (l *lister) addServed() (open bool) {
+	d := l.byName[hookName]
+	if d == nil {
+		return false
 	}
-	inner := &scope{module: l.module, parent: l.scope, byName: map[string]*definition{}}
-	var names []py.Token
-	tables := map[*definition]bool{}
-	var visit func(body []statement)
-	visit = func(body []statement) {
-		for _, st := range body {
-			keyword := st.keyword()
-			if keyword == "from" || keyword == "import" {
-				inner.imports(definition{}, st.tokens)
-			}
-			for _, token := range st.tokens {
-				if d := l.byName[token.Text]; token.Kind == py.String && (keyword == "if" || keyword == "elif" || keyword == "case") {
-					names = append(names, token)
-				} else if d != nil && d.kind == variable && keyword != "raise" && !tables[d] {
-					names, tables[d] = append(names, tableNames(d.value)...), true
-				}
-			}
-			visit(st.body)
-		}
-	}
-	visit(l.lazyBody)
-	names = slices.DeleteFunc(names, func(token py.Token) bool { return !isIdentifier(token.Value()) || isPrivate(token.Value()) })
-	if len(names) == 0 && !slices.ContainsFunc(l.lazyBody, func(st statement) bool { return strings.Contains(spell(st.tokens), "__all__") }) {
-		l.root.Flags |= surface.Open
-	}
+	served, h, open := l.servedBy(d)
 	below := sync.OnceValue(l.definedBelow)
-	for _, token := range names {
-		name := token.Value()
-		symbol := &surface.Symbol{Name: name, Kind: surface.Foreign, Place: l.place(token)}
-		if d := inner.byName[name]; d != nil {
-			symbol = l.exportable(d)
-		} else if child := l.modules[l.name+"."+name]; child != nil {
+	for _, name := range served {
+		if !isPublicName(name.Name) {
+			continue
+		}
+		symbol := name
+		if found := h.imports.byName[name.Name]; found != nil {
+			symbol = l.exportable(found)
+		} else if child := l.modules[l.name+"."+name.Name]; child != nil {
 			symbol = child.root
-		} else if found := below()[name]; len(found) == 1 {
+		} else if found := below()[name.Name]; len(found) == 1 {
 			symbol = l.exportable(found[0])
 		}
-		l.add(name, symbol, surface.Public)
+		l.served[name.Name] = true
+		l.add(name.Name, symbol, surface.Public)
+	}
+	for _, other := range h.forwards {
+		l.addForwarded(l.resolve(h.imports, other))
+	}
+	// A stub with no hook of its own says what there is, whatever its source may serve.
+	return open && d.owner.module == l.module
+}
+
+// addForwarded adds the names of a module that the hook passes on to. They work, and are offered only there.
+func (l *lister) addForwarded(t target) {
+	other := l.moduleOf[t.symbol]
+	if other == nil || other == l.module {
+		return
+	}
+	l.list(other)
+	if !l.budget.Spend(surface.NameSteps * len(other.root.Exports)) {
+		return
+	}
+	for _, export := range other.root.Exports {
+		l.add(export.Name, export.Symbol, surface.Hidden)
 	}
 }
 
-// definedBelow lists, by name, what the package's own modules define. A lazy name is found if exactly one does.
+// servedBy takes a hook that is written out, imported, or made by a call as in `__getattr__ = lazy(__name__, table)`.
+func (l *lister) servedBy(d *definition) (served []*surface.Symbol, h *hook, open bool) {
+	h = &hook{imports: l.scope}
+	note := func(name string, in *module, token py.Token) {
+		served = append(served, &surface.Symbol{Name: name, Kind: surface.Foreign, Place: in.place(token)})
+	}
+	callee, bracket, args := call(d.value)
+	isMade := bracket == "("
+	for _, arg := range args {
+		if arg.Match(1, "=") {
+			arg = arg[2:]
+		}
+		if table := d.owner.byName[spell(arg)]; table != nil {
+			arg = table.value
+		}
+		for _, token := range tableNames(arg) {
+			note(token.Value(), d.owner.module, token)
+		}
+	}
+	if len(served) > 0 {
+		return served, h, false
+	}
+	body := l.follow(d).definition
+	if isMade {
+		body = l.resolve(d.owner, callee).definition
+	}
+	if body == nil || body.statements == nil {
+		return nil, h, true
+	}
+	h = l.readHook(body, isMade)
+	for _, token := range h.served {
+		if name := nameIn(l.name, token.Value()); name != "" {
+			note(name, body.owner.module, token)
+		} else if !isMade {
+			note(token.Value(), body.owner.module, token)
+		}
+	}
+	// The tables of a shared hook may name this module in ways that are not seen.
+	return served, h, h.isOpen() || isMade && len(h.served) > 0
+}
+
+// definedBelow lists, by name, what the package's own modules define. A served name is found if exactly one does.
 func (l *lister) definedBelow() map[string][]*definition {
 	found := map[string][]*definition{}
 	for _, child := range l.children {
@@ -66,16 +105,4 @@ func (l *lister) definedBelow() map[string][]*definition {
 		}
 	}
 	return found
-}
-
-// tableNames gives a dictionary's keys and the texts in its lists, or the texts of any other collection.
-func tableNames(t py.Tokens) (names []py.Token) {
-	depth := 0
-	for i, token := range t {
-		inList := depth > 1 && t.At(i-1).Text != "(" && (t.At(i-1).Text == "[" || t.At(i+1).Text == "]" || t.At(i+1).Text == ",")
-		if depth += token.Nesting(); token.Kind == py.String && depth > 0 && (t.At(i-1).Text != ":" && depth == 1 || inList || t.At(0).Text != "{") {
-			names = append(names, token)
-		}
-	}
-	return names
 }

@@ -27,7 +27,10 @@ type module struct {
 	stars []*definition
 	// allStatements are what follows `__all__` in each statement that starts with it.
 	allStatements []py.Tokens
-	lazyBody      []statement
+	// sourceFile is the source beside a stub, and source the module read from it, which has behindStub set.
+	sourceFile *archive.File
+	source     *module
+	behindStub bool
 	// dynamic marks a module that makes names in a way that cannot be followed.
 	dynamic bool
 	// generated marks a file that says a tool wrote it, and internal a module that is not for users.
@@ -45,6 +48,9 @@ type module struct {
 	// starIndex holds the names that the stars bring, if there are many.
 	starIndex map[string]*definition
 	listing   listingState
+	// listed is __all__, and strict is true if that says exactly what is public.
+	listed []string
+	strict bool
 	// starred is the names that `import *` gives.
 	starred []string
 	exports map[string]int
@@ -78,12 +84,8 @@ func (m *module) parse() {
 	var data []byte
 	data, m.err = m.file.Bytes()
 	storage := tokenBuffers.Get().(*py.Tokens)
-	defer func() {
-		// Definitions copy their tokens. Only a lazy body keeps the file's own.
-		if m.lazyBody == nil {
-			tokenBuffers.Put(storage)
-		}
-	}()
+	// Definitions copy their tokens, so the storage can be used again.
+	defer tokenBuffers.Put(storage)
 	source := textfile.Decode(data)
 	lexed, fault := py.LexInto(storage, source)
 	p := &blockParser{lines: lexed.Lines}
@@ -92,6 +94,12 @@ func (m *module) parse() {
 	m.collect(statements, false)
 	m.fault = cmp.Or(fault, p.fault, m.fault)
 	m.noteMentions(lexed.Lines)
+	switch {
+	case m.stub && m.sourceFile != nil:
+		m.mergeSource()
+	case !m.stub && !m.behindStub:
+		m.readDescriptor()
+	}
 }
 
 // absolute resolves the leading dots of an import.

@@ -1,6 +1,8 @@
 package python
 
 import (
+	"slices"
+
 	"pkgdiff/internal/lex/py"
 	"pkgdiff/internal/surface"
 )
@@ -16,6 +18,14 @@ func (s statement) keyword() string {
 		return s.tokens.At(1).Text
 	}
 	return s.tokens.At(0).Text
+}
+
+// cloneStatements copies statements out of their file's tokens, whose storage is used again.
+func cloneStatements(body []statement) (copies []statement) {
+	for _, st := range body {
+		copies = append(copies, statement{slices.Clone(st.tokens), cloneStatements(st.body)})
+	}
+	return copies
 }
 
 // blockParser turns logical lines into a tree by their indentation.

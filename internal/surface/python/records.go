@@ -2,7 +2,6 @@ package python
 
 import (
 	"slices"
-	"strings"
 
 	"pkgdiff/internal/lex/py"
 	"pkgdiff/internal/surface"
@@ -12,21 +11,60 @@ import (
 type record struct {
 	options           []py.Tokens
 	frozen, byKeyword bool
+	// stripsUnderscore is true where the field `_size` is given as `size`.
+	stripsUnderscore bool
+	// takesBothNames is true where a field that has an alias is also taken by its own name.
+	takesBothNames bool
 }
 
+func isTrue(options []py.Tokens, name string) bool {
+	return spell(keywordArgument(options, name)) == "True"
+}
+
+func isFalse(options []py.Tokens, name string) bool {
+	return spell(keywordArgument(options, name)) == "False"
+}
+
+// recordOf returns nil for a plain class.
 func (c context) recordOf(d *definition) *record {
-	options, decorated := d.decorator(func(name string) bool {
-		return slices.Contains([]string{"dataclass", "define", "frozen", "mutable", "s", "attrs"}, name)
-	})
+	attributeDecorators := []string{"define", "frozen", "mutable", "s", "attrs"}
+	options, decorated := d.decorator(func(name string) bool { return name == "dataclass" || slices.Contains(attributeDecorators, name) })
 	switch {
 	case decorated:
-		return &record{options, d.decorated("frozen") || spell(keywordArgument(options, "frozen")) == "True", spell(keywordArgument(options, "kw_only")) == "True"}
+		return &record{
+			options: options, frozen: d.decorated("frozen") || isTrue(options, "frozen"), byKeyword: isTrue(options, "kw_only"),
+			stripsUnderscore: d.decorated(attributeDecorators...),
+		}
 	case slices.Contains(c.heritageOf(d).external, "NamedTuple"):
 		return &record{frozen: true}
-	case c.descendsFrom(d, func(name string) bool { return lastPart(name) == "BaseModel" }):
+	case c.descendsFrom(d, isModelBase):
 		return &record{byKeyword: true}
 	}
 	return nil
+}
+
+func isModelBase(name string) bool {
+	return slices.Contains([]string{"BaseModel", "BaseSettings", "GenericModel"}, lastPart(name))
+}
+
+// takesBothNames finds the setting in a model's header, its model_config or its Config class, or in those of its ancestors.
+func (c context) takesBothNames(d *definition) bool {
+	for _, one := range c.lineage(d) {
+		settings := one.header
+		if config := one.body.byName["model_config"]; config != nil {
+			settings = slices.Concat(settings, config.value)
+		}
+		config := one.body.byName["Config"]
+		for _, name := range []string{"populate_by_name", "validate_by_name", "allow_population_by_field_name"} {
+			if at := slices.IndexFunc(settings, func(t py.Token) bool { return t.Value() == name }); at >= 0 {
+				return settings.Match(at+2, "True")
+			}
+			if config != nil && config.body != nil && config.body.byName[name] != nil {
+				return config.body.byName[name].value.Match(0, "True")
+			}
+		}
+	}
+	return false
 }
 
 // fieldFlags works on nil, which stands for a plain class.
@@ -41,15 +79,20 @@ func (r *record) fieldFlags(member *definition) surface.Flags {
 func (c context) recordConstructor(d *definition) *surface.Signature {
 	var fields []*surface.Symbol
 	places := map[string]int{}
+	bothNames := c.takesBothNames(d)
 	for _, one := range slices.Backward(c.lineage(d)) {
 		r, own := c.recordOf(one), context{extractor: c.extractor, scope: one.body, parameters: c.parameters}
+		if r == nil {
+			continue
+		}
+		r.takesBothNames = bothNames
 		for _, name := range one.body.order {
 			field := one.body.byName[name]
-			if r == nil || field == nil || field.kind != variable || field.onInstance || !c.budget.Spend(surface.SymbolSteps) {
+			if field == nil || field.kind != variable || field.onInstance || !c.budget.Spend(surface.SymbolSteps) {
 				continue
 			}
-			r.byKeyword = r.byKeyword || strings.HasSuffix(spell(field.annotation), "KW_ONLY")
-			parameter := own.field(field, r.byKeyword)
+			r.byKeyword = r.byKeyword || mentions(field.annotation, "KW_ONLY")
+			parameter := own.field(field, r)
 			if at, again := places[name]; parameter != nil && again {
 				fields[at] = parameter
 			} else if parameter != nil {
@@ -61,28 +104,4 @@ func (c context) recordConstructor(d *definition) *surface.Signature {
 		return int(b.Flags&surface.ByPosition) - int(a.Flags&surface.ByPosition)
 	})
 	return &surface.Signature{Place: d.place, Parameters: fields}
-}
-
-// field returns nil for an attribute that the constructor does not take.
-func (c context) field(d *definition, byKeyword bool) *surface.Symbol {
-	callee, bracket, args := call(d.value)
-	specifier := bracket == "(" && slices.Contains([]string{"field", "Field", "ib", "attrib"}, lastPart(callee))
-	annotation, fallback := spell(d.annotation), d.value
-	if d.annotation == nil && !specifier || strings.Contains(annotation, "ClassVar") || strings.HasSuffix(annotation, "KW_ONLY") ||
-		specifier && spell(keywordArgument(args, "init")) == "False" || byKeyword && isPrivate(d.name) {
-		return nil
-	}
-	if specifier {
-		byKeyword = byKeyword || spell(keywordArgument(args, "kw_only")) == "True"
-		fallback = slices.Concat(keywordArgument(args, "default"), keywordArgument(args, "default_factory"), keywordArgument(args, "factory"))
-		if len(args) > 0 && !args[0].Match(1, "=") && !args[0].Match(0, "...") {
-			fallback = args[0]
-		}
-	}
-	p := &surface.Symbol{Name: d.name, Kind: surface.Parameter, Flags: surface.ByName, Place: d.place, Value: c.typeOf(d.annotation)}
-	if !byKeyword {
-		p.Flags |= surface.ByPosition
-	}
-	c.setDefault(p, fallback)
-	return p
 }

@@ -19,7 +19,7 @@ func (x *extractor) resolve(from *scope, name string) target {
 	t, found := target{}, false
 	for s := from; s.parent != nil && !found; s = s.parent {
 		// In a class, a method or a field may be named like the type that an annotation means.
-		if d := s.byName[first]; d != nil && (d.kind == class || d.kind == typeAlias || d.kind == imported || d.kind == variable && d.annotation == nil && isTypeLike(d)) {
+		if d := s.byName[first]; d != nil && mayNameType(d) {
 			t, found = x.follow(d), true
 		}
 	}
@@ -33,6 +33,13 @@ func (x *extractor) resolve(from *scope, name string) target {
 		t = x.attribute(t, first)
 	}
 	return t
+}
+
+func mayNameType(d *definition) bool {
+	if d.kind == variable {
+		return d.annotation == nil && isTypeLike(d)
+	}
+	return d.kind != function
 }
 
 func isTypeLike(d *definition) bool {
@@ -65,15 +72,15 @@ func (x *extractor) follow(d *definition) target {
 		return target{external: d.name}
 	}
 	name, bracket, _ := call(d.value)
-	if d.kind != imported && (d.kind != variable || name == "" || bracket != "" || name == "None" || name == "True" || name == "False") {
+	isAlias := d.kind == variable && name != "" && bracket == "" && !isConstantName(name)
+	if d.kind != imported && !isAlias {
 		return target{definition: d}
 	}
 	x.following[d] = true
 	defer delete(x.following, d)
-	if d.kind == variable {
+	if isAlias {
 		t := x.resolve(d.owner, name)
-		if t.definition != nil && (t.definition.kind == variable && !isTypeLike(t.definition) || t.definition.kind == function && t.definition.owner.class != nil) ||
-			t.external != "" && d.annotation != nil && lastPart(spell(d.annotation)) != "TypeAlias" {
+		if copiesValue(d, t) {
 			return target{definition: d}
 		}
 		return t
@@ -86,6 +93,14 @@ func (x *extractor) follow(d *definition) target {
 		t = x.attribute(t, d.original)
 	}
 	return t
+}
+
+// copiesValue reports whether `name = other` makes a variable of its own, and not a second name for a declaration.
+func copiesValue(d *definition, t target) bool {
+	if other := t.definition; other != nil {
+		return other.kind == variable && !isTypeLike(other) || other.kind == function && other.owner.class != nil
+	}
+	return t.external != "" && d.annotation != nil && lastPart(spell(d.annotation)) != "TypeAlias"
 }
 
 // exportable gives the symbol that importing a definition's name gets.
@@ -111,4 +126,13 @@ func (x *extractor) symbolOf(d *definition) *surface.Symbol {
 		x.unfilled = append(x.unfilled, d)
 	}
 	return d.symbol
+}
+
+// isOtherProtocol is true of a class that is named Protocol after a network's, as asyncio's is, and is not typing's.
+func isOtherProtocol(t target) bool {
+	if d := t.definition; d != nil {
+		// A fallback for typing's stands under a condition.
+		return d.name == "Protocol" && d.kind == class && !d.conditional
+	}
+	return strings.HasSuffix(t.external, ".Protocol") && canonical(t.external) != "Protocol"
 }

@@ -39,6 +39,14 @@ type definition struct {
 	// used marks a name that its module mentions on some other line.
 	used          bool
 	documentation documentation
+	// stubOnly marks what a stub declares and the source beside it lacks.
+	stubOnly bool
+	// extended marks a class that its module gives members under computed names.
+	extended bool
+	// assigned marks an attribute that some method gives a value.
+	assigned bool
+	// statements is the body of a function that may be a hook.
+	statements []statement
 	// yields marks a generator.
 	yields bool
 	// callsSuper marks a method that calls its namesake in a base.

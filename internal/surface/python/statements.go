@@ -86,10 +86,11 @@ func (s *scope) define(d *definition, st statement) {
 	}
 	d.kind, d.yields = function, d.async && yields(st.body)
 	s.bind(d)
+	if d.name == hookName || s.class == nil && mayBeHook(st.body) {
+		d.statements = cloneStatements(st.body)
+	}
 	if s.class != nil {
 		s.methodBody(d, st.body)
-	} else if d.name == "__getattr__" {
-		s.module.lazyBody = st.body
 	}
 }
 
@@ -161,6 +162,7 @@ func (s *scope) attribute(t py.Tokens, constructor bool) {
 		d = &definition{name: t[0].Text, onInstance: true, incidental: true}
 		s.bind(d)
 	}
+	d.assigned = true
 	if d.incidental {
 		d.place, d.incidental = s.module.place(t[0]), !constructor
 	}
@@ -190,12 +192,11 @@ func (s *scope) assignment(d definition, t py.Tokens) {
 		d.name = t[0].Text
 		d.annotation, d.value = cut(t[2:], "=")
 		s.bind(&d)
-	case t.Find("=") > 0 && !t.Match(0, "sys", ".", "modules"):
+	case t.Find("=") > 0:
 		s.targets(d, t.Split("="))
-	case s.class == nil:
-		s.module.dynamic = s.module.dynamic || slices.ContainsFunc(t, func(token py.Token) bool {
-			return token.Text == "globals" || token.Text == "locals" || token.Text == "modules" || token.Text == "exec"
-		})
+	}
+	if s.class == nil {
+		s.module.noteComputedNames(t)
 	}
 }
 
@@ -205,11 +206,12 @@ func (s *scope) targets(template definition, parts []py.Tokens) {
 	}
 	value := slices.Clone(parts[len(parts)-1])
 	for _, target := range parts[:len(parts)-1] {
-		s.module.dynamic = s.module.dynamic || target.Match(0, "globals", "(")
 		target = unbracketed(target)
 		for _, name := range target.Split(",") {
 			if d := template; len(name) == 1 && name[0].Kind == py.Name {
-				if d.name = name[0].Text; len(target) == 1 {
+				d.name = name[0].Text
+				// `__getattr__, __dir__ = attach(…)` is the one use of a value that is shared out.
+				if len(target) == 1 || d.name == hookName {
 					d.value = value
 				}
 				s.bind(&d)

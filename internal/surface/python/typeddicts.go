@@ -1,6 +1,7 @@
 package python
 
 import (
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/lex/py"
@@ -9,7 +10,7 @@ import (
 
 func (c context) keys(d *definition) (all []*surface.Symbol) {
 	_, bases, _ := splitHeader(d.header)
-	total := spell(keywordArgument(bases, "total")) != "False"
+	total := !isFalse(bases, "total")
 	for _, name := range d.body.order {
 		if field := d.body.byName[name]; field != nil && field.annotation != nil && c.budget.Spend(surface.SymbolSteps) {
 			all = append(all, c.key(field, total))
@@ -38,7 +39,7 @@ func listsKeys(d *definition) bool {
 
 func (c context) listedKeys(d *definition) (all []*surface.Symbol) {
 	_, _, args := call(d.value)
-	total := spell(keywordArgument(args, "total")) != "False"
+	total := !isFalse(args, "total")
 	for _, item := range args[1][1 : len(args[1])-1].Split(",") {
 		if key, annotation := cut(item, ":"); c.budget.Spend(surface.SymbolSteps) {
 			all = append(all, c.key(&definition{name: key.At(0).Value(), annotation: annotation, place: d.owner.module.place(item[0])}, total))
@@ -48,10 +49,11 @@ func (c context) listedKeys(d *definition) (all []*surface.Symbol) {
 }
 
 // keywords spells out `**options: Unpack[Options]` as the keywords that it takes.
-func (c context) keywords(t py.Tokens) (all []*surface.Symbol) {
+func (c context) keywords(s *surface.Signature, t py.Tokens) (all []*surface.Symbol) {
 	var d *definition
-	if name, _, args := call(t[min(2, len(t)):]); lastPart(name) == "Unpack" && len(args) == 1 {
-		d = c.resolve(c.scope, strings.Trim(spell(args[0]), `"`)).definition
+	if name, _, args := call(unquoted(t[min(2, len(t)):])); lastPart(name) == "Unpack" && len(args) == 1 {
+		options, _ := dotted(unquoted(args[0]))
+		d = c.resolve(c.scope, options).definition
 	}
 	switch {
 	case d != nil && d.kind == class:
@@ -63,10 +65,32 @@ func (c context) keywords(t py.Tokens) (all []*surface.Symbol) {
 	default:
 		return []*surface.Symbol{c.parameter(t, surface.ByName|surface.Rest)}
 	}
+	s.Unpacked = &surface.Type{Op: surface.Ref, Decl: c.symbolOf(d)}
+	// A key that is declared again hides that of a base.
+	seen := map[string]bool{}
+	all = slices.DeleteFunc(all, func(key *surface.Symbol) bool {
+		hidden := seen[key.Name]
+		seen[key.Name] = true
+		return hidden
+	})
 	for _, key := range all {
-		if key.Kind, key.Flags = surface.Parameter, key.Flags&surface.Optional|surface.ByName; key.Has(surface.Optional) {
+		key.Kind, key.Flags = surface.Parameter, key.Flags&surface.Optional|surface.ByName
+		if key.Has(surface.Optional) {
 			key.Default = "..."
 		}
 	}
+	if d.kind == class && c.hasOutsideBase(d) {
+		all = append(all, c.parameter(t[:1], surface.ByName|surface.Rest))
+	}
 	return all
+}
+
+// unquoted opens an annotation that is written as a text.
+func unquoted(t py.Tokens) py.Tokens {
+	if len(t) == 1 && t[0].Kind == py.String {
+		if lexed, fault := py.Lex(t[0].Value()); fault == nil && len(lexed.Lines) == 1 {
+			return lexed.Lines[0].Tokens
+		}
+	}
+	return t
 }

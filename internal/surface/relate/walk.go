@@ -75,6 +75,7 @@ func (w *Walker) signatures(signatures []*surface.Signature, d surface.Direction
 		for _, parameter := range signature.Parameters {
 			w.Walk(parameter.Value, d.Flipped())
 		}
+		w.Walk(signature.Unpacked, d.Flipped())
 		w.Walk(signature.Result, d)
 	}
 }
