@@ -238,6 +238,7 @@ func (w *walker) signatures(overloads []*surface.Signature, d surface.Direction,
 
 func (w *walker) parameters(signature *surface.Signature, d surface.Direction, m mention) {
 	m.traits |= argument
+	w.walk(signature.Unpacked, d, m)
 	for _, parameter := range signature.Parameters {
 		w.trail = append(w.trail, parameter.Name)
 		w.walk(parameter.Value, d, m)
