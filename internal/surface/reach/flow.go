@@ -40,6 +40,7 @@ func (g *Graph) Flow(decl *surface.Symbol) Flow {
 
 // MemberFlow gives that of a member which an index or a selection picks. It has no direction if none does.
 func (g *Graph) MemberFlow(member *surface.Symbol) Flow {
+	member = g.picked[member.Place]
 	return g.flowOf(g.nodes[nodeKey{member, true, surface.In}], g.nodes[nodeKey{member, true, surface.Out}])
 }
 

@@ -3,6 +3,7 @@
 package reach
 
 import (
+	"cmp"
 	"strings"
 
 	"pkgdiff/internal/surface"
@@ -17,6 +18,8 @@ type Graph struct {
 	nodes    map[nodeKey]*node
 	// named holds the path of each declaration that a program can import.
 	named map[*surface.Symbol]*match.Declaration
+	// picked holds the members that an index or a selection takes. A generic's copies of one share its place.
+	picked map[surface.Place]*surface.Symbol
 	// wrappers holds the kinds of plain value that each unread generic is put around.
 	wrappers map[string][]string
 	// optionalMakers remembers which generic aliases make their argument's members optional.
@@ -40,9 +43,10 @@ type nodeKey struct {
 type node struct {
 	nodeKey
 	// sources are the mentions that lead here, the first by the shortest path.
-	sources      []mention
-	path, module string
-	answers      answers
+	sources []mention
+	// trail is the path from the first source, for a declaration with no name of its own.
+	trail   string
+	answers answers
 }
 
 // mention is one place where a declaration's type names another declaration.
@@ -80,7 +84,7 @@ const (
 func New(relation *relate.Relation) *Graph {
 	return &Graph{
 		relation: relation, nodes: map[nodeKey]*node{}, named: map[*surface.Symbol]*match.Declaration{},
-		wrappers: map[string][]string{}, optionalMakers: map[*surface.Symbol]bool{},
+		picked: map[surface.Place]*surface.Symbol{}, wrappers: map[string][]string{}, optionalMakers: map[*surface.Symbol]bool{},
 	}
 }
 
@@ -116,14 +120,28 @@ func (g *Graph) asType(decl *surface.Symbol, way surface.Direction) *node {
 	return g.nodes[nodeKey{decl, false, way}]
 }
 
-// Path gives the shortest path that a program would write to get at a type, or "" if no signature reaches it.
+// maxPath is how many declarations a path may pass and still be worth showing.
+const maxPath = 50
+
+// Path gives the shortest path that a program would write to get at a type, or "" if there is none.
 func (g *Graph) Path(decl *surface.Symbol) (path, module string) {
-	for _, n := range []*node{g.asType(decl, surface.In), g.asType(decl, surface.Out)} {
-		if n != nil && (path == "" || strings.Count(n.path, ".") < strings.Count(path, ".")) {
-			path, module = n.path, n.module
+	for _, way := range []surface.Direction{surface.In, surface.Out} {
+		other, in := g.pathOf(g.asType(decl, way))
+		if other != "" && (path == "" || strings.Count(other, ".") < strings.Count(path, ".")) {
+			path, module = other, in
 		}
 	}
 	return path, module
+}
+
+func (g *Graph) pathOf(n *node) (path, module string) {
+	for passed := 0; n != nil && passed < maxPath; passed++ {
+		if root := g.named[n.symbol]; root != nil {
+			return match.Join(cmp.Or(root.Path, n.symbol.Name), path), root.Module
+		}
+		path, n = match.Join(n.trail, path), n.sources[0].from
+	}
+	return "", ""
 }
 
 // Reaches reports whether a signature of the roots leads to a type.

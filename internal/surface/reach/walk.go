@@ -13,8 +13,7 @@ import (
 type walker struct {
 	*Graph
 	pending []*node
-	// from is the declaration being walked, and trail the members and parameters that lead into it.
-	from  *node
+	// trail holds the members and parameters that lead from the declaration being walked to the type at hand.
 	trail []string
 }
 
@@ -23,10 +22,8 @@ func (w *walker) arrive(key nodeKey, m mention) {
 	n := w.nodes[key]
 	if n == nil {
 		n = &node{nodeKey: key}
-		if root := w.named[key.symbol]; root != nil {
-			n.path, n.module = cmp.Or(root.Path, key.symbol.Name), root.Module
-		} else {
-			n.path, n.module = match.Join(w.from.path, strings.Join(w.trail, ".")), w.from.module
+		if w.named[key.symbol] == nil {
+			n.trail = strings.Join(w.trail, ".")
 		}
 		w.nodes[key], w.pending = n, append(w.pending, n)
 	}
@@ -36,7 +33,6 @@ func (w *walker) arrive(key nodeKey, m mention) {
 }
 
 func (w *walker) expand(n *node) {
-	w.from = n
 	s, own := n.symbol, mention{from: n, traits: same}
 	switch {
 	case n.value && s.Kind == surface.Class:
@@ -182,7 +178,7 @@ func (w *walker) operator(t *surface.Type, d surface.Direction, m mention) {
 func (w *walker) selection(object, keys *surface.Type, d surface.Direction, m mention) {
 	w.walk(object, d, m.inside().weakened(OnlyRead))
 	if object.Is(surface.Ref) && len(object.Args) > 0 {
-		// With its arguments filled in, a member would be a copy that nothing else knows.
+		// The arguments were just walked.
 		object = &surface.Type{Op: surface.Ref, Decl: object.Decl}
 	}
 	w.relation.Begin()
@@ -196,9 +192,13 @@ func (w *walker) selection(object, keys *surface.Type, d surface.Direction, m me
 			members = []*surface.Symbol{flat.ByName[strings.Trim(key.Name, `"`)]}
 		}
 		for _, member := range members {
-			if member != nil && !w.relation.Spend() {
-				w.reference(member, true, d, m.inside())
+			if member == nil || member.File == "" || w.relation.Spend() {
+				continue
 			}
+			if w.picked[member.Place] == nil {
+				w.picked[member.Place] = member
+			}
+			w.reference(w.picked[member.Place], true, d, m.inside())
 		}
 	}
 }
