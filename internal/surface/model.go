@@ -113,6 +113,10 @@ const (
 	Unset
 	// Undeclared marks what the code has and the declarations beside it leave out.
 	Undeclared
+	// Unoffered marks a member that is public only by its spelling: its class uses it, and documents only others.
+	Unoffered
+	// Computed marks a module that makes some of its names as it runs.
+	Computed
 )
 
 // Symbol is a declaration, a member or a parameter. One name can mean a value, a type and a namespace at once.

@@ -82,6 +82,7 @@ func (j *judge) atMember(outer site, old, current *surface.Symbol, owner *surfac
 	at, member := outer.inside(old, current), cmp.Or(old, current)
 	at.whenRequired, at.whenBuilt = outer.whenRequired, outer.whenBuilt
 	at = at.withIf(match.IsInternal(j.Language, member, owner.Class), rule.MarkedInternal)
+	at = at.withIf(old != nil && old.Has(surface.Unoffered), rule.NotOffered)
 	// Only a subclass sees a protected member.
 	at = at.withIf(old != nil && old.Has(surface.Protected), outer.whenBuilt)
 	at.inherited = at.inherited || owner.Inherited[member.Name]

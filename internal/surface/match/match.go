@@ -170,7 +170,8 @@ func (m *Matcher) leftovers(d Declaration, lost, gained []surface.Export, before
 	newNames := findRenames(lost, gained, m.exportPrint)
 	taken := map[string]bool{}
 	// A name may have moved to where it cannot be seen.
-	open := d.New.Has(surface.Open) || slices.ContainsFunc(d.New.Exports, func(e surface.Export) bool {
+	nowComputed := d.New.Has(surface.Computed) && !d.Old.Has(surface.Computed)
+	open := nowComputed || d.New.Has(surface.Open) || slices.ContainsFunc(d.New.Exports, func(e surface.Export) bool {
 		return strings.HasPrefix(e.Name, "*") && before[e.Name].Symbol == nil
 	})
 	for _, old := range lost {

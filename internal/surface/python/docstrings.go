@@ -30,6 +30,7 @@ const (
 var disclaimer = regexp.MustCompile(strings.Join([]string{
 	`^\W*` + unsupported + `\W*?([.:!)*\]]|$| -)`,
 	`^\W*(an? )?` + unsupported + ` (base |helper |utility )?` + codeNoun + `\b`,
+	`^\W*(internal|private) (\w+ ){1,3}(helpers?|utilities|utils)\b`,
 	`\b(this|these)( \w+)?( ` + codeNoun + `)? (is|are) (still |currently |considered |strictly )*` + unsupported + `([.,;:]|$| and| to)`,
 	`\b(this|these)( ` + codeNoun + `)? (is|are) (an? )?` + unsupported + ` ` + codeNoun + `\b`,
 	`\bnot (considered )?(a )?(part of (the|our|its|\S+'s) )?(\w+ )?public (api|interface)`,

@@ -37,7 +37,10 @@ func (x *extractor) list(m *module) {
 			l.add(name, x.exportable(d), l.visibility(d))
 		}
 	}
-	open := m.dynamic
+	if m.dynamic && !strict {
+		m.root.Flags |= surface.Computed
+	}
+	open := false
 	for _, star := range m.stars {
 		if !star.checkOnly || takesCheckOnly {
 			open = l.addStar(star) || open
@@ -54,7 +57,7 @@ func (x *extractor) list(m *module) {
 	if m.fault != nil || m.compiled || open && !strict {
 		m.root.Flags |= surface.Open
 	}
-	if lazy || open || m.root.Has(surface.Open) {
+	if lazy || open || m.root.Has(surface.Open|surface.Computed) {
 		for _, name := range all {
 			l.add(name, &surface.Symbol{Name: name, Kind: surface.Foreign, Place: m.root.Place}, surface.Public)
 		}
@@ -136,6 +139,9 @@ func (l *lister) addStar(star *definition) (open bool) {
 		return true
 	}
 	l.list(source)
+	if !l.strict {
+		l.root.Flags |= source.root.Flags & surface.Computed
+	}
 	names := source.starred
 	if l.strict && !l.isPackage && len(names) > manyNames {
 		names = l.listed
@@ -149,5 +155,5 @@ func (l *lister) addStar(star *definition) (open bool) {
 			l.add(name, export.Symbol, export.Visibility)
 		}
 	}
-	return source.root.Has(surface.Open)
+	return source.root.Has(surface.Open) || l.strict && source.root.Has(surface.Computed)
 }

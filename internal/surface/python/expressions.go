@@ -19,11 +19,12 @@ func checkOperands(t py.Tokens) *py.SyntaxError {
 	for i := 1; i <= len(t); i++ {
 		before, token := t[i-1], t.At(i)
 		needsValue := before.Text == "=" || before.Text == "->" || before.Text == "import" || before.Text == "<<"
+		lacksValue := token.Kind == py.End || token.Text == "=" || token.Text == "," || token.Text == "<<" || token.Nesting() < 0
+		joinsStrings := before.Kind == py.String && token.Kind == py.String
 		switch {
-		case needsValue && (token.Kind == py.End || token.Text == "=" || token.Text == "," || token.Text == "<<" || token.Nesting() < 0):
+		case needsValue && lacksValue:
 			return &py.SyntaxError{Line: before.Line, Message: "expected a value after " + before.Text}
-		case token.Kind != py.End && token.Kind != py.Operator && before.Kind != py.Operator &&
-			(before.Kind != py.String || token.Kind != py.String) && isValue(before) && isValue(token):
+		case token.Kind != py.End && token.Kind != py.Operator && !joinsStrings && isValue(before) && isValue(token):
 			return &py.SyntaxError{Line: token.Line, Message: "unexpected " + token.Text[:min(len(token.Text), 20)]}
 		}
 	}
@@ -99,3 +100,12 @@ func mentions(t py.Tokens, word string) bool {
 }
 
 func isConstantName(name string) bool { return name == "None" || name == "True" || name == "False" }
+
+// cut copies both parts, so that the rest of the file's tokens can be freed.
+func cut(t py.Tokens, separator string) (before, after py.Tokens) {
+	at := t.Find(separator)
+	if at < 0 {
+		return slices.Clone(t), nil
+	}
+	return slices.Clone(t[:at]), slices.Clone(t[at+1:])
+}

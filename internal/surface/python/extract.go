@@ -17,6 +17,7 @@ import (
 
 type extractor struct {
 	language  *surface.Language
+	readme    *readme
 	budget    *surface.Budget
 	modules   map[string]*module
 	moduleOf  map[*surface.Symbol]*module
@@ -31,7 +32,12 @@ type extractor struct {
 
 // Extract reads a package.
 func Extract(tree *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surface, error) {
+	readme, err := readReadme(tree, m)
+	if err != nil {
+		return nil, err
+	}
 	x := &extractor{
+		readme:   readme,
 		language: language(), budget: surface.NewBudget(tree), modules: map[string]*module{}, moduleOf: map[*surface.Symbol]*module{},
 		heritages: map[*definition]*heritage{}, following: map[*definition]bool{}, dependencies: dependenciesOf(m),
 	}
@@ -51,16 +57,12 @@ func Extract(tree *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surfa
 	// What private modules import tells which public ones are only helpers.
 	library := slices.DeleteFunc(slices.Clone(all), (*module).isTest)
 	parallel.Do(len(library), func(i int) { library[i].parse() })
-	readme, err := readReadme(tree, m)
-	if err != nil {
-		return nil, err
-	}
 	x.complete(public)
 	if err := x.budget.Err(); err != nil {
 		return nil, err
 	}
 	markInternal(public, readme)
-	unoffered := x.markUnoffered(public, readme)
+	unoffered := x.markUnoffered(public)
 	for _, one := range public {
 		s.Modules = append(s.Modules, &surface.Module{Name: one.name, Root: one.root, Internal: one.internal, Unoffered: unoffered[one]})
 	}

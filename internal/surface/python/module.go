@@ -22,6 +22,7 @@ type module struct {
 	root            *surface.Symbol
 
 	*scope
+	text  string
 	fault *py.SyntaxError
 	err   error
 	stars []*definition
@@ -86,11 +87,11 @@ func (m *module) parse() {
 	storage := tokenBuffers.Get().(*py.Tokens)
 	// Definitions copy their tokens, so the storage can be used again.
 	defer tokenBuffers.Put(storage)
-	source := textfile.Decode(data)
-	lexed, fault := py.LexInto(storage, source)
+	m.text = textfile.Decode(data)
+	lexed, fault := py.LexInto(storage, m.text)
 	p := &blockParser{lines: lexed.Lines}
 	statements := p.block(0, 0)
-	m.generated, m.documentation = saysGenerated(source, lexed.Lines), docstringOf(statements)
+	m.generated, m.documentation = saysGenerated(m.text, lexed.Lines), docstringOf(statements)
 	m.collect(statements, false)
 	m.fault = cmp.Or(fault, p.fault, m.fault)
 	m.noteMentions(lexed.Lines)

@@ -17,7 +17,6 @@ import (
 // offers gathers the evidence for one release.
 type offers struct {
 	*extractor
-	readme *readme
 	// symbols holds the declarations and modules that some list or re-export offers.
 	symbols map[*surface.Symbol]bool
 	// imported holds the dotted names of the modules and declarations that the package itself imports.
@@ -27,8 +26,8 @@ type offers struct {
 
 // markUnoffered marks the names of some modules, and returns the modules in which nothing is offered.
 // It takes parents before their children.
-func (x *extractor) markUnoffered(public []*module, readme *readme) (unoffered map[*module]bool) {
-	o := &offers{x, readme, map[*surface.Symbol]bool{}, map[string]bool{}, map[*module]bool{}}
+func (x *extractor) markUnoffered(public []*module) (unoffered map[*module]bool) {
+	o := &offers{x, map[*surface.Symbol]bool{}, map[string]bool{}, map[*module]bool{}}
 	for _, m := range x.modules {
 		for _, name := range m.importedPaths {
 			o.imported[name] = true
@@ -102,7 +101,7 @@ func (o *offers) speaksToUsers(d *definition) bool {
 	switch {
 	case d.kind == imported:
 		return d.repeated
-	case d.documentation != undocumented, d.decorated("deprecated"):
+	case d.isDocumented(), d.decorated("deprecated"):
 		return true
 	case d.kind == class:
 		// Programs catch an exception wherever it is declared.
@@ -131,10 +130,10 @@ func (s *scope) hasDocumentedMember() bool {
 	return false
 }
 
-// documentsMostNames reports whether a missing docstring says something in this module.
-func (m *module) documentsMostNames() bool {
+// documentsMostNames reports whether a missing docstring says something in a module or a class.
+func (s *scope) documentsMostNames() bool {
 	balance := 0
-	for name, d := range m.byName {
+	for name, d := range s.byName {
 		switch {
 		case isPrivate(name) || d.kind != function && d.kind != class:
 		case d.documentation == undocumented:

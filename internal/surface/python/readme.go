@@ -10,7 +10,11 @@ import (
 )
 
 // readme holds the dotted paths that a package's description shows to its users.
-type readme struct{ paths map[string]bool }
+type readme struct {
+	paths map[string]bool
+	// members holds each word that follows a dot.
+	members map[string]bool
+}
 
 var (
 	dottedPath = regexp.MustCompile(`\w+(\.\w+)+`)
@@ -22,7 +26,7 @@ const maxReadme = 1 << 18
 
 // readReadme takes the description in the metadata, and the README file of a source tree.
 func readReadme(tree *archive.Tree, m *manifest.Manifest) (*readme, error) {
-	r := &readme{paths: map[string]bool{}}
+	r := &readme{paths: map[string]bool{}, members: map[string]bool{}}
 	r.add(m.Text)
 	for _, name := range []string{"README.md", "README.rst", "README.txt", "README"} {
 		if file := tree.Find(name); file != nil {
@@ -55,6 +59,9 @@ func (r *readme) addPath(path string) {
 	const maxPath = 200
 	for end := len(path); end > 0 && end <= maxPath; end = strings.LastIndexByte(path[:end], '.') {
 		r.paths[path[:end]] = true
+		if strings.Contains(path[:end], ".") {
+			r.members[lastPart(path[:end])] = true
+		}
 	}
 }
 

@@ -39,6 +39,7 @@ type definition struct {
 	// used marks a name that its module mentions on some other line.
 	used          bool
 	documentation documentation
+	docstring     string
 	// stubOnly marks what a stub declares and the source beside it lacks.
 	stubOnly bool
 	// extended marks a class that its module gives members under computed names.
@@ -65,6 +66,8 @@ type scope struct {
 	class  *definition
 	byName map[string]*definition
 	order  []string
+	// selfReads holds the members that a class's own methods use.
+	selfReads map[string]bool
 	// branching counts the conditions around the statement being read.
 	branching int
 }

@@ -14,14 +14,16 @@ func (s *scope) collect(statements []statement, checkOnly bool) {
 	for i := 0; i < len(statements); i++ {
 		st := statements[i]
 		s.module.fail(checkOperands(st.tokens))
-		d := &definition{place: s.module.place(st.tokens[0]), checkOnly: checkOnly, decorators: decorators}
+		if st.keyword() == "@" {
+			decorators = append(decorators, slices.Clone(st.tokens[1:]))
+			continue
+		}
+		d := definition{place: s.module.place(st.tokens[0]), checkOnly: checkOnly, decorators: decorators}
 		decorators = nil
 		switch st.keyword() {
-		case "@":
-			d.decorators = append(d.decorators, slices.Clone(st.tokens[1:]))
-			decorators = d.decorators
 		case "def", "class":
-			s.define(d, st)
+			defined := d
+			s.define(&defined, st)
 		case "if", "try":
 			n := 1
 			for i+n < len(statements) && slices.Contains([]string{"elif", "else", "except", "finally"}, statements[i+n].keyword()) {
@@ -30,7 +32,7 @@ func (s *scope) collect(statements []statement, checkOnly bool) {
 			s.branches(statements[i:i+n], checkOnly)
 			i += n - 1
 		case "import", "from":
-			s.imports(*d, st.tokens)
+			s.imports(d, st.tokens)
 		case "del":
 			for _, target := range st.tokens[1:].Split(",") {
 				if len(target) == 1 {
@@ -38,10 +40,10 @@ func (s *scope) collect(statements []statement, checkOnly bool) {
 				}
 			}
 		default:
-			if st.body == nil {
+			if st.body == nil && st.tokens[0].Kind != py.String {
 				// A text after an assignment documents it.
 				d.documentation = docstringOf(statements[i+1:])
-				s.assignment(*d, st.tokens)
+				s.assignment(d, st.tokens)
 			}
 			s.collect(st.body, checkOnly)
 		}
@@ -51,20 +53,21 @@ func (s *scope) collect(statements []statement, checkOnly bool) {
 // branches reads every branch, and the likeliest last so that its definitions win.
 func (s *scope) branches(chain []statement, checkOnly bool) {
 	test := spell(chain[0].tokens[1:])
-	checking := strings.HasSuffix(test, "TYPE_CHECKING") || strings.HasSuffix(test, "MYPY")
+	aboutChecking := strings.HasSuffix(test, "TYPE_CHECKING") || strings.HasSuffix(test, "MYPY")
 	negated := strings.HasPrefix(test, "not ")
 	if strings.Contains(test, `__name__=="__main__"`) {
 		chain = chain[1:]
 	}
 	order := slices.Clone(chain)
-	s.branching++
-	defer func() { s.branching-- }()
-	if !strings.Contains(test, "version_info<") && !strings.HasSuffix(test, "PY2") && (!negated || !strings.HasSuffix(test, "TYPE_CHECKING")) {
+	forOldPython := strings.Contains(test, "version_info<") || strings.HasSuffix(test, "PY2")
+	if prefersElse := forOldPython || negated && aboutChecking; !prefersElse {
 		slices.Reverse(order)
 	}
+	s.branching++
 	for _, branch := range order {
-		s.collect(branch.body, checkOnly || checking && !negated && branch.keyword() == "if")
+		s.collect(branch.body, checkOnly || aboutChecking && !negated && branch.keyword() == "if")
 	}
+	s.branching--
 }
 
 func (s *scope) define(d *definition, st statement) {
@@ -78,6 +81,9 @@ func (s *scope) define(d *definition, st statement) {
 		return
 	}
 	d.documentation = docstringOf(st.body)
+	if d.documentation != undocumented {
+		d.docstring = st.body[0].tokens[0].Value()
+	}
 	if t[0].Text == "class" {
 		d.kind, d.body = class, &scope{module: s.module, parent: s, class: d, byName: map[string]*definition{}}
 		d.body.collect(st.body, false)
@@ -120,64 +126,19 @@ func validHeader(header py.Tokens, isFunction bool) bool {
 	if !isFunction {
 		return len(rest) == 0
 	}
-	return len(header) > len(rest) && (len(rest) == 0 || rest[0].Text == "->") && !slices.ContainsFunc(parameters, func(p py.Tokens) bool {
-		if p[0].Text == "*" || p[0].Text == "**" || p[0].Text == "/" {
-			p = p[1:]
-		}
-		return len(p) > 0 && (p[0].Kind != py.Name || len(p) > 1 && (p[1].Text != ":" && p[1].Text != "=" || len(p) == 2))
-	})
+	hasParameters, endsWell := len(header) > len(rest), len(rest) == 0 || rest[0].Text == "->"
+	return hasParameters && endsWell && !slices.ContainsFunc(parameters, isMalformedParameter)
 }
 
-// methodBody finds the attributes that a method assigns to self.
-func (s *scope) methodBody(method *definition, body []statement) {
-	constructor := method.name == "__init__" || method.name == "__post_init__"
-	for _, st := range body {
-		t := st.tokens
-		if keyword := st.keyword(); keyword != "def" && keyword != "class" {
-			s.methodBody(method, st.body)
-		}
-		last := t.Find("=")
-		for i, token := range t {
-			if token.Text == "super" && t.Match(t.Close(i+1)+1, ".", method.name) {
-				method.callsSuper = true
-			}
-			if token.Text == "=" && t.Match(i-3, "self", ".") {
-				last = max(last, i)
-			}
-		}
-		if t.Match(0, "self", ".") && t.Match(3, ":") {
-			last = 4
-		}
-		for i := 0; i+3 < last+1; i++ {
-			if after := t[i+3].Text; t.Match(i, "self", ".") && (after == "=" || after == "," || after == ":" && i == 0) {
-				s.attribute(t[i+2:], constructor)
-			}
-		}
+func isMalformedParameter(p py.Tokens) bool {
+	if p[0].Text == "*" || p[0].Text == "**" || p[0].Text == "/" {
+		p = p[1:]
 	}
-}
-
-func (s *scope) attribute(t py.Tokens, constructor bool) {
-	d := s.byName[t[0].Text]
-	if d == nil {
-		d = &definition{name: t[0].Text, onInstance: true, incidental: true}
-		s.bind(d)
+	if len(p) == 0 {
+		return false
 	}
-	d.assigned = true
-	if d.incidental {
-		d.place, d.incidental = s.module.place(t[0]), !constructor
-	}
-	if d.onInstance && t[1].Text == ":" {
-		d.annotation, _ = cut(t[2:], "=")
-	}
-}
-
-// cut copies both parts, so that the rest of the file's tokens can be freed.
-func cut(t py.Tokens, separator string) (before, after py.Tokens) {
-	at := t.Find(separator)
-	if at < 0 {
-		return slices.Clone(t), nil
-	}
-	return slices.Clone(t[:at]), slices.Clone(t[at+1:])
+	hasMore := len(p) > 2 && (p[1].Text == ":" || p[1].Text == "=")
+	return p[0].Kind != py.Name || len(p) > 1 && !hasMore
 }
 
 func (s *scope) assignment(d definition, t py.Tokens) {

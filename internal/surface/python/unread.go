@@ -51,8 +51,9 @@ func (m *module) writesToNamespace(t py.Tokens) bool {
 	if isNamespace(t) || isNamed(t[0].Text) && (t.Match(1, "[") || t.Match(1, ".", "update")) {
 		return true
 	}
+	// By convention locals() is handed over to be read, and globals() to be filled.
 	_, _, args := call(t)
-	return slices.ContainsFunc(args, func(arg py.Tokens) bool { return len(arg) == 3 && isNamespace(arg) || isNamed(spell(arg)) })
+	return slices.ContainsFunc(args, func(arg py.Tokens) bool { return arg.Match(0, "globals", "(", ")", "") || isNamed(spell(arg)) })
 }
 
 // problems names what could not be read of a module.
