@@ -19,6 +19,8 @@ type Surface struct {
 	Unchecked bool
 	// Runs, if set, reports whether a deep module's code is there, with or without declarations.
 	Runs func(module string) bool
+	// VariantFor, if set, says which variant of a module serves the users of a variant that the module does not have.
+	VariantFor func(module, variant string) string
 }
 
 // Module is one thing that a user can import.
@@ -39,6 +41,9 @@ type Module struct {
 	Synchronous bool
 	// Loads marks a module whose code is in the package, and not only its declarations.
 	Loads bool
+	// TypesMapped marks a module whose declarations a map also gives to checkers that do not read the list of exports.
+	// TypesNeedExports marks one whose declarations those checkers cannot find.
+	TypesMapped, TypesNeedExports bool
 	// Main marks a module whose names need no prefix.
 	Main bool
 }
@@ -107,8 +112,10 @@ const (
 	Internal
 	// FrameworkCalled marks a signature whose arguments a decorator supplies.
 	FrameworkCalled
-	// Constant marks a value whose literal type only follows what it was given.
+	// Constant marks a value whose literal type only follows what it was given, and a type parameter that keeps literals.
 	Constant
+	// Inlined marks an enum that has no object when the program runs.
+	Inlined
 	// Unset marks an attribute that is declared, and that nothing is seen to give a value.
 	Unset
 	// Undeclared marks what the code has and the declarations beside it leave out.
@@ -130,6 +137,8 @@ type Symbol struct {
 	// A type parameter has its constraint in Type and its default in Value.
 	Value, Type *Type
 	Exports     []Export
+	// Accepts is what may be assigned to a property that has a setter.
+	Accepts *Type
 	// Default is the text of a default or of a constant.
 	Default string
 	// Aliases are former names that the symbol still answers to.

@@ -82,12 +82,12 @@ func (b Bindings) shape(s *Shape) *Shape {
 }
 
 func (b Bindings) symbol(s *Symbol) *Symbol {
-	value := b.Apply(s.Value)
-	if value == s.Value {
+	value, accepts := b.Apply(s.Value), b.Apply(s.Accepts)
+	if value == s.Value && accepts == s.Accepts {
 		return s
 	}
 	copied := *s
-	copied.Value = value
+	copied.Value, copied.Accepts = value, accepts
 	return &copied
 }
 

@@ -34,8 +34,8 @@ type Token struct {
 	nesting int8
 	// OnNewLine is true for the first token of a line.
 	OnNewLine bool
-	// Deprecated is true after a doc comment with that tag.
-	Deprecated bool
+	// Tags are those of the comment before the token.
+	Tags Tags
 }
 
 // Value is a string's content, or the text of any other token.

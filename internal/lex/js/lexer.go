@@ -78,7 +78,7 @@ func newLexer(source string, storage Tokens) *lexer {
 // next adds a token, and returns false once that is the End.
 func (l *lexer) next() bool {
 	before := l.line
-	deprecated := l.skipTrivia()
+	tags := l.skipTrivia()
 	start, line, kind := l.at, l.line, End
 	if start < len(l.source) {
 		kind = l.scan()
@@ -88,7 +88,7 @@ func (l *lexer) next() bool {
 	token := &l.tokens[len(l.tokens)-1]
 	token.Text, token.Line, token.Offset, token.Kind = l.source[start:l.at], line, int32(start), kind
 	token.nesting = nesting(kind, token.Text)
-	token.OnNewLine, token.Deprecated = line != before || len(l.tokens) == 1, deprecated
+	token.OnNewLine, token.Tags = line != before || len(l.tokens) == 1, tags
 	return kind != End
 }
 
@@ -110,8 +110,8 @@ func (l *lexer) skipLine() {
 	}
 }
 
-// skipTrivia reports whether the last comment marks what follows as deprecated.
-func (l *lexer) skipTrivia() (deprecated bool) {
+// skipTrivia gives the tags of the last comment.
+func (l *lexer) skipTrivia() (tags Tags) {
 	for l.at < len(l.source) {
 		rest := l.source[l.at:]
 		switch c := rest[0]; {
@@ -132,7 +132,7 @@ func (l *lexer) skipTrivia() (deprecated bool) {
 		case c == '/' && strings.HasPrefix(rest, "/*"):
 			if end := commentEnd(rest); end > 0 {
 				l.line += int32(strings.Count(rest[:end], "\n"))
-				deprecated = strings.Contains(rest[:end], "@deprecated")
+				tags = readTags(rest[:end])
 				l.at += end
 				continue
 			}
@@ -144,7 +144,7 @@ func (l *lexer) skipTrivia() (deprecated bool) {
 		}
 		break
 	}
-	return deprecated
+	return tags
 }
 
 // commentEnd looks for the slash, since a doc comment has a star on every line.

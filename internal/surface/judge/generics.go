@@ -26,6 +26,9 @@ func (j *judge) judgeTypeParameters(at site, old, current []*surface.Symbol, tak
 			constraint.constraint = true
 			j.judgeType(constraint, cmp.Or(old[i].Type, surface.Named(surface.Unknown, "unknown")), current[i].Type, input)
 		}
+		if old[i].Has(surface.Constant) && !current[i].Has(surface.Constant) {
+			j.report(at, rule.TypeParametersChanged, "the type parameter "+current[i].Name+" no longer keeps the literals that it is given")
+		}
 		j.judgeDefaultType(at, old[i], current[i], takesDefault)
 	}
 }

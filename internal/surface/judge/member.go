@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"cmp"
+
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/surface"
 )
@@ -24,12 +26,24 @@ func (j *judge) judgeMember(at site, old, current *surface.Symbol, f flow, class
 	unnamed := at
 	unnamed.member = ""
 	j.judgePresence(at, unnamed, old, current, f)
+	hasOwnSetter := j.judgeSetter(at, old, current, f)
 	at.local = local{
-		writable: class && old.Kind == surface.Property && !old.Has(surface.Readonly|surface.Input|surface.Output) && !current.Has(surface.Readonly),
+		writable: class && !hasOwnSetter && old.Kind == surface.Property && !old.Has(surface.Readonly|surface.Input|surface.Output) && !current.Has(surface.Readonly),
 		// A checker lets the parameters of a method go either way, so only its callers can be hurt by them.
 		bivariant: old.Kind == surface.Method && current.Kind == surface.Method && f.ways == surface.Both,
 	}
 	j.judgeValues(at, old, current, f)
+}
+
+// judgeSetter judges what may be assigned to a property, and reports whether that is not just the type that it gives.
+func (j *judge) judgeSetter(at site, old, current *surface.Symbol, f flow) bool {
+	differs := func(s *surface.Symbol) bool { return s.Accepts != nil && !j.Identical(s.Accepts, s.Value) }
+	if old.Has(surface.Readonly) || current.Has(surface.Readonly) || !f.read() || !differs(old) && !differs(current) {
+		return false
+	}
+	at.local = local{}
+	j.judgeType(at.with(f.out), cmp.Or(old.Accepts, old.Value), cmp.Or(current.Accepts, current.Value), input)
+	return true
 }
 
 // judgeValues compares what a member or a parameter holds when it is there.

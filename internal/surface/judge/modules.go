@@ -36,13 +36,17 @@ func (j *judge) reportModule(at site, r *rule.Rule, message string, old *surface
 func (j *judge) judgeLoading(m match.Module) {
 	at := siteOfModule(m.Old).marked(match.ModuleMarks(m.Old))
 	at.new, at.owner = m.New.Root, m.Old.Root
-	if m.Old.Loads && !m.Loads {
+	switch {
+	case m.Split:
+	case m.Old.Loads && !m.Loads:
 		j.reportModule(at, rule.EntryPointRemoved, "is still declared, but its code is not in the package", m.Old)
-	} else if m.Old.Synchronous && !m.New.Synchronous && !m.Old.Deep {
+	case m.Old.Synchronous && !m.New.Synchronous && !m.Old.Deep:
 		j.reportModule(at, rule.ESMOnly, "can no longer be loaded with require", m.Old)
 	}
 	if m.LostTypes() {
 		j.reportModule(at.withIf(m.Old.Deep, rule.Bundled), rule.TypesRemoved, "no longer has declarations", m.Old)
+	} else if m.Old.TypesMapped && m.New.TypesNeedExports {
+		j.reportModule(at, rule.TypesRemoved, "no longer has declarations for a checker that does not read exports", m.Old)
 	}
 }
 

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"pkgdiff/internal/rule"
+	"pkgdiff/internal/surface"
 	"pkgdiff/internal/surface/match"
 )
 
@@ -27,7 +28,7 @@ func (j *judge) judgeName(name match.Name) {
 		}
 		change = j.report(at, rule.Unlisted, "no longer declared public, so a star import leaves it out")
 	case match.TypeOnly:
-		change = j.report(at, rule.KindChanged, "now exported only as a type")
+		change = j.report(at.withIf(name.Old.Kind == surface.Foreign, rule.NotRead), rule.KindChanged, "now exported only as a type")
 	default:
 		change = j.report(at, rule.Removed, kind+" removed")
 	}

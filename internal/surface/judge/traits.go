@@ -25,6 +25,9 @@ func (j *judge) judgeTraits(at site, old, current *surface.Symbol) {
 	} else if gained(surface.Abstract) {
 		j.report(built, rule.AbstractAdded, "now abstract, so subclasses must implement it")
 	}
+	if gained(surface.Inlined) && old.Kind == surface.Enum {
+		j.report(at, rule.KindChanged, "now a const enum, which has no object to list or to pass")
+	}
 	if gained(surface.Replaces) {
 		j.report(at, rule.ReplacesResource, "a change to it now replaces the resource")
 	}

@@ -137,7 +137,7 @@ func (m *Matcher) exports(d Declaration, result *Result) (inner []Declaration) {
 		switch {
 		case old.Visibility == surface.Public && current.Visibility == surface.Unlisted:
 			m.note(result, d, Delisted, old, current)
-		case current.TypeOnly && !old.TypeOnly && old.Symbol.Value != nil:
+		case current.TypeOnly && !old.TypeOnly && (old.Symbol.Value != nil || old.Symbol.Kind == surface.Foreign):
 			m.note(result, d, TypeOnly, old, current)
 		}
 	}

@@ -12,6 +12,8 @@ type Module struct {
 	Old, New *surface.Module
 	// Loads is true if some variant of the new module has its code in the package.
 	Loads bool
+	// Split is true if New serves only some of the users of Old, which has another pair too.
+	Split bool
 	// Outermost is the old module itself, or the outermost package around it that is gone too.
 	Outermost *surface.Module
 }
@@ -39,9 +41,11 @@ func Modules(old, current *surface.Surface) (all []Module) {
 	for _, module := range current.Modules {
 		loads[module.Name] = loads[module.Name] || module.Loads
 	}
+	paired := map[*surface.Module]bool{}
 	for _, module := range old.Modules {
 		m := Module{Old: module, Outermost: module, Loads: loads[module.Name]}
-		m.New = cmp.Or(after[moduleKey{module.Name, module.Variant}], after[moduleKey{module.Name, anyVariant}])
+		m.New = counterpart(module, current, after)
+		paired[m.New] = true
 		for name := module.Name; m.New == nil && strings.Contains(name, "."); {
 			name = name[:strings.LastIndexByte(name, '.')]
 			if key := (moduleKey{name, anyVariant}); before[key] != nil && after[key] == nil {
@@ -51,11 +55,24 @@ func Modules(old, current *surface.Surface) (all []Module) {
 		all = append(all, m)
 	}
 	for _, module := range current.Modules {
-		if before[moduleKey{module.Name, anyVariant}] == nil {
+		switch had := counterpart(module, old, before); {
+		case had == nil:
 			all = append(all, Module{New: module})
+		case !paired[module] && old.VariantFor != nil && old.VariantFor(module.Name, module.Variant) != "":
+			// A new variant takes over some users of an old one.
+			all = append(all, Module{Old: had, New: module, Outermost: had, Loads: loads[module.Name], Split: true})
 		}
 	}
 	return all
+}
+
+// counterpart finds the module that the users of one release's module get from another release.
+func counterpart(module *surface.Module, other *surface.Surface, index map[moduleKey]*surface.Module) *surface.Module {
+	found := index[moduleKey{module.Name, module.Variant}]
+	if found == nil && other.VariantFor != nil {
+		found = index[moduleKey{module.Name, other.VariantFor(module.Name, module.Variant)}]
+	}
+	return cmp.Or(found, index[moduleKey{module.Name, anyVariant}])
 }
 
 // LostTypes reports whether only the old module has declarations.

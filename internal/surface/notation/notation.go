@@ -74,6 +74,9 @@ func (p *printer) declaration(s *surface.Symbol) {
 	case s.Kind == surface.EnumMember:
 		p.put(strings.TrimSuffix(s.Name+" = "+s.Default, " = "))
 	case s.Type != nil || len(s.Exports) > 0 && s.Value == nil || s.Kind == surface.Namespace:
+		if s.Has(surface.Inlined) {
+			p.put("const ")
+		}
 		p.put(string(s.Kind), " ", s.Name)
 		p.typeParameters(s.TypeParameters)
 		if s.Type.Is(surface.Object) && len(s.Type.Shape.Bases) > 0 {
@@ -82,6 +85,11 @@ func (p *printer) declaration(s *surface.Symbol) {
 		}
 	default:
 		p.member(s)
+		if s.Accepts != nil {
+			p.put("; set ", s.Name, "(")
+			p.expression(s.Accepts)
+			p.put(")")
+		}
 	}
 }
 
@@ -127,6 +135,9 @@ func (p *printer) typeParameters(parameters []*surface.Symbol) {
 	}
 	p.put(p.language.Brackets[:1])
 	each(p, parameters, ", ", func(parameter *surface.Symbol) {
+		if parameter.Has(surface.Constant) {
+			p.put("const ")
+		}
 		p.put(parameter.Name)
 		for i, t := range []*surface.Type{parameter.Type, parameter.Value} {
 			if t != nil {

@@ -165,13 +165,15 @@ func (r *Relation) identicalDeclarations(a, b *surface.Symbol) bool {
 // IdenticalSymbols reports whether two symbols are declared alike, whatever their names.
 func (r *Relation) IdenticalSymbols(a, b *surface.Symbol) bool {
 	return a.Flags == b.Flags && a.Default == b.Default && a.Kind == b.Kind && slices.Equal(a.Aliases, b.Aliases) &&
-		r.identicalTypeParameters(a.TypeParameters, b.TypeParameters) &&
+		r.identicalTypeParameters(a.TypeParameters, b.TypeParameters) && r.Identical(a.Accepts, b.Accepts) &&
 		(a.Value == nil) == (b.Value == nil) && r.Identical(a.Value, b.Value) && r.Identical(a.Type, b.Type)
 }
 
 func (r *Relation) identicalTypeParameters(a, b []*surface.Symbol) bool {
 	r.PairTypeParameters(a, b)
-	return slices.EqualFunc(a, b, func(x, y *surface.Symbol) bool { return r.Identical(x.Type, y.Type) && r.Identical(x.Value, y.Value) })
+	return slices.EqualFunc(a, b, func(x, y *surface.Symbol) bool {
+		return x.Has(surface.Constant) == y.Has(surface.Constant) && r.Identical(x.Type, y.Type) && r.Identical(x.Value, y.Value)
+	})
 }
 
 func (r *Relation) identicalShapes(a, b *surface.Shape) bool {

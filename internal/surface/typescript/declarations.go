@@ -44,15 +44,13 @@ func (p *parser) declarationAt(n int) bool {
 func (p *parser) statement(b *block) {
 	p.enter()
 	defer func() { p.depth-- }()
-	symbol := surface.Symbol{Place: p.place()}
-	if p.peek().Deprecated {
-		symbol.Flags = surface.Deprecated
-	}
+	symbol := surface.Symbol{Place: p.place(), Flags: p.tagged()}
 	p.skipDecorators()
 	exported := p.accept("export")
 	if exported {
 		p.markModule()
 	}
+	p.exporting = exported
 	switch {
 	case exported && p.exportList(b), p.accept(";"):
 		return
@@ -108,6 +106,9 @@ func (p *parser) declaration(symbol surface.Symbol) []string {
 	case keyword == "type":
 		p.alias(&symbol)
 	case keyword == "enum" || keyword == "const" && p.accept("enum"):
+		if keyword == "const" {
+			symbol.Flags |= surface.Inlined
+		}
 		p.enum(&symbol, keyword == "const" || !p.ambient)
 	case keyword == "global":
 		p.ambientModule("", symbol)
@@ -118,7 +119,7 @@ func (p *parser) declaration(symbol surface.Symbol) []string {
 	case keyword == "namespace" || keyword == "module":
 		p.namespace(&symbol)
 	default:
-		return p.variables(symbol)
+		return p.variables(symbol, keyword == "const")
 	}
 	return []string{symbol.Name}
 }
@@ -133,9 +134,12 @@ func (p *parser) optionalName() string {
 func (p *parser) function(s *surface.Symbol) {
 	p.accept("*")
 	s.Name, s.Kind = p.optionalName(), surface.Function
-	s.Value = surface.Callable(p.signature(":"))
+	s.Value = surface.Callable(p.overload(s.Flags))
 	// The implementation behind overloads is not one of them.
 	if first := p.scope.locals[s.Name]; !p.body() || first == nil || first.Kind != surface.Function {
+		if s.Value.Shape.Calls[0].Result == nil {
+			p.noteInferred(p.at - 1)
+		}
 		p.scope.declare(s)
 	}
 }
@@ -152,17 +156,22 @@ func (p *parser) body() bool {
 	return false
 }
 
-func (p *parser) variables(template surface.Symbol) (names []string) {
+func (p *parser) variables(template surface.Symbol, constant bool) (names []string) {
 	for more := true; more; more = p.accept(",") {
 		var declared []string
-		if p.is("{") || p.is("[") {
+		isPattern := p.is("{") || p.is("[")
+		if isPattern {
 			declared = patternNames(p.tokens, p.at)
 			p.skipGroup()
 		} else {
 			template.Place, declared = p.place(), []string{p.name()}
 		}
 		p.accept("!")
-		template.Kind, template.Value = surface.Variable, p.annotationAndInitializer()
+		template.Kind, template.Value = surface.Variable, p.annotationAndInitializer(constant)
+		if isPattern {
+			// The type is that of the whole, and not of each name.
+			template.Value = &surface.Type{}
+		}
 		for _, name := range declared {
 			symbol := template
 			symbol.Name = name
@@ -182,24 +191,6 @@ func patternNames(tokens js.Tokens, open int) (names []string) {
 		}
 	}
 	return names
-}
-
-// annotationAndInitializer gives the declared type, or that of a literal initializer.
-func (p *parser) annotationAndInitializer() *surface.Type {
-	t := &surface.Type{}
-	annotated := p.accept(":")
-	if annotated {
-		t = p.typeExpression()
-	}
-	if p.accept("=") {
-		start := p.at
-		if literal := p.literal(); literal != nil && !annotated && p.ambient {
-			t = literal
-		}
-		p.at = start
-		p.skipExpression()
-	}
-	return t
 }
 
 func (p *parser) alias(s *surface.Symbol) {
@@ -276,10 +267,7 @@ func (p *parser) enum(s *surface.Symbol, numbered bool) {
 	s = p.scope.declare(s)
 	inner, number := p.scope.namespace(s), 0
 	for p.expect("{"); !p.accept("}"); number++ {
-		member := &surface.Symbol{Kind: surface.EnumMember, Place: p.place(), Type: surface.Named(surface.Primitive, "number")}
-		if p.peek().Deprecated {
-			member.Flags = surface.Deprecated
-		}
+		member := &surface.Symbol{Kind: surface.EnumMember, Flags: p.tagged(), Place: p.place(), Type: primitive("number")}
 		if member.Name = p.next().Value(); p.accept("=") {
 			start := p.at
 			literal := p.literal()

@@ -5,46 +5,100 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"pkgdiff/internal/jsontree"
 	"pkgdiff/internal/surface"
 )
 
-// entry is one importable path, under one condition.
+// entry is one importable path, as one kind of user gets it.
 type entry struct {
 	// subpath is "." or starts with "./".
-	subpath, condition string
+	subpath, variant string
 	// types and code are paths of files, and either may be empty.
-	types, code string
-	deep        bool
+	types, code       string
+	deep, synchronous bool
 }
 
-func (l *layout) entries(budget *surface.Budget) []entry {
-	if l.exportMap.Node != nil && !l.exportMap.Is(jsontree.Literal) {
-		return l.listedEntries(budget)
+func (e entry) isEmpty() bool { return e.types == "" && e.code == "" }
+
+// readsSameFile reports whether two entries have their surface in one file.
+func (e entry) readsSameFile(other entry) bool {
+	return cmp.Or(e.types, e.code) == cmp.Or(other.types, other.code)
+}
+
+func (l *layout) entries(budget *surface.Budget) (all []entry) {
+	if l.listsExports() {
+		all = l.listedEntries(budget)
+	} else {
+		all = l.unlistedEntries()
 	}
-	main := entry{subpath: ".", types: l.legacyTypes(".", true), code: cmp.Or(l.codeFor(cmp.Or(l.manifest.Get("main").Text(), "index")), l.codeFor("index"))}
+	documented := sync.OnceValue(l.documentedPaths)
+	for i, e := range all {
+		all[i].deep = e.deep && !documented()[e.subpath]
+	}
+	return append(all, l.laterEntries(all)...)
+}
+
+// laterEntries lists the advertised paths for which a later compiler gets other declarations.
+func (l *layout) laterEntries(current []entry) (all []entry) {
+	later := newLayout(l.tree, l.manifest, laterCompiler)
+	for _, e := range current {
+		if e.deep || e.variant != nodeImport && l.listsExports() {
+			continue
+		}
+		if types := later.entryAt(e.subpath, e.variant).types; types != "" && types != l.entryAt(e.subpath, e.variant).types {
+			e.types, e.variant = types, laterVariant+e.variant
+			all = append(all, e)
+		}
+	}
+	return all
+}
+
+// laterVariant starts the variant of a user with a later compiler.
+const laterVariant = "later-compiler "
+
+// entryAt resolves one path, whether or not the package lists its exports.
+func (l *layout) entryAt(subpath, variant string) entry {
+	if l.listsExports() {
+		return l.mapped(l.exportMap, subpath, variant)
+	}
+	e := entry{subpath: subpath, variant: variant, types: l.legacyTypes(subpath, true)}
+	if subpath == "." {
+		e.code = cmp.Or(l.codeFor(cmp.Or(l.manifest.Get("main").Text(), "index")), l.codeFor("index"))
+	} else {
+		e.code = l.codeFor(subpath)
+	}
+	return e
+}
+
+// unlistedEntries lists the paths of a package with no "exports", where any file can be imported.
+func (l *layout) unlistedEntries() []entry {
+	main := l.entryAt(".", "")
 	all, seen := []entry{main}, map[string]bool{".": true}
 	for _, item := range l.typesVersions.Items() {
 		if subpath := "./" + path.Clean(item.Key); !strings.Contains(item.Key, "*") && !isDeclarationFile(item.Key) && subpath != "./." {
-			all, seen[subpath] = append(all, entry{subpath: subpath, types: l.legacyTypes(subpath, true), code: l.codeFor(item.Key)}), true
+			all, seen[subpath] = append(all, l.entryAt(subpath, "")), true
 		}
 	}
 	for _, file := range l.tree.Files {
 		name := file.Path
-		if !isDeclarationFile(name) && (main.types != "" || !isScript(name)) || strings.Contains("/"+name, "/node_modules/") {
+		hasSurface := isDeclarationFile(name) || main.types == "" && isScript(name)
+		if !hasSurface || strings.Contains("/"+name, "/node_modules/") {
 			continue
 		}
-		if e := l.deepEntry(name); !seen[e.subpath] && (name != main.types && name != main.code) {
+		if e := l.deepEntry(name); !seen[e.subpath] && name != main.types && name != main.code {
 			all, seen[e.subpath] = append(all, e), true
 		}
 	}
-	for i := range all {
-		if all[i].condition = "require"; l.isESM(all[i].code) {
-			all[i].condition = "import"
+	for i, e := range all {
+		if l.isESM(e.code) {
+			all[i].variant = nodeImport
+		} else {
+			all[i].variant, all[i].synchronous = nodeRequire, e.code != ""
 		}
 	}
-	return slices.DeleteFunc(all, func(e entry) bool { return e.types == "" && e.code == "" })
+	return slices.DeleteFunc(all, entry.isEmpty)
 }
 
 func (l *layout) deepEntry(name string) entry {
@@ -83,14 +137,12 @@ func (l *layout) listedEntries(budget *surface.Budget) (all []entry) {
 	}
 	seen := map[string]bool{}
 	for _, subpath := range subpaths {
-		for _, condition := range []string{"import", "require"} {
-			e := l.mapped(l.exportMap, subpath, condition)
-			if deep[subpath] {
+		for _, e := range l.variants(subpath) {
+			if e.deep = deep[subpath]; e.deep {
 				e.subpath = Subpath(subpath)
 			}
-			e.deep = deep[subpath] || strings.Contains(subpath+"/", "/internal/")
-			if (e.types != "" || e.code != "") && !seen[e.subpath+" "+condition] && subpath != "./package.json" {
-				all, seen[e.subpath+" "+condition] = append(all, e), true
+			if key := e.subpath + " " + e.variant; !seen[key] && subpath != "./package.json" {
+				all, seen[key] = append(all, e), true
 			}
 		}
 	}

@@ -39,7 +39,7 @@ type extractor struct {
 func Extract(tree *archive.Tree, m *manifest.Manifest, name string) (*surface.Surface, error) {
 	// A manifest that cannot be read is reported with the manifest's changes.
 	root, _ := jsontree.Parse(m.Text)
-	x := &extractor{layout: newLayout(tree, root), budget: surface.NewBudget(tree), ownName: m.Name, faulty: map[string]bool{}, files: map[string]*file{}}
+	x := &extractor{layout: newLayout(tree, root, currentCompiler), budget: surface.NewBudget(tree), ownName: m.Name, faulty: map[string]bool{}, files: map[string]*file{}}
 	entries := x.entries(x.budget)
 	var err error
 	if x.public, err = x.load(entries, false); err != nil {
@@ -54,14 +54,35 @@ func Extract(tree *archive.Tree, m *manifest.Manifest, name string) (*surface.Su
 	if x.exportMap.Node == nil {
 		s.Runs = func(module string) bool { return x.codeFor("."+strings.TrimPrefix(module, importName(name))) != "" }
 	}
+	s.VariantFor = x.variantFinder(entries, importName(name))
 	s.Modules = x.modules(b, entries, importName(name))
 	for i, f := range slices.Concat(x.public, deep) {
 		if len(f.faults) > 0 {
 			x.unreadable(f.path, f.faults[0].line, f.faults[0].message, i >= len(x.public))
 		}
 	}
+	if at := slices.IndexFunc(x.public, func(f *file) bool { return f.inferredAt > 0 }); at >= 0 {
+		f := x.public[at]
+		const message = "this and any other source file leaves some types to the compiler, and those are not compared; compare builds with declarations"
+		x.problems = append(x.problems, rule.NotInspected.At(f.path, int(f.inferredAt), f.path, message))
+	}
 	s.Problems = x.problems
 	return s, x.budget.Err()
+}
+
+func (x *extractor) variantFinder(entries []entry, name string) func(module, user string) string {
+	byModule := map[string][]entry{}
+	for _, e := range entries {
+		if x.listsExports() {
+			byModule[name+e.subpath[1:]] = append(byModule[name+e.subpath[1:]], e)
+		}
+	}
+	return func(module, user string) string {
+		if usual, isLater := strings.CutPrefix(user, laterVariant); isLater {
+			return usual
+		}
+		return x.variantFor(byModule[module], user)
+	}
 }
 
 // importName is the name that users write: @types/a__b describes @a/b.
@@ -200,8 +221,12 @@ func (x *extractor) modules(b *binder, entries []entry, name string) (modules []
 	declared := map[string]bool{}
 	for _, e := range entries {
 		module := &surface.Module{
-			Name: name + e.subpath[1:], Variant: e.condition, Deep: e.deep, Main: e.subpath == ".", Loads: e.code != "",
-			Synchronous: e.condition == "require" && e.code != "" && !x.isESM(e.code),
+			Name: name + e.subpath[1:], Variant: e.variant, Deep: e.deep, Main: e.subpath == ".", Loads: e.code != "",
+			Internal: !e.deep && isInternalPath(e.subpath), Synchronous: e.synchronous,
+		}
+		if x.listsExports() && !module.Main && e.types != "" {
+			module.TypesMapped = x.legacyTypes(e.subpath, false) != ""
+			module.TypesNeedExports = x.legacyTypes(e.subpath, true) == ""
 		}
 		if f := x.files[e.types]; f != nil {
 			s := f.scope

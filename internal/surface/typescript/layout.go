@@ -13,29 +13,39 @@ import (
 	"pkgdiff/internal/version"
 )
 
-// compilerVersion stands for the newest compiler, where a package picks its declarations by version.
-const compilerVersion = "5.99.0"
+// A package may pick its declarations by the compiler's version. These stand for today's and for any later one.
+const (
+	currentCompiler = "5.9.3"
+	laterCompiler   = "99.0.0"
+)
 
 // layout answers what a package's manifest and files let a user import. It is safe for concurrent use.
 type layout struct {
 	tree                                *archive.Tree
 	manifest                            *jsontree.Node
 	exportMap, importMap, typesVersions *pathMap
+	compiler                            string
 	// inner holds the manifests of folders, by path.
 	inner sync.Map
 }
 
-func newLayout(tree *archive.Tree, manifest *jsontree.Node) *layout {
+func newLayout(tree *archive.Tree, manifest *jsontree.Node, compiler string) *layout {
+	l := &layout{
+		tree: tree, manifest: manifest, compiler: compiler,
+		exportMap: newPathMap(manifest.Get("exports")), importMap: newPathMap(manifest.Get("imports")),
+	}
 	var forCompiler *jsontree.Node
 	for _, item := range slices.Backward(manifest.Get("typesVersions").Items()) {
-		if suitsCompiler(item.Key) {
+		if l.suitsCompiler(item.Key) {
 			forCompiler = item
 		}
 	}
-	return &layout{
-		tree: tree, manifest: manifest,
-		exportMap: newPathMap(manifest.Get("exports")), importMap: newPathMap(manifest.Get("imports")), typesVersions: newPathMap(forCompiler),
-	}
+	l.typesVersions = newPathMap(forCompiler)
+	return l
+}
+
+func (l *layout) listsExports() bool {
+	return l.exportMap.Node != nil && !l.exportMap.Is(jsontree.Literal)
 }
 
 func (l *layout) has(name string) bool { return l.tree.Find(name) != nil }
@@ -114,48 +124,10 @@ func (l *layout) isESM(name string) bool {
 	return l.manifest.Get("type").Text() == "module"
 }
 
-func suitsCompiler(wanted string) bool {
+func (l *layout) suitsCompiler(wanted string) bool {
 	r, valid := version.Semver{}.ParseRange(wanted)
-	v, _ := version.Semver{}.Parse(compilerVersion)
+	v, _ := version.Semver{}.Parse(l.compiler)
 	return valid && r.Contains(v, false)
-}
-
-// conditional walks conditions in order, until find accepts a target. A null target ends the search.
-func conditional(node *jsontree.Node, active func(string) bool, find func(target string) string) (found string, blocked bool) {
-	if node.Is(jsontree.String) {
-		return find(node.Text()), false
-	}
-	for _, item := range node.Items() {
-		if node.Is(jsontree.Array) || active(item.Key) {
-			if found, blocked = conditional(item, active, find); found != "" || blocked {
-				return found, blocked
-			}
-		}
-	}
-	return "", node.Is(jsontree.Literal)
-}
-
-// mapped resolves a path through "exports" or "imports".
-func (l *layout) mapped(table *pathMap, subpath, condition string) entry {
-	node, star := table.target(subpath)
-	runs := func(key string) bool {
-		return key == condition || key == "node" || key == "default" || key == "module-sync"
-	}
-	checks := func(key string) bool {
-		wanted, versioned := strings.CutPrefix(key, "types@")
-		return runs(key) || key == "types" || versioned && suitsCompiler(wanted)
-	}
-	e := entry{subpath: subpath, condition: condition}
-	e.code, _ = conditional(node, runs, func(target string) string { return l.first(strings.ReplaceAll(target, "*", star)) })
-	e.types, _ = conditional(node, checks, func(target string) string { return l.typesFor(strings.ReplaceAll(target, "*", star)) })
-	if e.types == "" && e.code != "" {
-		e.types = l.legacyTypes(subpath, false)
-	}
-	if e.types == "" && e.code == "" && condition == "import" {
-		// A path that only a browser or another runtime can load is still an entry point.
-		e.code, _ = conditional(node, func(key string) bool { return key != "require" }, func(target string) string { return l.first(strings.ReplaceAll(target, "*", star)) })
-	}
-	return e
 }
 
 // legacyTypes resolves a path by "types", "main" and "typesVersions", and with plain by its own spelling too.

@@ -16,13 +16,15 @@ type modifiers struct {
 
 // startsName reports whether the token after a modifier begins a member, so that the modifier is not the name itself.
 func startsName(token *js.Token) bool {
-	return token.Kind == js.Name || token.Kind == js.String || token.Kind == js.Number || token.Text == "[" || token.Text == "*" || token.Text == "{" || token.Text == "..."
+	switch token.Text {
+	case "[", "*", "{", "...":
+		return true
+	}
+	return token.Kind == js.Name || token.Kind == js.String || token.Kind == js.Number
 }
 
 func (p *parser) modifiers() (m modifiers) {
-	if p.peek().Deprecated {
-		m.flags = surface.Deprecated
-	}
+	m.flags = p.tagged()
 	for p.skipDecorators(); startsName(p.ahead(1)) && !p.ahead(1).OnNewLine; p.at++ {
 		switch p.peek().Text {
 		case "readonly":
@@ -66,11 +68,11 @@ func (p *parser) members(instance, static *surface.Shape) {
 		case m.static && p.is("{"):
 			p.skipGroup()
 		case opensCall(0):
-			instance.Calls = append(instance.Calls, p.signature(":"))
+			instance.Calls = append(instance.Calls, p.overload(m.flags))
 			p.body()
 		case static == nil && p.is("new") && opensCall(1):
 			p.at++
-			instance.Constructs = append(instance.Constructs, p.signature(":"))
+			instance.Constructs = append(instance.Constructs, p.overload(m.flags))
 			p.body()
 		case static != nil && p.is("constructor") && opensCall(1):
 			p.constructor(m, &lists[0], static)
@@ -85,12 +87,12 @@ func (p *parser) members(instance, static *surface.Shape) {
 func (p *parser) constructor(m modifiers, instance *memberList, static *surface.Shape) {
 	p.at++
 	p.properties = nil
-	signature := p.signature(":")
+	signature := p.overload(m.flags)
 	for _, property := range p.properties {
 		instance.add(property)
 	}
 	if m.private || m.flags&surface.Protected != 0 {
-		signature.Flags = surface.Protected
+		signature.Flags |= surface.Protected
 	}
 	if !p.body() || len(static.Constructs) == 0 {
 		static.Constructs = append(static.Constructs, signature)
@@ -111,11 +113,14 @@ func (p *parser) member(m modifiers, list *memberList) {
 	}
 	p.accept("!")
 	if !p.is("(") && !p.is("<") {
-		if member.Value = p.annotationAndInitializer(); !p.accept(",") {
+		if member.Value = p.annotationAndInitializer(member.Has(surface.Readonly)); !p.accept(",") {
 			p.end()
 		}
 	} else {
-		signature := p.signature(":")
+		signature := p.overload(m.flags)
+		if signature.Result == nil && accessor != "set" && !hidden {
+			p.noteInferred(p.at)
+		}
 		switch implemented := p.body(); {
 		case accessor == "get":
 			member.Value, member.Flags = signature.Result, member.Flags|surface.Readonly

@@ -60,12 +60,15 @@ func (b *binder) mergeFile(f *file) {
 }
 
 func (s *scope) merge(into, from *surface.Symbol) {
+	// A name is internal only if all its declarations are.
+	internal := into.Flags & from.Flags & surface.Internal
 	if into.Kind == surface.Namespace || from.Kind == surface.Class {
 		into.Kind, into.Place, into.Flags = from.Kind, from.Place, from.Flags
 	} else if from.Kind == surface.Function && !from.Has(surface.Deprecated) {
 		// One deprecated overload does not deprecate a function.
 		into.Flags &^= surface.Deprecated
 	}
+	into.Flags = into.Flags&^surface.Internal | internal
 	if into.Type == nil {
 		into.TypeParameters = from.TypeParameters
 	}
@@ -127,12 +130,13 @@ func (l *memberList) add(member *surface.Symbol) {
 		l.shape.Members = append(l.shape.Members, member)
 	case first.Kind == surface.Method && member.Kind == surface.Method:
 		first.Value.Shape.Calls = append(first.Value.Shape.Calls, member.Value.Shape.Calls...)
-		first.Flags &= member.Flags | ^surface.Deprecated
+		first.Flags &= member.Flags | ^(surface.Deprecated | surface.Internal)
 	case first.Has(surface.Readonly) != member.Has(surface.Readonly):
-		// A getter and a setter: the getter's type is what programs read.
+		getter, setter := first, member
 		if member.Has(surface.Readonly) {
-			first.Value = member.Value
+			getter, setter = member, first
 		}
-		first.Flags &^= surface.Readonly
+		first.Value, first.Accepts = getter.Value, setter.Value
+		first.Flags = first.Flags&^(surface.Readonly|surface.Internal) | getter.Flags&surface.Internal
 	}
 }

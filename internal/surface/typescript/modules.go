@@ -132,7 +132,7 @@ func (p *parser) exportList(b *block) bool {
 	return true
 }
 
-// exportedExpression is a name, or in a source file anything, which then has no type to read.
+// exportedExpression is a name, or in a source file any expression.
 func (p *parser) exportedExpression() link {
 	start, place := p.at, p.place()
 	if p.peek().Kind == js.Name {
@@ -141,7 +141,6 @@ func (p *parser) exportedExpression() link {
 		}
 	}
 	p.at = start
-	p.skipExpression()
-	p.scope.declare(&surface.Symbol{Name: "default", Kind: surface.Variable, Place: place, Value: &surface.Type{}})
+	p.scope.declare(&surface.Symbol{Name: "default", Kind: surface.Variable, Place: place, Value: p.initializer(false)})
 	return link{path: "default", scope: p.scope, line: place.Line}
 }

@@ -20,6 +20,8 @@ type parser struct {
 	depth  int
 	// ambient is true where a declaration is exported without saying so.
 	ambient bool
+	// exporting is true in a statement that starts with `export`, and asConst in an expression that ends with `as const`.
+	exporting, asConst bool
 	// inTest is true between a conditional type's `extends` and its `?`.
 	inTest bool
 	// inferred collects the variables of the conditional type being read.

@@ -17,6 +17,8 @@ type file struct {
 	unresolved []reference
 	namespaces []*scope
 	faults     []fault
+	// inferredAt is the first line on which a source file leaves an exported type to the compiler.
+	inferredAt int32
 	// resolved gives the file that a specifier names within the package.
 	resolved map[string]*file
 }

@@ -33,6 +33,13 @@ func (p *parser) signature(mark string) *surface.Signature {
 	return s
 }
 
+// overload reads one signature of a function or a method, which has the given flags.
+func (p *parser) overload(flags surface.Flags) *surface.Signature {
+	s := p.signature(":")
+	s.Flags = flags & surface.Internal
+	return s
+}
+
 // parameter gives several for a spread tuple.
 func (p *parser) parameter() []*surface.Symbol {
 	m := p.modifiers()
@@ -50,6 +57,12 @@ func (p *parser) parameter() []*surface.Symbol {
 		parameter.Value = p.typeExpression()
 	}
 	if p.accept("=") {
+		start := p.at
+		literal := p.literal()
+		if isWhole := p.is(",") || p.is(")"); parameter.Value == nil && literal != nil && isWhole {
+			parameter.Value = literal.Args[0]
+		}
+		p.at = start
 		parameter.Flags, parameter.Default = parameter.Flags|surface.Optional, p.skipExpression()
 	}
 	if m.declaresProperty && !m.private {
@@ -92,13 +105,16 @@ func (p *parser) typeParameters() (all []*surface.Symbol) {
 		return nil
 	}
 	for !p.accept(">") {
+		var flags surface.Flags
 		for (p.is("const") || p.is("in") || p.is("out")) && p.ahead(1).Kind == js.Name && p.ahead(1).Text != "extends" {
-			p.at++
+			if p.next().Text == "const" {
+				flags |= surface.Constant
+			}
 		}
 		if len(all) == surface.MaxNesting {
 			p.unexpected(fmt.Sprintf("at most %d type parameters", surface.MaxNesting))
 		}
-		parameter := &surface.Symbol{Kind: surface.TypeParameter, Place: p.place(), Name: p.name()}
+		parameter := &surface.Symbol{Kind: surface.TypeParameter, Flags: flags, Place: p.place(), Name: p.name()}
 		if p.accept("extends") {
 			parameter.Type = p.typeExpression()
 		}
