@@ -8,8 +8,9 @@ type Language struct {
 	Supertypes map[string][]string
 	// Variances lists the functions on types, and the built-in types that do not grow with every argument.
 	Variances map[string][]Direction
-	// Protocols are the built-in types that a class can fit by its members alone.
-	Protocols []string
+	// BuiltIns declares their type parameters, bases and members. An Interface is fitted by
+	// members alone, and one that is Open has more members than it lists.
+	BuiltIns map[string]*Symbol
 	// Inherited lists the members that a class gets from a built-in base. The key "" is for every class.
 	Inherited map[string][]string
 	// Nothing lists the primitives that stand for no value.
@@ -27,6 +28,21 @@ type Language struct {
 	TupleLists map[string]string
 	// Evaluate, if set, computes an operator or a built-in function on types. It returns nil when it cannot.
 	Evaluate func(Relation, *Type) *Type
+	// Relate, if set, applies the language's own rules to two types that are neither aliases nor unions.
+	Relate func(r Relation, from, to *Type) (answer Answer, decided bool)
+	// Bound, if set, gives a type that holds every value of one that Evaluate cannot compute, or nil.
+	// It is tight if the two fit the same types.
+	Bound func(Relation, *Type) (bound *Type, tight bool)
+	// Cases, if set, lists the types that one is the union of, though it is not written so.
+	Cases func(*Type) []*Type
+	// Covers, if set, reports whether an index signature applies to a member.
+	Covers func(r Relation, index, member *Symbol) bool
+	// Length, if set, gives the member that counts the items of a tuple.
+	Length func(shortest, longest int) *Symbol
+	// Deferred, if set, gives what calling an Async signature with some result returns.
+	Deferred func(result *Type) *Type
+	// Record is the built-in type that an object of Key members is a case of.
+	Record *Type
 	// Opaque, if set, reports whether a built-in generic type neither grows nor shrinks with its arguments.
 	Opaque func(*Type) bool
 
@@ -39,6 +55,12 @@ type Language struct {
 
 	// Nominal is true where a class fits only its own bases, whatever its members.
 	Nominal bool
+	// ChecksArguments is true where a function must take every argument, and a result is never ignored.
+	ChecksArguments bool
+	// ChecksWrites is true where a member that can be assigned to must keep its exact type.
+	ChecksWrites bool
+	// CallMethod is the method that makes an instance callable, if there is one.
+	CallMethod string
 	// ExplicitTypeArguments is true where a call may give them.
 	ExplicitTypeArguments bool
 	// Root is the name under which a module's own value can be imported, if there is one.
@@ -93,6 +115,26 @@ type Relation interface {
 	Flatten(*Type) *Flat
 	// Fits says whether every value of one type is also a value of another.
 	Fits(from, to *Type) Answer
+	// Identical reports whether two types are written alike.
+	Identical(a, b *Type) bool
+	// Variants opens a type into the members of its union, with intersections of unions multiplied out.
+	Variants(*Type) []*Type
+	// As views a type as the built-in type of some name that it descends from, or returns nil.
+	As(t *Type, name string) *Type
+	// Structure is Flatten with the members that the language gives, so it also takes primitives and built-in types.
+	Structure(*Type) *Flat
+	// Infer binds the variables of a pattern so that a type may fit it, and says whether each could be followed.
+	Infer(variables []*Symbol, pattern, actual *Type) (b Bindings, complete bool)
+	// Parameters makes a tuple of a signature's parameters, from some position on.
+	Parameters(s *Signature, first int) *Type
+	// Returned is the value that a signature returns, without what that says of an argument.
+	Returned(*Signature) *Type
+	// BuiltIn reports whether the language describes an external type.
+	BuiltIn(*Type) bool
+	// Count charges some steps of work.
+	Count(steps int)
+	// Exhausted reports whether the work allowed is used up.
+	Exhausted() bool
 }
 
 // OpenAll lets Alternatives open every alias.
@@ -125,4 +167,13 @@ type Flat struct {
 	// Ancestors are the declared bases at any depth, and Opaque the bases whose members cannot be seen.
 	Ancestors, Opaque []*Type
 	Class             bool
+}
+
+// Declare adds a built-in type.
+func (l *Language) Declare(decl *Symbol) {
+	var bases []string
+	for _, base := range decl.Type.Shape.Bases {
+		bases = append(bases, base.Name)
+	}
+	l.BuiltIns[decl.Name], l.Supertypes[decl.Name] = decl, bases
 }

@@ -71,6 +71,8 @@ const (
 	Property      Kind = "property"
 	Parameter     Kind = "parameter"
 	TypeParameter Kind = "type parameter"
+	// Key is a member of a record that is a built-in mapping when the program runs.
+	Key Kind = "key"
 	// Bare is a name that code exports with no declaration, so it may be used in any way.
 	Bare Kind = "export"
 	// Foreign is a name whose declaration cannot be seen. Its Default says where it comes from.
@@ -113,6 +115,10 @@ const (
 	// FrameworkCalled marks a signature whose arguments a decorator supplies.
 	FrameworkCalled
 	// Constant marks a value whose literal type only follows what it was given, and a type parameter that keeps literals.
+	// Covariant and Contravariant are what a type parameter declares. With both, it is invariant.
+	Covariant
+	Contravariant
+	// Constant marks a value whose literal type only follows what it was given.
 	Constant
 	// Inlined marks an enum that has no object when the program runs.
 	Inlined
@@ -135,6 +141,7 @@ type Symbol struct {
 	TypeParameters []*Symbol
 	// Value is the type of the value, and Type is what the name means as a type.
 	// A type parameter has its constraint in Type and its default in Value.
+	// An index signature has its key in Type, unless that is written as a primitive.
 	Value, Type *Type
 	Exports     []Export
 	// Accepts is what may be assigned to a property that has a setter.

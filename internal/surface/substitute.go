@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
@@ -56,8 +57,11 @@ func (b Bindings) Apply(t *Type) *Type {
 	if t == nil || len(b) == 0 {
 		return t
 	}
-	if replacement, bound := b[t.Decl]; bound && t.Op == Ref {
+	if replacement, bound := b[t.Decl]; bound && (t.Op == Ref || t.Name == Infer) {
 		return replacement
+	}
+	if each := b.distributed(t); each != nil {
+		return each
 	}
 	args, changed := MapAll(t.Args, b.Apply)
 	shape := b.shape(t.Shape)
@@ -133,4 +137,15 @@ func Rebind(shape *Shape, from, to []*Symbol) *Shape {
 		}
 	}
 	return b.shape(shape)
+}
+
+// Erased replaces the type parameters of a signature with their constraints.
+func Erased(s *Signature) *Signature {
+	b := Bindings{}
+	for _, parameter := range s.TypeParameters {
+		b[parameter] = cmp.Or(b.Apply(parameter.Type), Named(Unknown, "unknown"))
+	}
+	plain := *s
+	plain.TypeParameters = nil
+	return b.Signature(&plain)
 }

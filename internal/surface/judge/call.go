@@ -103,7 +103,7 @@ func (j *judge) takesAllCalls(candidate, old *surface.Signature) bool {
 	}
 	for i, p := range old.Parameters {
 		q, move := match.Parameter(old, candidate, i)
-		if q == nil || move != match.Stayed || j.Resolve(p.Value).Is(surface.Any) || j.Fits(j.Present(p), q.Value) != surface.Yes {
+		if q == nil || move != match.Stayed || j.Resolve(p.Value).Is(surface.Any) || j.Serves(j.Present(p), q.Value) != surface.Yes {
 			return false
 		}
 	}
@@ -154,7 +154,7 @@ func (j *judge) spreadOver(old *surface.Signature, candidates []*surface.Signatu
 				}
 				_, candidate = j.AlignTypeParameters(old, candidate)
 				q, move := match.Parameter(old, candidate, i)
-				return q != nil && move == match.Stayed && j.Fits(given, q.Value) != surface.No
+				return q != nil && move == match.Stayed && j.Serves(given, q.Value) != surface.No
 			}) {
 				return false
 			}
@@ -162,6 +162,6 @@ func (j *judge) spreadOver(old *surface.Signature, candidates []*surface.Signatu
 	}
 	return slices.ContainsFunc(candidates, func(candidate *surface.Signature) bool {
 		_, candidate = j.AlignTypeParameters(old, candidate)
-		return required(candidate) <= required(old) && j.Fits(candidate.Result, old.Result) != surface.No
+		return required(candidate) <= required(old) && j.Serves(candidate.Result, old.Result) != surface.No
 	})
 }

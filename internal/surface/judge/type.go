@@ -65,6 +65,7 @@ func (j *judge) judgeBranches(at site, old, current *surface.Type, f flow) bool 
 	if old.Name != surface.Conditional || current.Name != surface.Conditional || j.Unfold(old) != old {
 		return false
 	}
+	old, current = surface.Undistributed(old), surface.Undistributed(current)
 	if !j.Identical(old.Args[0], current.Args[0]) || !j.Identical(old.Args[1], current.Args[1]) {
 		return false
 	}
@@ -176,7 +177,7 @@ func (j *judge) judgeObjects(at site, old, current *surface.Type, f flow) {
 			j.once(at, judgement{Pair: surface.Pair{old.Decl, current.Decl}, op: surface.Object}, f, func() { j.judgeShapes(at, before, after, f) })
 		}
 		// Another type altogether is one change, and not one for each member.
-		if j.try(byMember) >= costOfAnotherType && j.Fits(old, current) == surface.No {
+		if j.try(byMember) >= costOfAnotherType && j.Serves(old, current) == surface.No {
 			j.judgeWhole(at, whole(old, current), f)
 		} else {
 			byMember()

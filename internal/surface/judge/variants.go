@@ -52,7 +52,7 @@ func (j *judge) widening(at site, p parting) rule.Caveats {
 
 // gainsOnlyVariants reports whether a type was already a choice, and all that it gains is like what it had.
 func (j *judge) gainsOnlyVariants(p parting) bool {
-	if j.Fits(p.lost, p.new) == surface.No {
+	if j.Serves(p.lost, p.new) == surface.No {
 		return false
 	}
 	had := map[string]int{}
@@ -66,7 +66,7 @@ func (j *judge) gainsOnlyVariants(p parting) bool {
 	return !slices.ContainsFunc(j.Alternatives(p.gained, surface.OpenAll), func(member *surface.Type) bool {
 		kind := cmp.Or(j.variantKind(member), openedKind(member))
 		isLike := kind != "" && (had[kind] > 1 || had[kind] == 1 && kind != "object")
-		return !isLike && j.Fits(member, p.old) == surface.No
+		return !isLike && j.Serves(member, p.old) == surface.No
 	})
 }
 
@@ -94,9 +94,9 @@ func (j *judge) lostValues(p parting) *surface.Type {
 	remaining := j.Alternatives(p.new, surface.OpenAll)
 	for _, member := range j.Alternatives(p.lost, surface.OpenAll) {
 		isValue := member.Is(surface.Literal) && (isText(member) || strings.ContainsAny(member.Name, "0123456789"))
-		if isValue && j.Fits(member, p.new) == surface.No {
+		if isValue && j.Serves(member, p.new) == surface.No {
 			gone = append(gone, member)
-		} else if tag := j.tagOf(member); tag != nil && j.Fits(member, p.new) == surface.No && j.lostTag(tag, remaining) {
+		} else if tag := j.tagOf(member); tag != nil && j.Serves(member, p.new) == surface.No && j.lostTag(tag, remaining) {
 			gone = append(gone, member)
 		}
 	}
@@ -110,7 +110,7 @@ func (j *judge) lostValues(p parting) *surface.Type {
 func (j *judge) lostTag(tag *surface.Symbol, remaining []*surface.Type) (lost bool) {
 	for _, other := range remaining {
 		if flat := j.Flatten(other); flat != nil && flat.ByName[tag.Name] != nil {
-			if j.Fits(tag.Value, flat.ByName[tag.Name].Value) != surface.No {
+			if j.Serves(tag.Value, flat.ByName[tag.Name].Value) != surface.No {
 				return false
 			}
 			lost = true

@@ -24,7 +24,7 @@ func (j *judge) judgeWhole(at site, p parting, f flow) {
 		j.judgeFormerAny(at, p, f)
 		return
 	}
-	keepsInputs, keepsOutputs := j.Fits(p.lost, p.new), j.Fits(p.gained, p.old)
+	keepsInputs, keepsOutputs := j.Serves(p.lost, p.new), j.Serves(p.gained, p.old)
 	if j.givesNothing(p.old) {
 		keepsOutputs = surface.Yes
 	}

@@ -76,6 +76,8 @@ func (c context) typeOf(t py.Tokens) *surface.Type {
 		return c.typeOf(t[1 : len(t)-1])
 	case t[0].Text == "[" && enclosed:
 		return surface.Named(surface.Tuple, "", c.typesOf(t[1:len(t)-1].Split(","))...)
+	case t[0].Text == "*":
+		return surface.Named(surface.Operator, surface.RestItems, c.typeOf(t[1:]))
 	case t[0].Text == "...":
 		return surface.Named(surface.Any, "...")
 	}
@@ -108,10 +110,15 @@ func (c context) namedType(name string, args []py.Tokens) *surface.Type {
 	return &surface.Type{Op: surface.Ref, Decl: symbol, Args: c.typesOf(args)}
 }
 
+func isPrimitive(name string) bool {
+	return slices.Contains([]string{"str", "int", "float", "complex", "bool", "bytes", "None"}, name)
+}
+
 func (c context) standardType(name string, args []py.Tokens) *surface.Type {
-	switch name {
-	case "str", "int", "float", "complex", "bool", "bytes", "None":
+	if isPrimitive(name) {
 		return surface.Named(surface.Primitive, name)
+	}
+	switch name {
 	case "Any":
 		return surface.Named(surface.Any, name)
 	case "object":
@@ -135,13 +142,24 @@ func (c context) standardType(name string, args []py.Tokens) *surface.Type {
 			return &surface.Type{Op: surface.Ref, Decl: c.symbolOf(c.scope.class)}
 		}
 	case "tuple":
-		if len(args) == 2 && args[1].Match(0, "...") {
-			args = args[:1]
-		} else if len(args) > 0 {
-			return surface.Named(surface.Tuple, name, c.typesOf(args)...)
+		return c.tuple(args)
+	case "Unpack":
+		if len(args) == 1 {
+			return surface.Named(surface.Operator, surface.RestItems, c.typeOf(args[0]))
 		}
 	}
 	return surface.Named(surface.External, name, c.typesOf(args)...)
+}
+
+// tuple keeps the dots of `tuple[X, ...]` as a second argument, so that it is shown as it was written.
+func (c context) tuple(args []py.Tokens) *surface.Type {
+	switch {
+	case len(args) == 0 || len(args) == 2 && args[1].Match(0, "..."):
+		return surface.Named(surface.External, "tuple", c.typesOf(args)...)
+	case len(args) == 1 && len(args[0]) == 2 && args[0].Match(0, "(", ")"):
+		return surface.Named(surface.Tuple, "tuple")
+	}
+	return surface.Named(surface.Tuple, "tuple", c.typesOf(args)...)
 }
 
 func (c context) literals(args []py.Tokens) *surface.Type {
@@ -157,10 +175,37 @@ func (c context) literals(args []py.Tokens) *surface.Type {
 		case arg[len(arg)-1].Kind == py.Number:
 			members = append(members, surface.LiteralOf("int", text))
 		default:
-			members = append(members, surface.LiteralOf("enum", text))
+			members = append(members, c.namedLiteral(arg))
 		}
 	}
 	return surface.UnionOf(members...)
+}
+
+// namedLiteral reads a member of an enum, or other literals under their own name.
+func (c context) namedLiteral(arg py.Tokens) *surface.Type {
+	if len(arg) > 2 && arg.Match(len(arg)-2, ".") {
+		if owner := c.typeOf(arg[:len(arg)-2]); owner.Op == surface.Ref {
+			return surface.Named(surface.Literal, owner.Decl.Name+"."+arg[len(arg)-1].Text, owner)
+		}
+	}
+	if t := c.typeOf(arg); t.Op != surface.External {
+		return t
+	}
+	return surface.LiteralOf("enum", spell(arg))
+}
+
+// declaredVariance reads the keywords of a TypeVar. One that says nothing is invariant.
+func declaredVariance(args []py.Tokens) surface.Flags {
+	says := func(keyword string) bool { return spell(keywordArgument(args, keyword)) == "True" }
+	switch {
+	case says("infer_variance"):
+		return 0
+	case says("covariant"):
+		return surface.Covariant
+	case says("contravariant"):
+		return surface.Contravariant
+	}
+	return surface.Covariant | surface.Contravariant
 }
 
 func (c context) callable(args []py.Tokens) *surface.Type {

@@ -36,6 +36,10 @@ func (c context) fillVariable(d *definition) {
 	callee, _, args := call(d.value)
 	switch {
 	case s.Kind == surface.TypeParameter:
+		s.Flags |= declaredVariance(args)
+		if fallback := keywordArgument(args, "default"); fallback != nil {
+			s.Value = c.typeOf(fallback)
+		}
 		if bound := keywordArgument(args, "bound"); bound != nil {
 			s.Type = c.typeOf(bound)
 		} else if choices := slices.DeleteFunc(slices.Clone(args), func(arg py.Tokens) bool { return arg.Match(1, "=") }); len(choices) > 1 {

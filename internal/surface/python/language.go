@@ -6,60 +6,9 @@ import (
 	"pkgdiff/internal/surface"
 )
 
-// hierarchy lists, on each line, a built-in type and then those that may stand in for it.
-const hierarchy = `complex float
-float int
-int bool
-SupportsIndex int
-SupportsInt float
-SupportsFloat float
-Iterable Collection Iterator
-Iterator Generator
-Sized Collection
-Container Collection
-Collection Sequence Mapping AbstractSet
-Sequence MutableSequence tuple str bytes range
-MutableSequence list deque bytearray
-Mapping MutableMapping
-MutableMapping dict
-dict defaultdict OrderedDict Counter
-AbstractSet set frozenset
-Awaitable Coroutine asyncio.Future
-AsyncIterable AsyncIterator
-AsyncIterator AsyncGenerator
-os.PathLike pathlib.PurePath
-pathlib.PurePath pathlib.Path
-datetime.date datetime.datetime
-IO TextIO BinaryIO
-enum.Enum enum.IntEnum enum.StrEnum enum.Flag
-enum.Flag enum.IntFlag
-str enum.StrEnum
-int enum.IntEnum enum.IntFlag
-tuple NamedTuple
-BaseException Exception KeyboardInterrupt SystemExit
-Exception ValueError TypeError LookupError OSError RuntimeError AttributeError ImportError ArithmeticError AssertionError SyntaxError Warning EOFError
-LookupError KeyError IndexError
-ValueError UnicodeError
-OSError IOError ConnectionError TimeoutError FileNotFoundError PermissionError
-RuntimeError NotImplementedError RecursionError
-Warning UserWarning DeprecationWarning FutureWarning RuntimeWarning PendingDeprecationWarning
-type
-datetime.timedelta
-Pattern
-ContextManager
-AsyncContextManager`
-
 func language() *surface.Language {
-	supertypes := map[string][]string{}
-	for line := range strings.Lines(hierarchy) {
-		names := strings.Fields(line)
-		supertypes[names[0]] = append([]string{}, supertypes[names[0]]...)
-		for _, name := range names[1:] {
-			supertypes[name] = append(supertypes[name], names[0])
-		}
-	}
-	return &surface.Language{
-		Supertypes: supertypes,
+	l := &surface.Language{
+		Supertypes: map[string][]string{}, BuiltIns: map[string]*surface.Symbol{},
 		Inherited: map[string][]string{
 			"": strings.Fields(`__repr__ __str__ __eq__ __ne__ __hash__ __format__ __dir__ __del__ __reduce__ __reduce_ex__ __getstate__ __setstate__
 				__setattr__ __delattr__ __getattribute__ __init_subclass__ __class_getitem__ __post_init__ __sizeof__ __copy__ __deepcopy__ __getnewargs__
@@ -78,8 +27,50 @@ func language() *surface.Language {
 		Variances: map[string][]surface.Direction{
 			"Generator": {surface.Out, surface.In}, "AsyncGenerator": {surface.Out, surface.In}, "Coroutine": {surface.Out, surface.In},
 		},
-		Protocols: []string{"Iterable", "AsyncIterable", "Awaitable", "os.PathLike"},
-		Nothing:   []string{"None"}, Void: "None", AnyObject: "object", TupleLists: map[string]string{"tuple": "tuple"},
+		Relate: relate, Cases: cases, Deferred: coroutine, CallMethod: "__call__", ChecksArguments: true, ChecksWrites: true,
+		Record:  surface.Named(surface.External, "Mapping", surface.Named(surface.Primitive, "str"), surface.Named(surface.Unknown, "object")),
+		Nothing: []string{"None"}, Void: "None", AnyObject: "object", TupleLists: map[string]string{"tuple": "tuple"},
 		Error: "BaseException", Nominal: true, CatchAll: "__getattr__", Stars: true, Brackets: "[]", Arrow: " -> ",
 	}
+	declareLibrary(l)
+	return l
+}
+
+func coroutine(result *surface.Type) *surface.Type {
+	anything := surface.Named(surface.Any, "Any")
+	return surface.Named(surface.External, "Coroutine", anything, anything, result)
+}
+
+// cases lists the values of a bool or of an enum.
+func cases(t *surface.Type) (all []*surface.Type) {
+	if t.IsNamed(surface.Primitive, "bool") {
+		return []*surface.Type{surface.LiteralOf("bool", "True"), surface.LiteralOf("bool", "False")}
+	}
+	if t.Op != surface.Ref {
+		return nil
+	}
+	for _, export := range t.Decl.Exports {
+		if export.Symbol.Kind == surface.EnumMember {
+			all = append(all, surface.Named(surface.Literal, t.Decl.Name+"."+export.Name, t))
+		}
+	}
+	return all
+}
+
+// relate knows what can be hashed, and that a class can be called.
+func relate(r surface.Relation, from, to *surface.Type) (answer surface.Answer, decided bool) {
+	switch {
+	case to.IsNamed(surface.External, "Hashable") && from.Op != surface.Operator:
+		mutable := func(name string) bool { return r.As(from, name) != nil }
+		return surface.AnswerOf(!mutable("MutableSequence") && !mutable("MutableMapping") && !mutable("MutableSet")), true
+	case from.IsNamed(surface.External, "type") && to.Op == surface.Object && to.Shape.IsFunction():
+		call := to.Shape.Calls[0]
+		made := surface.Yes
+		if len(from.Args) > 0 {
+			made = r.Fits(from.Args[0], call.Result)
+		}
+		// What the constructor takes is not looked at.
+		return min(made, max(surface.Maybe, surface.AnswerOf(call.Loose))), true
+	}
+	return surface.No, false
 }

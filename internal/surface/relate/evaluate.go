@@ -9,9 +9,22 @@ import (
 // MaxExpansion caps how many aliases and operators are opened within each other.
 const MaxExpansion = 40
 
+// maxSize caps the parts of a type that is opened. An alias that doubles its argument would soon pass any memory.
+const maxSize = 20_000
+
+// size counts the parts of a type, as far as maxSize.
+func (r *Relation) size(t *surface.Type) int {
+	size := surface.EachPart(t, maxSize, func(*surface.Type) {})
+	r.Count(size / 16)
+	return size
+}
+
 // Unfold opens an alias, a query or an operator by one step. It returns t itself when it cannot.
 func (r *Relation) Unfold(t *surface.Type) *surface.Type {
 	if t == nil || r.expansion > MaxExpansion || r.Spend() {
+		return t
+	}
+	if len(t.Args) > 0 && (t.Op == surface.Ref || t.Op == surface.Operator) && r.size(t) >= maxSize {
 		return t
 	}
 	r.expansion++
@@ -19,7 +32,7 @@ func (r *Relation) Unfold(t *surface.Type) *surface.Type {
 	var opened *surface.Type
 	switch t.Op {
 	case surface.Ref:
-		if kind := t.Decl.Kind; kind == surface.Alias || kind != surface.TypeParameter && kind != surface.EnumMember && !t.Decl.Type.Is(surface.Object) {
+		if standsForAnother(t.Decl) {
 			opened = surface.Bind(t.Decl.TypeParameters, t.Args).Apply(t.Decl.Type)
 		}
 	case surface.Query:
@@ -34,6 +47,14 @@ func (r *Relation) Unfold(t *surface.Type) *surface.Type {
 		return t
 	}
 	return opened
+}
+
+// standsForAnother reports whether a declaration is only a name for its type.
+func standsForAnother(decl *surface.Symbol) bool {
+	if decl.Kind == surface.TypeParameter || decl.Kind == surface.EnumMember {
+		return false
+	}
+	return decl.Kind == surface.Alias || !decl.Type.Is(surface.Object)
 }
 
 // ValueOf makes a namespace's values members of its own.
@@ -75,6 +96,7 @@ func (r *Relation) Alternatives(t *surface.Type, open func(*surface.Type) bool) 
 		switch {
 		case t.Is(surface.Never):
 		case t.Is(surface.Union):
+			r.Count(len(t.Args) / 8)
 			for _, member := range t.Args {
 				add(member, depth)
 			}
@@ -84,7 +106,9 @@ func (r *Relation) Alternatives(t *surface.Type, open func(*surface.Type) bool) 
 		default:
 			if depth < MaxExpansion && open(t) {
 				if opened := r.Unfold(t); opened != t {
-					seen[t.Decl] = true
+					if t.Op == surface.Ref && len(t.Args) == 0 {
+						seen[t.Decl] = true
+					}
 					add(opened, depth+1)
 					return
 				}

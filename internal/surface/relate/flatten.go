@@ -38,7 +38,13 @@ func (r *Relation) gather(f *surface.Flat, t *surface.Type, depth int, intersect
 		f.ByName, f.Inherited = make(map[string]*surface.Symbol, len(t.Shape.Members)), map[string]bool{}
 	}
 	for _, member := range t.Shape.Members {
-		addMember(f, member, depth > 0, intersect)
+		if member.Kind != surface.Property || member.Type == nil {
+			addMember(f, member, depth > 0, intersect)
+			continue
+		}
+		for _, index := range r.spelledOut(member) {
+			addMember(f, index, depth > 0, intersect)
+		}
 	}
 	if len(f.Calls) == 0 || !f.Class {
 		f.Calls = append(f.Calls, t.Shape.Calls...)
@@ -79,15 +85,20 @@ func (r *Relation) gatherParts(f *surface.Flat, t *surface.Type, depth int) bool
 }
 
 func addMember(f *surface.Flat, member *surface.Symbol, inherited, intersect bool) {
+	if f.ByName == nil {
+		f.ByName, f.Inherited = map[string]*surface.Symbol{}, map[string]bool{}
+	}
 	switch first := f.ByName[member.Name]; {
 	case first == nil:
 		if f.Members, f.ByName[member.Name] = append(f.Members, member), member; inherited {
 			f.Inherited[member.Name] = true
 		}
-	case intersect && first.Value != member.Value:
+	case intersect && (first.Value != member.Value || first.Flags != member.Flags):
 		merged := *first
 		merged.Flags &= member.Flags | ^surface.Optional
-		merged.Value = &surface.Type{Op: surface.Intersection, Args: []*surface.Type{first.Value, member.Value}}
+		if first.Value != member.Value {
+			merged.Value = &surface.Type{Op: surface.Intersection, Args: []*surface.Type{first.Value, member.Value}}
+		}
 		f.Members[slices.Index(f.Members, first)], f.ByName[member.Name] = &merged, &merged
 	}
 }

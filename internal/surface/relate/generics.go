@@ -28,47 +28,36 @@ func (r *Relation) AlignTypeParameters(a, b *surface.Signature) (*surface.Signat
 		r.PairTypeParameters([]*surface.Symbol{parameter}, b.TypeParameters[i:])
 		delete(free, b.TypeParameters[i])
 	}
-	inferred := surface.Bindings{}
-	r.inferCall(inferred, free, b, a)
+	var unpaired []*surface.Symbol
 	for _, parameter := range b.TypeParameters {
-		if !free[parameter] {
+		if free[parameter] {
+			unpaired = append(unpaired, parameter)
+		}
+	}
+	return a, r.bindAsCalled(unpaired, b, a).Signature(b)
+}
+
+// bindAsCalled binds some type parameters of a signature to what a call passes, or else to their defaults or constraints.
+func (r *Relation) bindAsCalled(parameters []*surface.Symbol, generic, call *surface.Signature) surface.Bindings {
+	in := r.newInference(parameters)
+	if !generic.TooLong() && !call.TooLong() {
+		in.parameters(generic, call, surface.Out)
+	}
+	b := surface.Bindings{}
+	for _, parameter := range parameters {
+		constraint := b.Apply(parameter.Type)
+		found := slices.Concat(in.lower[parameter], in.upper[parameter])
+		if len(found) == 0 {
+			b[parameter] = cmp.Or(b.Apply(parameter.Value), constraint)
 			continue
 		}
-		constraint := inferred.Apply(parameter.Type)
-		if found := inferred[parameter]; found == nil || r.Fits(found, constraint) == surface.No {
-			inferred[parameter] = cmp.Or(inferred.Apply(parameter.Value), constraint)
-			if found != nil {
-				inferred[parameter] = constraint
-			}
+		b[parameter] = found[0]
+		if lower := in.lower[parameter]; len(lower) > 1 {
+			b[parameter] = r.widest(lower)
+		}
+		if r.Fits(b[parameter], b.Apply(parameter.Type)) == no {
+			b[parameter] = constraint
 		}
 	}
-	return a, inferred.Signature(b)
+	return b
 }
-
-// infer binds the free parameters in a pattern to what stands in their place in a type.
-func (r *Relation) infer(b surface.Bindings, free map[*surface.Symbol]bool, pattern, actual *surface.Type) {
-	switch {
-	case pattern == nil || actual == nil:
-	case pattern.Op == surface.Ref && free[pattern.Decl]:
-		if b[pattern.Decl] == nil {
-			b[pattern.Decl] = actual
-		}
-	case isFunction(pattern) && isFunction(actual):
-		r.inferCall(b, free, pattern.Shape.Calls[0], actual.Shape.Calls[0])
-		r.infer(b, free, pattern.Shape.Calls[0].Result, actual.Shape.Calls[0].Result)
-	case pattern.Op == surface.Union && len(pattern.Args) == 2 && r.Language.IsNothing(pattern.Args[1]) && actual.Op != surface.Union:
-		r.infer(b, free, pattern.Args[0], actual)
-	case surface.Head(pattern) == surface.Head(actual):
-		for i := range min(len(pattern.Args), len(actual.Args)) {
-			r.infer(b, free, pattern.Args[i], actual.Args[i])
-		}
-	}
-}
-
-func (r *Relation) inferCall(b surface.Bindings, free map[*surface.Symbol]bool, pattern, actual *surface.Signature) {
-	for i := range min(len(pattern.Parameters), len(actual.Parameters)) {
-		r.infer(b, free, pattern.Parameters[i].Value, actual.Parameters[i].Value)
-	}
-}
-
-func isFunction(t *surface.Type) bool { return t.Op == surface.Object && t.Shape.IsFunction() }

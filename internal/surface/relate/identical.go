@@ -1,6 +1,7 @@
 package relate
 
 import (
+	"maps"
 	"slices"
 
 	"pkgdiff/internal/surface"
@@ -19,6 +20,18 @@ func (r *Relation) PairTypeParameters(a, b []*surface.Symbol) {
 	for i := range min(len(a), len(b)) {
 		r.typeParameters[a[i]], r.typeParameters[b[i]] = b[i], a[i]
 	}
+}
+
+// restorePairs returns a function that gives some type parameters back the partners that they have now.
+func (r *Relation) restorePairs(a, b []*surface.Symbol) func() {
+	if len(a) == 0 {
+		return func() {}
+	}
+	before := map[*surface.Symbol]*surface.Symbol{}
+	for _, parameter := range slices.Concat(a, b) {
+		before[parameter] = r.typeParameters[parameter]
+	}
+	return func() { maps.Copy(r.typeParameters, before) }
 }
 
 // Identical reports whether two types are written alike, but for order, aliases and the names of variables.
@@ -75,7 +88,10 @@ func (r *Relation) identicalParts(a, b *surface.Type) bool {
 		if a.Name == surface.This {
 			return b.Name == surface.This
 		}
-		if a.Decl != nil && b.Decl != nil {
+		if (a.Decl == nil) != (b.Decl == nil) {
+			return false
+		}
+		if a.Decl != nil {
 			r.PairTypeParameters([]*surface.Symbol{a.Decl}, []*surface.Symbol{b.Decl})
 		}
 	default:
@@ -146,6 +162,9 @@ func (r *Relation) identicalDeclarations(a, b *surface.Symbol) bool {
 	mark, unfolding := len(r.assumed), r.unfolding
 	r.sameness[key], r.assumed, r.unfolding = true, append(r.assumed, key), 0
 	r.Allow(StepsPerDeclaration)
+	if r.Language.Nominal {
+		defer r.restorePairs(a.TypeParameters, b.TypeParameters)()
+	}
 	same := r.IdenticalSymbols(a, b) && slices.EqualFunc(a.Exports, b.Exports, func(x, y surface.Export) bool {
 		return x.Name == y.Name && (x.Visibility == surface.Hidden || r.Corresponds(x.Symbol, y.Symbol) || r.identicalDeclarations(x.Symbol, y.Symbol))
 	})
@@ -154,7 +173,10 @@ func (r *Relation) identicalDeclarations(a, b *surface.Symbol) bool {
 		for _, concluded := range r.assumed[mark:] {
 			delete(r.sameness, concluded)
 		}
-		r.sameness[key] = false
+		// Running out of steps says nothing of the pair, and a later question may have more.
+		if !r.Exhausted() {
+			r.sameness[key] = false
+		}
 	}
 	if !same || mark == 0 {
 		r.assumed = r.assumed[:mark]
@@ -203,6 +225,7 @@ func (r *Relation) identicalShapes(a, b *surface.Shape) bool {
 
 // IdenticalSignatures reports whether two signatures are written alike.
 func (r *Relation) IdenticalSignatures(a, b *surface.Signature) bool {
+	defer r.restorePairs(a.TypeParameters, b.TypeParameters)()
 	return a.Async == b.Async && a.Flags == b.Flags && r.identicalTypeParameters(a.TypeParameters, b.TypeParameters) &&
 		slices.EqualFunc(a.Parameters, b.Parameters, func(x, y *surface.Symbol) bool {
 			return (x.Name == y.Name || !x.Has(surface.ByName) || x.Has(surface.Rest)) && r.IdenticalSymbols(x, y)

@@ -22,8 +22,9 @@ type Relation struct {
 	// sameness remembers which declarations are identical. Those in assumed rest on a comparison that has not ended.
 	sameness map[surface.Pair]bool
 	assumed  []surface.Pair
-	// fitting holds the pairs whose fit is being decided, which stops on cycles.
-	fitting map[surface.Pair]bool
+	question question
+	// serving is true while Serves asks.
+	serving bool
 
 	// These count how deep each kind of recursion is.
 	expansion, unfolding, nesting, chain int
@@ -35,7 +36,15 @@ func New(language *surface.Language) *Relation {
 		Work: Work{overall: stepsOverall}, Language: language,
 		partner: map[*surface.Symbol]*surface.Symbol{}, morePartners: map[surface.Pair]bool{},
 		typeParameters: map[*surface.Symbol]*surface.Symbol{}, usages: map[*surface.Symbol][]usage{},
-		sameness: map[surface.Pair]bool{}, fitting: map[surface.Pair]bool{},
+		sameness: map[surface.Pair]bool{},
+	}
+}
+
+// Begin starts the work on another declaration. Where one type variable serves many declarations, its pairing ends here.
+func (r *Relation) Begin() {
+	r.Work.Begin()
+	if r.Language.Nominal {
+		clear(r.typeParameters)
 	}
 }
 

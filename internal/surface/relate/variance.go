@@ -28,25 +28,26 @@ func (r *Relation) Variance(decl *surface.Symbol, index int) surface.Direction {
 // usage says where a declaration mentions one of its type parameters.
 type usage struct {
 	// anywhere holds the directions of all mentions. firm leaves out the parameters of methods, which may go either way.
-	anywhere, firm surface.Direction
+	// plain also leaves out the mentions within an operator or a generic that was not read.
+	anywhere, firm, plain surface.Direction
 	// tested is set by the test of a conditional type, unread by a generic that was not read, and computed by any operator.
 	tested, unread, computed bool
 }
 
 // plainly is the usage of a mention in one direction.
-func plainly(d surface.Direction) usage { return usage{anywhere: d, firm: d} }
+func plainly(d surface.Direction) usage { return usage{anywhere: d, firm: d, plain: d} }
 
 // through is the usage of an argument, for a generic that stands at u.
 func (u usage) through(argument usage) usage {
 	return usage{
-		anywhere: u.anywhere.Through(argument.anywhere), firm: u.firm.Through(argument.firm),
+		anywhere: u.anywhere.Through(argument.anywhere), firm: u.firm.Through(argument.firm), plain: u.plain.Through(argument.plain),
 		tested: u.tested || argument.tested, unread: u.unread || argument.unread, computed: u.computed || argument.computed,
 	}
 }
 
 func (u usage) with(other usage) usage {
 	return usage{
-		anywhere: u.anywhere | other.anywhere, firm: u.firm | other.firm,
+		anywhere: u.anywhere | other.anywhere, firm: u.firm | other.firm, plain: u.plain | other.plain,
 		tested: u.tested || other.tested, unread: u.unread || other.unread, computed: u.computed || other.computed,
 	}
 }
@@ -67,7 +68,9 @@ func (r *Relation) usageOf(t *surface.Type, i int, usages func(*surface.Symbol) 
 	if i < len(variances) {
 		u = plainly(variances[i])
 	}
-	u.computed = !r.BuiltIn(t)
+	if !r.BuiltIn(t) {
+		u.plain, u.computed = 0, true
+	}
 	return u
 }
 
@@ -174,6 +177,6 @@ func operandUsage(t *surface.Type, i int) usage {
 		// More members make a smaller type.
 		u = plainly(surface.In)
 	}
-	u.computed = true
+	u.plain, u.computed = 0, true
 	return u
 }

@@ -199,7 +199,7 @@ func (p *parser) literalProperty() *surface.Symbol {
 	if p.asConst {
 		property.Flags |= surface.Readonly
 	}
-	if property.Name = p.memberName(); p.accept(":") {
+	if property.Name, _ = p.memberName(); p.accept(":") {
 		property.Value = p.initializer(false)
 	} else {
 		property.Value = p.refer(property.Name, "", true)

@@ -7,21 +7,8 @@ import (
 )
 
 func language() *surface.Language {
-	supertypes := map[string][]string{
-		"Array": {"ReadonlyArray"}, "ReadonlyArray": {"Iterable", "ArrayLike"}, "Promise": {"PromiseLike"},
-		"Set": {"ReadonlySet"}, "ReadonlySet": {"Iterable"}, "Map": {"ReadonlyMap"},
-		"Generator": {"IterableIterator"}, "IterableIterator": {"Iterable", "Iterator"},
-		"AsyncGenerator": {"AsyncIterableIterator"}, "AsyncIterableIterator": {"AsyncIterable", "AsyncIterator"},
-		"Buffer": {"Uint8Array"}, "buffer.Buffer": {"Buffer"}, "Uint8Array": {"ArrayBufferView", "ArrayLike", "Iterable"},
-		"ArrayBuffer": {"ArrayBufferLike"}, "File": {"Blob"}, "string": {"String"}, "number": {"Number"}, "boolean": {"Boolean"},
-		"TypeError": {"Error"}, "RangeError": {"Error"}, "SyntaxError": {"Error"}, "AggregateError": {"Error"},
-	}
-	for name := range strings.FieldsSeq(`Iterable Iterator ArrayLike PromiseLike ReadonlyMap AsyncIterable AsyncIterator WeakMap WeakSet
-		ArrayBufferView ArrayBufferLike Blob Error Date RegExp URL URLSearchParams Function AbortSignal Request Response Headers events.EventEmitter`) {
-		supertypes[name] = nil
-	}
-	return &surface.Language{
-		Supertypes: supertypes,
+	l := &surface.Language{
+		Supertypes: map[string][]string{}, BuiltIns: map[string]*surface.Symbol{},
 		Inherited: map[string][]string{
 			"":                    {"toString", "valueOf", "constructor"},
 			"Error":               {"name", "message", "stack", "cause"},
@@ -34,11 +21,13 @@ func language() *surface.Language {
 			"Exclude": surface.KeepsWhole, "Extract": surface.KeepsWhole,
 		},
 		Error: "Error", Unofficial: unofficial, Root: "default", Evaluate: evaluate, Opaque: isFilter,
-		Protocols: []string{"Iterable", "AsyncIterable", "ArrayLike", "PromiseLike", "ArrayBufferLike"},
-		Nothing:   []string{"null", "undefined"}, Absent: "undefined", Void: "undefined", Boolean: "boolean",
+		Relate: relate, Bound: bound, Cases: cases, Covers: covers, Length: length,
+		Nothing: []string{"null", "undefined"}, Absent: "undefined", Void: "undefined", Boolean: "boolean",
 		AnyObject: "object", AnyValue: "Object", AnyFunction: "Function", TupleLists: map[string]string{"": "Array", "readonly": "ReadonlyArray"},
 		ExplicitTypeArguments: true, Brackets: "<>", Arrow: ": ",
 	}
+	declareLibrary(l)
+	return l
 }
 
 func unofficial(name string, ofClass bool) bool {
@@ -49,10 +38,19 @@ func variances() map[string][]surface.Direction {
 	const in, out = surface.In, surface.Out
 	all := map[string][]surface.Direction{
 		"Record": {in, out}, "Pick": {out, in}, "Exclude": {out, in}, "Parameters": {in}, "ConstructorParameters": {in},
+		"IteratorResult": {out, out},
 	}
 	for name := range strings.FieldsSeq(`Partial Required Readonly Omit Extract NonNullable NoInfer Awaited ReturnType InstanceType
 		Uppercase Lowercase Capitalize Uncapitalize ThisType`) {
 		all[name] = nil
 	}
+	for name := range strings.FieldsSeq("Iterable Iterator IterableIterator Generator") {
+		all[name], all["Async"+name] = []surface.Direction{out, out, in}, []surface.Direction{out, out, in}
+	}
 	return all
+}
+
+// isFilter marks the standard functions on types that do not grow with their arguments.
+func isFilter(t *surface.Type) bool {
+	return isUtility(t, "Omit", "Pick", "Exclude", "Extract", "Record", "Parameters", "ConstructorParameters")
 }

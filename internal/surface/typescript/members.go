@@ -107,7 +107,7 @@ func (p *parser) member(m modifiers, list *memberList) {
 	p.accept("*")
 	member := &surface.Symbol{Kind: surface.Property, Flags: m.flags, Place: p.place()}
 	hidden := m.private || p.peek().Kind == js.Name && p.peek().Text[0] == '#'
-	member.Name = p.memberName()
+	member.Name, member.Type = p.memberName()
 	if p.accept("?") {
 		member.Flags |= surface.Optional
 	}
@@ -137,24 +137,29 @@ func (p *parser) member(m modifiers, list *memberList) {
 }
 
 // memberName writes an index signature as "[string]", and a computed name as "[Symbol.iterator]".
-func (p *parser) memberName() string {
+// It also gives the key of an index signature, unless that is written as a primitive.
+func (p *parser) memberName() (_ string, key *surface.Type) {
 	switch token := p.peek(); {
 	case token.Kind == js.Name || token.Kind == js.String || token.Kind == js.Number:
-		return p.next().Value()
+		return p.next().Value(), nil
 	case token.Text != "[":
 		p.unexpected("a member")
 	}
 	end := p.tokens.Close(p.at)
 	if p.at++; p.ahead(1).Text == ":" {
 		p.at += 2
+		if start := p.at; end > start+1 || primitive(p.peek().Text) == nil {
+			key = p.typeExpression()
+			p.at = start
+		}
 	} else if p.peek().Kind == js.String && end == p.at+1 {
 		p.at += 2
-		return p.ahead(-2).Value()
+		return p.ahead(-2).Value(), nil
 	}
 	var name strings.Builder
 	for p.at < end {
 		name.WriteString(p.next().Text)
 	}
 	p.expect("]")
-	return "[" + name.String() + "]"
+	return "[" + name.String() + "]", key
 }

@@ -3,235 +3,232 @@ package typescript
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"pkgdiff/internal/surface"
 )
 
-// evaluator computes the operators and the standard library's functions on types.
+// maxParts caps how much of a type is searched for variables.
+const maxParts = 20_000
+
+// evaluator computes the operators and the standard library's functions on types. Its methods return nil when they cannot.
 type evaluator struct{ surface.Relation }
 
 func evaluate(relation surface.Relation, t *surface.Type) *surface.Type {
-	if t.Op == surface.Operator {
-		return evaluator{relation}.operate(t)
+	e := evaluator{relation}
+	if t.Op == surface.External {
+		return e.utility(t)
 	}
-	return evaluator{relation}.utility(t)
-}
-
-// keys lists the names that a union of literals stands for.
-func (e evaluator) keys(t *surface.Type) (names []string, known bool) {
-	for _, member := range e.Alternatives(t, surface.OpenAll) {
-		if !member.Is(surface.Literal) {
-			return nil, false
-		}
-		name, err := strconv.Unquote(member.Name)
-		if err != nil {
-			name = member.Name
-		}
-		names = append(names, name)
-	}
-	return names, true
-}
-
-// wholeShape is a type's structure, if all of it can be seen.
-func (e evaluator) wholeShape(t *surface.Type) *surface.Flat {
-	if f := e.Flatten(t); f != nil && len(f.Opaque) == 0 {
-		return f
-	}
-	return nil
-}
-
-func (e evaluator) operate(t *surface.Type) *surface.Type {
 	switch t.Name {
 	case surface.KeyOf:
-		f := e.wholeShape(t.Args[0])
-		if f == nil {
-			return nil
-		}
-		var keys []*surface.Type
-		for _, member := range f.Members {
-			if primitive, isIndex := surface.IndexKey(member); isIndex {
-				keys = append(keys, surface.Named(surface.Primitive, primitive))
-			} else {
-				keys = append(keys, surface.LiteralOf("string", strconv.Quote(member.Name)))
-			}
-		}
-		return surface.UnionOf(keys...)
+		return e.keyOf(t.Args[0])
 	case surface.Index:
-		return e.index(t.Args[0], t.Args[1])
+		return e.each(t.Args[0], func(object *surface.Type) *surface.Type {
+			return e.each(t.Args[1], func(key *surface.Type) *surface.Type { return e.index(object, key) })
+		})
 	case surface.Mapped:
 		return e.mapped(t)
+	case surface.Conditional:
+		return e.conditional(t)
+	case surface.Template:
+		return e.template(t)
 	case surface.InstanceOf:
 		return e.instanceOf(t.Args[0])
 	}
 	return nil
 }
 
-func (e evaluator) instanceOf(constructor *surface.Type) *surface.Type {
-	if constructor.Is(surface.Query) && constructor.Decl.Kind == surface.Class {
-		return &surface.Type{Op: surface.Ref, Decl: constructor.Decl}
+// each computes something for every member of a union, and joins the results.
+func (e evaluator) each(union *surface.Type, compute func(*surface.Type) *surface.Type) *surface.Type {
+	var results []*surface.Type
+	variants := e.Variants(union)
+	if e.Count(len(variants)); e.Exhausted() {
+		return nil
 	}
-	if opened := e.Unfold(constructor); opened.Is(surface.Query) && opened != constructor && opened.Decl.Kind == surface.Class {
-		return &surface.Type{Op: surface.Ref, Decl: opened.Decl}
+	for _, member := range variants {
+		if member == nil {
+			return nil
+		}
+		result := compute(member)
+		if result == nil {
+			return nil
+		}
+		if !result.Is(surface.Never) {
+			results = append(results, result)
+		}
+	}
+	return surface.UnionOf(results...)
+}
+
+func isVariable(t *surface.Type) bool {
+	return t.Is(surface.Ref) && t.Decl.Kind == surface.TypeParameter
+}
+
+// isPending reports whether an opened type waits for a type argument, or for a package that was not read.
+func (e evaluator) isPending(t *surface.Type) bool {
+	switch t.Op {
+	case surface.Intersection:
+		return slices.ContainsFunc(t.Args, func(part *surface.Type) bool { return part == nil || e.isPending(part) })
+	case surface.External:
+		return !e.BuiltIn(t)
+	case surface.Operator:
+		return t.Name != surface.Template || slices.ContainsFunc(t.Args, isVariable)
+	default:
+		return isVariable(t) || t.Op == surface.Untyped || t.Op == surface.Query
+	}
+}
+
+func isScalar(t *surface.Type) bool {
+	isMember := t.Op == surface.Ref && t.Decl.Kind == surface.EnumMember
+	return isMember || t.Op == surface.Literal || t.Op == surface.Void || t.Op == surface.Primitive && t.Name != "object" || isTemplate(t)
+}
+
+func isList(t *surface.Type) bool {
+	return (t.IsNamed(surface.External, "Array") || t.IsNamed(surface.External, "ReadonlyArray")) && len(t.Args) == 1
+}
+
+func text(s string) *surface.Type { return surface.LiteralOf("string", strconv.Quote(s)) }
+
+// spelling is the text of a literal, or of the value of an enum's member.
+func spelling(t *surface.Type) (_ string, known bool) {
+	if t.Is(surface.Ref) && t.Decl.Kind == surface.EnumMember {
+		t = t.Decl.Type
+	}
+	if !t.Is(surface.Literal) {
+		return "", false
+	}
+	if unquoted, err := strconv.Unquote(t.Name); err == nil {
+		return unquoted, true
+	}
+	return t.Name, true
+}
+
+func isNumeric(name string) bool {
+	_, err := strconv.ParseFloat(name, 64)
+	return err == nil && name[len(name)-1] <= '9'
+}
+
+// keys lists the names that a union of literals stands for.
+func (e evaluator) keys(t *surface.Type) (names []string, known bool) {
+	for _, member := range e.Variants(t) {
+		name, known := spelling(member)
+		if !known {
+			return nil, false
+		}
+		names = append(names, name)
+	}
+	return names, true
+}
+
+// keyType is the type of a member's name, or nil for a name that is computed.
+func keyType(member *surface.Symbol) *surface.Type {
+	name := member.Name
+	switch key, isIndex := surface.IndexKey(member); {
+	case isIndex:
+		return primitive(key)
+	case member.Kind == surface.Property && member.Type != nil:
+		return member.Type
+	case len(name) > 2 && name[0] == '[' && name[len(name)-1] == ']':
+		return nil
+	case isNumeric(name):
+		return surface.LiteralOf("number", name)
+	}
+	return text(name)
+}
+
+func anyKey() *surface.Type {
+	return surface.UnionOf(primitive("string"), primitive("number"), primitive("symbol"))
+}
+
+// keyOf gives the keys that every member of a union has.
+func (e evaluator) keyOf(t *surface.Type) *surface.Type {
+	var sets []*surface.Type
+	for _, object := range e.Variants(t) {
+		keys := e.ownKeys(object)
+		if keys == nil {
+			return nil
+		}
+		sets = append(sets, keys)
+	}
+	switch len(sets) {
+	case 0:
+		return anyKey()
+	case 1:
+		return sets[0]
+	}
+	return &surface.Type{Op: surface.Intersection, Args: sets}
+}
+
+func (e evaluator) ownKeys(object *surface.Type) *surface.Type {
+	if object.Is(surface.Any) {
+		return anyKey()
+	}
+	f := e.Flatten(object)
+	if f == nil || len(f.Opaque) > 0 {
+		return nil
+	}
+	var keys []*surface.Type
+	for _, member := range f.Members {
+		switch key := keyType(member); {
+		case member.Has(surface.Protected):
+		case key == nil:
+			keys = append(keys, surface.Named(surface.Literal, member.Name, primitive("symbol")))
+		case key.IsNamed(surface.Primitive, "string"):
+			keys = append(keys, key, primitive("number"))
+		default:
+			keys = append(keys, key)
+		}
+	}
+	return surface.UnionOf(keys...)
+}
+
+// index takes an object and a key that are no unions.
+func (e evaluator) index(object, key *surface.Type) *surface.Type {
+	if object.Op == surface.Any {
+		return object
+	}
+	f := e.Structure(object)
+	if f == nil || isVariable(key) {
+		return nil
+	}
+	name, named := spelling(key)
+	member := f.ByName[name]
+	if !named || member == nil {
+		wanted := &surface.Symbol{Name: name}
+		if !named {
+			wanted.Name = "[" + key.Name + "]"
+		}
+		member = e.answering(f, wanted, key)
+	}
+	switch {
+	case member == nil || member.Value == nil:
+		return nil
+	case member.Has(surface.Optional):
+		return surface.UnionOf(member.Value, primitive("undefined"))
+	}
+	return member.Value
+}
+
+// answering finds the index signature that answers for a key which an object does not name.
+func (e evaluator) answering(f *surface.Flat, wanted *surface.Symbol, key *surface.Type) *surface.Symbol {
+	if e.isPending(key) || len(f.Opaque) > 0 {
+		return nil
+	}
+	for _, name := range []string{"[number]", "[string]", "[symbol]"} {
+		if index := f.ByName[name]; index != nil && covers(e, index, wanted) {
+			return index
+		}
+	}
+	return nil
+}
+
+func (e evaluator) instanceOf(constructor *surface.Type) *surface.Type {
+	for _, t := range []*surface.Type{constructor, e.Unfold(constructor)} {
+		if t.Is(surface.Query) && t.Decl.Kind == surface.Class {
+			return &surface.Type{Op: surface.Ref, Decl: t.Decl}
+		}
 	}
 	if f := e.Flatten(constructor); f != nil && len(f.Constructs) > 0 {
 		return f.Constructs[len(f.Constructs)-1].Result
 	}
 	return nil
-}
-
-func (e evaluator) index(object, key *surface.Type) *surface.Type {
-	if list := e.Resolve(object); key.IsNamed(surface.Primitive, "number") {
-		if list.Is(surface.Tuple) && !slices.ContainsFunc(list.Args, func(item *surface.Type) bool { return item.Is(surface.Operator) }) {
-			return surface.UnionOf(list.Args...)
-		} else if list.Is(surface.External) && strings.HasSuffix(list.Name, "Array") && len(list.Args) == 1 {
-			return list.Args[0]
-		}
-	}
-	f := e.Flatten(object)
-	names, known := e.keys(key)
-	if f == nil || !known {
-		return nil
-	}
-	var values []*surface.Type
-	for _, name := range names {
-		member := f.ByName[name]
-		if member == nil {
-			return nil
-		}
-		if values = append(values, member.Value); member.Has(surface.Optional) {
-			values = append(values, surface.Named(surface.Primitive, "undefined"))
-		}
-	}
-	return surface.UnionOf(values...)
-}
-
-func (e evaluator) mapped(t *surface.Type) *surface.Type {
-	if len(t.Args) > 3 {
-		return nil
-	}
-	if keys := e.Resolve(t.Args[0]); keys.Is(surface.Primitive) {
-		return e.record(keys, surface.Bindings{t.Decl: keys}.Apply(t.Args[1]))
-	}
-	names, known := e.keys(t.Args[0])
-	if !known {
-		return nil
-	}
-	var source *surface.Flat
-	if t.Args[0].IsNamed(surface.Operator, surface.KeyOf) {
-		source = e.Flatten(t.Args[0].Args[0])
-	}
-	shape := &surface.Shape{}
-	for _, name := range names {
-		member := &surface.Symbol{Name: name, Kind: surface.Property, Value: surface.Bindings{t.Decl: surface.LiteralOf("string", strconv.Quote(name))}.Apply(t.Args[1])}
-		if source != nil && source.ByName[name] != nil {
-			member.Flags, member.Place = source.ByName[name].Flags, source.ByName[name].Place
-		}
-		for word, flag := range map[string]surface.Flags{"?": surface.Optional, "readonly": surface.Readonly} {
-			if modifiers := t.Args[2].Name; strings.Contains(modifiers, "-"+word) {
-				member.Flags &^= flag
-			} else if strings.Contains(modifiers, word) {
-				member.Flags |= flag
-			}
-		}
-		shape.Members = append(shape.Members, member)
-	}
-	return &surface.Type{Op: surface.Object, Shape: shape}
-}
-
-func (e evaluator) record(keys, value *surface.Type) *surface.Type {
-	shape := &surface.Shape{}
-	for _, key := range e.Alternatives(keys, surface.OpenAll) {
-		names, known := e.keys(key)
-		if key.Is(surface.Primitive) {
-			names, known = []string{"[" + key.Name + "]"}, true
-		}
-		if !known {
-			return nil
-		}
-		shape.Members = append(shape.Members, &surface.Symbol{Name: names[0], Kind: surface.Property, Value: value})
-	}
-	return &surface.Type{Op: surface.Object, Shape: shape}
-}
-
-// utility evaluates the standard library's functions on types.
-func (e evaluator) utility(t *surface.Type) *surface.Type {
-	if len(t.Args) == 0 {
-		return nil
-	}
-	first, last := t.Args[0], t.Args[len(t.Args)-1]
-	switch t.Name {
-	case "Record":
-		return e.record(first, last)
-	case "NoInfer":
-		return first
-	case "NonNullable":
-		if resolved := e.Resolve(first); !resolved.Is(surface.Operator) && (!resolved.Is(surface.Ref) || resolved.Decl.Kind != surface.TypeParameter) {
-			resolved, _ = e.Without(resolved, "null", "undefined")
-			return resolved
-		}
-	case "ReturnType":
-		if f := e.Flatten(first); f != nil && len(f.Calls) > 0 {
-			return f.Calls[len(f.Calls)-1].Result
-		}
-	case "InstanceType":
-		return e.instanceOf(first)
-	case "Exclude", "Extract":
-		return e.filter(first, last, t.Name == "Extract")
-	case "Partial", "Required", "Readonly", "Pick", "Omit":
-		return e.reshape(t)
-	}
-	return nil
-}
-
-func (e evaluator) filter(union, test *surface.Type, keep bool) *surface.Type {
-	var kept []*surface.Type
-	for _, member := range e.Alternatives(union, surface.OpenAll) {
-		fits := e.Fits(member, test)
-		if fits == surface.Maybe || member.Is(surface.Ref) && member.Decl.Kind == surface.TypeParameter {
-			return nil
-		}
-		if (fits == surface.Yes) == keep {
-			kept = append(kept, member)
-		}
-	}
-	return surface.UnionOf(kept...)
-}
-
-func (e evaluator) reshape(t *surface.Type) *surface.Type {
-	f := e.Flatten(t.Args[0])
-	names, known := e.keys(t.Args[len(t.Args)-1])
-	if f == nil || !known && len(t.Args) > 1 {
-		return nil
-	}
-	listed := map[string]bool{}
-	for _, name := range names {
-		listed[name] = true
-	}
-	shape := &surface.Shape{}
-	for _, base := range f.Opaque {
-		shape.Bases = append(shape.Bases, surface.Named(surface.External, t.Name, append([]*surface.Type{base}, t.Args[1:]...)...))
-	}
-	for _, member := range f.Members {
-		copied := *member
-		switch t.Name {
-		case "Partial":
-			copied.Flags |= surface.Optional
-		case "Required":
-			copied.Flags &^= surface.Optional
-		case "Readonly":
-			copied.Flags |= surface.Readonly
-		default:
-			if listed[member.Name] != (t.Name == "Pick") {
-				continue
-			}
-		}
-		shape.Members = append(shape.Members, &copied)
-	}
-	return &surface.Type{Op: surface.Object, Shape: shape}
-}
-
-// isFilter marks the standard functions on types that do not grow with their arguments.
-func isFilter(t *surface.Type) bool {
-	return slices.Contains([]string{"Omit", "Pick", "Exclude", "Extract", "Record"}, t.Name)
 }
