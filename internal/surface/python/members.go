@@ -12,7 +12,7 @@ import (
 func (c context) addMembers(d *definition, shape *surface.Shape) {
 	s := d.symbol
 	isEnum := c.descendsFrom(d, func(name string) bool { return strings.HasPrefix(name, "enum.") })
-	record, workings := c.recordOf(d), c.workingsOf(d)
+	record, workings, standard := c.recordOf(d), c.workingsOf(d), c.standardMethodsOf(d)
 	for _, name := range d.body.order {
 		switch member := d.body.byName[name]; {
 		case member == nil || !isPromised(member):
@@ -29,6 +29,9 @@ func (c context) addMembers(d *definition, shape *surface.Shape) {
 		default:
 			symbol := c.member(member)
 			symbol.Flags |= record.fieldFlags(member)
+			if slices.Contains(standard, name) {
+				symbol.Flags |= surface.Overrides
+			}
 			if workings[name] && shape.Class {
 				symbol.Flags |= surface.Unoffered
 			}
