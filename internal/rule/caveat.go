@@ -30,6 +30,9 @@ const (
 	LatePosition
 	FrameworkCalled
 	ConstantData
+	Computed
+	Inferred
+	OpenSet
 )
 
 // Caveat is one row of the table.
@@ -50,6 +53,9 @@ var caveats = []*Caveat{
 	{LatePosition, "late-position", risky, "So many optional parameters come before it that callers pass it by name."},
 	{FrameworkCalled, "called-by-framework", risky, "A decorator supplies the arguments."},
 	{ConstantData, "constant-data", risky, "The type of a constant follows its value."},
+	{Computed, "computed-type", risky, "The type is computed from type arguments, and may come out the same for those that programs give."},
+	{Inferred, "inferred", risky, "A call's arguments say what its type arguments are, so programs do not write them."},
+	{OpenSet, "open-set", risky, "Every signature that takes these values takes any other of their kind too."},
 	{DeepImport, "deep-import", risky, "Only an import that the package does not advertise reaches it."},
 	{Bundled, "bundled", info, "The file was only bundled: its code, or all that it declares, is still there."},
 	{UnlistedName, "unlisted-name", info, "The module lists its public names, and this is not one of them."},

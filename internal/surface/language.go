@@ -19,6 +19,8 @@ type Language struct {
 	Absent string
 	// Void is the primitive that a function with no result really returns.
 	Void string
+	// Text is the primitive of strings.
+	Text string
 	// Boolean is the primitive that means the union of true and false, if there is one.
 	Boolean string
 	// AnyObject is the primitive that all objects fit. AnyValue and AnyFunction are the

@@ -20,7 +20,7 @@ func (j *judge) judgeDeclaration(at site, old, current *surface.Symbol) {
 		j.report(at, rule.KindChanged, kindChange(old, current))
 		return
 	}
-	j.judgeTypeParameters(at, old.TypeParameters, current.TypeParameters, func(*surface.Symbol) bool { return true })
+	j.judgeTypeParameters(at, old.TypeParameters, current.TypeParameters, nil)
 	if old.Kind == surface.EnumMember || old.Kind == surface.Enum && current.Kind == surface.Enum {
 		if old.Default != current.Default && old.Default != "" && current.Default != "" {
 			j.report(at, rule.ValueChanged, "stands for another value")
@@ -42,6 +42,10 @@ func (j *judge) judgeNamedType(at site, old *surface.Symbol, current *surface.Ty
 		return
 	}
 	f := flowOf(j.graph.Flow(old))
+	if j.graph.IsOpenSet(old) {
+		f.in |= rule.OpenSet
+		f.out |= rule.OpenSet
+	}
 	at.unreached = !j.graph.Reaches(old)
 	if f.given() && f.in == 0 && !j.graph.TakenWhole(old) {
 		at.whenRequired = rule.OnlyRead

@@ -8,15 +8,16 @@ import (
 	"pkgdiff/internal/surface"
 )
 
-// judgeTypeParameters is told which old parameters take their default when a program gives no type arguments.
-func (j *judge) judgeTypeParameters(at site, old, current []*surface.Symbol, takesDefault func(*surface.Symbol) bool) {
+// judgeTypeParameters takes the old signature if the parameters are a function's.
+func (j *judge) judgeTypeParameters(at site, old, current []*surface.Symbol, of *surface.Signature) {
 	j.PairTypeParameters(old, current)
 	at = j.aboutTypes(at)
+	counted := at.withIf(of != nil && !slices.ContainsFunc(old, func(p *surface.Symbol) bool { return mustBeGiven(of, p) }), rule.Inferred)
 	switch {
 	case len(current) < len(old):
-		j.report(at, rule.TypeParametersChanged, "takes fewer type arguments")
+		j.report(counted, rule.TypeParametersChanged, "takes fewer type arguments")
 	case withoutDefault(current) > withoutDefault(old) && j.Language.ExplicitTypeArguments:
-		j.report(at, rule.TypeParametersChanged, "needs more type arguments")
+		j.report(counted, rule.TypeParametersChanged, "needs more type arguments")
 	case len(current) > len(old):
 		j.report(at, rule.Added, "new type parameter")
 	}
@@ -29,7 +30,7 @@ func (j *judge) judgeTypeParameters(at site, old, current []*surface.Symbol, tak
 		if old[i].Has(surface.Constant) && !current[i].Has(surface.Constant) {
 			j.report(at, rule.TypeParametersChanged, "the type parameter "+current[i].Name+" no longer keeps the literals that it is given")
 		}
-		j.judgeDefaultType(at, old[i], current[i], takesDefault)
+		j.judgeDefaultType(at, old[i], current[i], of)
 	}
 }
 
@@ -42,22 +43,22 @@ func withoutDefault(parameters []*surface.Symbol) (count int) {
 	return count
 }
 
-func (j *judge) judgeDefaultType(at site, old, current *surface.Symbol, takesDefault func(*surface.Symbol) bool) {
+func (j *judge) judgeDefaultType(at site, old, current *surface.Symbol, of *surface.Signature) {
 	if old.Value == nil || current.Value == nil || j.Identical(old.Value, current.Value) {
 		return
 	}
 	message := "the default of the type parameter " + current.Name + " changed"
 	becameUnknown := old.Value.Is(surface.Any) && current.Value.Is(surface.Unknown)
 	switch {
-	case becameUnknown && takesDefault(old):
+	case becameUnknown && (of == nil || mustBeGiven(of, old)):
 		j.report(at, rule.TypeParametersChanged, message+" to one that cannot be used unchecked")
 	case becameUnknown || min(j.Fits(old.Value, current.Value), j.Fits(current.Value, old.Value)) != surface.Yes:
 		j.report(at, rule.DefaultChanged, message)
 	}
 }
 
-// onlyInResult reports whether no argument of a call says what a type parameter is.
-func onlyInResult(s *surface.Signature, parameter *surface.Symbol) bool {
+// mustBeGiven reports whether a result depends on a type parameter that no required argument settles.
+func mustBeGiven(s *surface.Signature, parameter *surface.Symbol) bool {
 	mentions := func(t *surface.Type) (found bool) {
 		t.Each(func(t *surface.Type) { found = found || t.Decl == parameter })
 		return found
@@ -77,22 +78,32 @@ func (j *judge) judgeArguments(at site, old, current *surface.Type, f flow) {
 		}
 		variance, known := j.graph.Variance(old, i)
 		switch {
+		case (!known || mixesArguments(old)) && j.judgeExpansions(at, old, b, f):
+			return
 		case known:
 			j.judgeType(at, a[i], b[i], f.through(variance))
-		case old.Op == surface.Ref && old.Decl.Kind == surface.Alias:
-			j.judgeExpansions(at, old, b, f)
-			return
+		case old.Op == surface.Ref:
+			j.judgeType(at.with(rule.Computed), a[i], b[i], f.through(variance))
 		default:
-			j.judgeType(at, a[i], b[i], flow{surface.Both, f.either() | rule.NotRead, f.either() | rule.NotRead})
+			// Beside other arguments, this one may not even show in the result.
+			j.judgeType(at.withIf(len(a) > 1, rule.NotRead), a[i], b[i], flow{surface.Both, f.either() | rule.NotRead, f.either() | rule.NotRead})
 		}
 	}
 }
 
-// judgeExpansions judges what an alias gives for the old arguments and for the new.
+// judgeExpansions judges what an alias gives for the old arguments and for the new, unless it is already doing that.
 // Both come from the old alias, whose own changes are reported where it is declared.
-func (j *judge) judgeExpansions(at site, old *surface.Type, arguments []*surface.Type, f flow) {
-	renewed := &surface.Type{Op: surface.Ref, Decl: old.Decl, Args: arguments}
-	j.once(at, judgement{Pair: surface.Pair{old.Decl, at.old}, op: surface.Operator}, f, func() {
-		j.judgeType(at, j.Unfold(old), j.Unfold(renewed), f)
-	})
+func (j *judge) judgeExpansions(at site, old *surface.Type, arguments []*surface.Type, f flow) bool {
+	if old.Op != surface.Ref || old.Decl.Kind != surface.Alias || j.expanding[old.Decl] {
+		return false
+	}
+	j.expanding[old.Decl] = true
+	defer delete(j.expanding, old.Decl)
+	j.judgeType(at, j.Unfold(old), j.Unfold(&surface.Type{Op: surface.Ref, Decl: old.Decl, Args: arguments}), f)
+	return true
+}
+
+// mixesArguments reports whether one argument of an alias may make up for what another loses.
+func mixesArguments(t *surface.Type) bool {
+	return t.Op == surface.Ref && len(t.Args) > 1 && !t.Decl.Type.Is(surface.Object) && !t.Decl.Type.Is(surface.Union)
 }

@@ -47,6 +47,8 @@ type judge struct {
 	// trial, if set, takes the cost of changes in place of a report of them.
 	trial      *int
 	namespaces map[*surface.Symbol]map[string]surface.Export
+	// expanding holds the aliases that are being opened with other arguments.
+	expanding map[*surface.Symbol]bool
 	// offered holds the declarations that a public signature mentions, and that have no public name.
 	offered map[*surface.Symbol]bool
 	// depth is how many types are being judged within each other, and chain how many private declarations.
@@ -57,7 +59,8 @@ type judge struct {
 func Compare(old, current *surface.Surface) []*Change {
 	j := &judge{
 		Matcher: match.Matcher{Relation: relate.New(current.Language)}, old: old, new: current,
-		reported: map[changeKey]*Change{}, judged: map[judgement]int{}, namespaces: map[*surface.Symbol]map[string]surface.Export{},
+		reported: map[changeKey]*Change{}, judged: map[judgement]int{}, expanding: map[*surface.Symbol]bool{},
+		namespaces: map[*surface.Symbol]map[string]surface.Export{},
 	}
 	j.graph = reach.New(j.Relation)
 	modules := match.Modules(old, current)

@@ -33,7 +33,9 @@ func (j *judge) judgeParameters(at site, old, current *surface.Signature, f flow
 		case r != nil && f.given():
 			shifted = shifted || r == rule.ParameterMoved
 			leavesPosition := move == match.OtherPosition || move == match.OnlyByName
-			j.report(inner.with(f.in).withIf(leavesPosition && isLate(old, i), rule.LatePosition), r, message)
+			moved := inner.with(f.in).withIf(leavesPosition && isLate(old, i), rule.LatePosition)
+			moved.moved = r == rule.ParameterMoved
+			j.report(moved, r, message)
 		case q.Has(surface.Rest) && !p.Has(surface.Rest) && p.Has(surface.ByName):
 			j.report(inner.with(rule.CatchAll), rule.Removed, "parameter no longer declared; "+q.Name+" takes it, and may ignore it")
 		}

@@ -52,9 +52,21 @@ func (j *judge) report(at site, r *rule.Rule, message string) *Change {
 	return kept
 }
 
+// shortList is the most parameters that are worth showing around the one that changed.
+const shortList = 4
+
+// showsParameter reports whether a change is to one parameter of a long list, and not to their order.
+func (s site) showsParameter() bool {
+	one := cmp.Or(s.old, s.new)
+	if s.moved || one == nil || one.Kind != surface.Parameter {
+		return false
+	}
+	return len(cmp.Or(s.signatures[0], s.signatures[1]).Parameters) > shortList
+}
+
 // show prints the old side of a site, 0, or its new side, 1.
 func (j *judge) show(at site, side int) string {
-	if at.signatures[side] != nil {
+	if at.signatures[side] != nil && !at.showsParameter() {
 		return notation.Signature(j.Language, at.callee, at.signatures[side])
 	}
 	return notation.Declaration(j.Language, [2]*surface.Symbol{at.old, at.new}[side])

@@ -32,7 +32,7 @@ func (j *judge) judgeSignature(at site, old, current *surface.Signature, f flow)
 	before := declared.TypeParameters
 	old, current = j.AlignTypeParameters(old, current)
 	if f.read() && len(before) > 0 && (j.Language.ExplicitTypeArguments || len(before) == len(after)) {
-		j.judgeTypeParameters(at.with(f.out), before, after, func(p *surface.Symbol) bool { return onlyInResult(declared, p) })
+		j.judgeTypeParameters(at.with(f.out), before, after, declared)
 		if len(before) != len(after) {
 			// That paired them by position, and the rest pairs them by name.
 			j.AlignTypeParameters(&surface.Signature{TypeParameters: before}, &surface.Signature{TypeParameters: after})

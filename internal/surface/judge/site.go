@@ -38,6 +38,8 @@ type site struct {
 type local struct {
 	// writable marks a class's property, which programs may also assign to.
 	writable bool
+	// moved marks a parameter whose place among the others changed.
+	moved bool
 	// static marks a class itself, as against its instances.
 	static bool
 	// bivariant marks a method that programs may both call and implement.

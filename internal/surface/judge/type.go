@@ -26,6 +26,9 @@ func (j *judge) judgeType(at site, old, current *surface.Type, f flow) {
 	if old.Op == current.Op && j.judgeAlike(at, old, current, f) {
 		return
 	}
+	if j.judgeRehomed(at, old, current) {
+		return
+	}
 	olds, news := j.Alternatives(old, j.isPrivate), j.Alternatives(current, j.isPrivate)
 	if len(olds) == 1 && len(news) == 1 {
 		j.judgeAtoms(at, old, current, olds[0], news[0], f)
@@ -54,6 +57,10 @@ func (j *judge) judgeAlike(at site, old, current *surface.Type, f flow) bool {
 		j.judgeArguments(at, old, current, f)
 		return true
 	case surface.Operator:
+		if old.Name == surface.Predicate && current.Name == surface.Predicate && len(old.Args) == len(current.Args) {
+			j.judgeType(at, old.Args[len(old.Args)-1], current.Args[len(old.Args)-1], f)
+			return true
+		}
 		return j.judgeBranches(at, old, current, f)
 	default:
 		return false
@@ -69,6 +76,7 @@ func (j *judge) judgeBranches(at site, old, current *surface.Type, f flow) bool 
 	if !j.Identical(old.Args[0], current.Args[0]) || !j.Identical(old.Args[1], current.Args[1]) {
 		return false
 	}
+	at = at.with(rule.Computed)
 	j.judgeType(at, old.Args[2], current.Args[2], f)
 	j.judgeType(at, old.Args[3], current.Args[3], f)
 	return true
@@ -192,15 +200,15 @@ func (j *judge) judgeUnions(at site, olds, news []*surface.Type, f flow) {
 	lost, gained := j.Difference(olds, news)
 	successors := map[string][]*surface.Type{}
 	for _, member := range gained {
-		successors[surface.Head(member)] = append(successors[surface.Head(member)], member)
+		successors[bareHead(member)] = append(successors[bareHead(member)], member)
 	}
 	rivals := map[string]int{}
 	for _, member := range lost {
-		rivals[surface.Head(member)]++
+		rivals[bareHead(member)]++
 	}
 	paired := map[*surface.Type]bool{}
 	for _, member := range lost {
-		if head := surface.Head(member); len(successors[head]) == 1 && rivals[head] == 1 {
+		if head := bareHead(member); len(successors[head]) == 1 && rivals[head] == 1 {
 			paired[member], paired[successors[head][0]] = true, true
 			j.judgeType(at, member, successors[head][0], f)
 		}

@@ -18,7 +18,7 @@ func (j *judge) variantKind(t *surface.Type) string {
 	case t.Is(surface.Ref) && t.Decl.Kind == surface.EnumMember:
 		return "enum"
 	case t.IsNamed(surface.Operator, surface.Template):
-		return "string"
+		return j.Language.Text
 	}
 	if flat := j.Flatten(t); flat != nil && !isCallable(flat) {
 		return "object"

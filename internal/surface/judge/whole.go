@@ -35,6 +35,7 @@ func (j *judge) judgeWhole(at site, p parting, f flow) {
 		return
 	}
 	at = at.withIf(at.constant && j.isData(p.lost) && j.isData(p.gained) && j.keepsKind(p), rule.ConstantData)
+	at = at.withIf(j.isComputed(p.lost) || j.isComputed(p.gained), rule.Computed)
 	hurtsGivers, hurtsReaders := f.given() && keepsInputs == surface.No, f.read() && keepsOutputs == surface.No
 	undecided := f.given() && keepsInputs == surface.Maybe || f.read() && keepsOutputs == surface.Maybe
 	var gone *surface.Type
@@ -46,7 +47,7 @@ func (j *judge) judgeWhole(at site, p parting, f flow) {
 		if gone == nil {
 			f.out |= j.widening(at, p)
 		}
-		j.report(at.with(f.either()), rule.TypeChanged, "type changed")
+		j.report(at.with(f.either()), rule.TypeChanged, "type changed"+j.swapped(p))
 	case gone != nil && (!hurtsGivers || f.in != 0):
 		j.report(at.with(f.out), rule.Removed, "no longer gives "+j.clipped(gone)+", which programs may compare it with")
 	case hurtsGivers:
@@ -129,6 +130,16 @@ func (j *judge) givesNothing(t *surface.Type) bool {
 	})
 }
 
+// isComputed reports whether a type, or a member of its union, waits for type arguments before it can be evaluated.
+func (j *judge) isComputed(t *surface.Type) bool {
+	return slices.ContainsFunc(j.Alternatives(t, surface.OpenAll), func(member *surface.Type) bool {
+		if member.Is(surface.Operator) {
+			return slices.Contains([]string{surface.Conditional, surface.Mapped, surface.Index, surface.KeyOf}, member.Name)
+		}
+		return member.Is(surface.External) && j.Language.Selectors[member.Name] != 0
+	})
+}
+
 // isUnread reports whether a type mentions one of another package.
 func (j *judge) isUnread(t *surface.Type) (found bool) {
 	t.Each(func(t *surface.Type) {
@@ -143,6 +154,14 @@ const maxListed = 120
 
 func (j *judge) clipped(t *surface.Type) string {
 	return safetext.Clip(notation.Type(j.Language, t), maxListed)
+}
+
+// swapped names the members that a union lost, where it keeps others.
+func (j *judge) swapped(p parting) string {
+	if p.lost == p.old || p.lost.Is(surface.Never) || len(j.Alternatives(p.lost, surface.OpenAll)) >= len(j.Alternatives(p.old, surface.OpenAll)) {
+		return ""
+	}
+	return ", and no longer has " + j.clipped(p.lost)
 }
 
 // listed names the members by which two unions differ, which their whole texts would bury.

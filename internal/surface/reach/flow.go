@@ -1,6 +1,10 @@
 package reach
 
-import "pkgdiff/internal/surface"
+import (
+	"slices"
+
+	"pkgdiff/internal/surface"
+)
 
 // Reason says why a direction counts for less. The zero value is a direction that counts in full.
 type Reason uint8
@@ -81,4 +85,16 @@ func (g *Graph) reason(target *node) Reason {
 func (g *Graph) TakenWhole(decl *surface.Symbol) bool {
 	isWhole := func(m mention) bool { return m.traits&partial == 0 && m.weak != OnlyRead }
 	return g.anyUse(g.asType(decl, surface.In), isWhole, isWhole)
+}
+
+// IsOpenSet reports whether a type is a list of known texts, and every use of it allows any other text too.
+func (g *Graph) IsOpenSet(decl *surface.Symbol) bool {
+	isOther := func(t *surface.Type) bool {
+		return !t.Is(surface.Literal) || t.Args[0].Name != g.relation.Language.Text
+	}
+	if !g.Reaches(decl) || !decl.Type.Is(surface.Union) || slices.ContainsFunc(decl.Type.Args, isOther) {
+		return false
+	}
+	isClosed := func(m mention) bool { return m.traits&opened == 0 }
+	return !g.anyUse(g.asType(decl, surface.In), isClosed, isClosed) && !g.anyUse(g.asType(decl, surface.Out), isClosed, isClosed)
 }

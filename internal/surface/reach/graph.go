@@ -76,6 +76,8 @@ const (
 	argument
 	// partial marks a type that is taken with all its members optional.
 	partial
+	// opened marks a member of a union that takes any string as well.
+	opened
 	// circular marks a value that the program must have had already.
 	circular
 )

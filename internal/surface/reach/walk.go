@@ -2,6 +2,7 @@ package reach
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/surface"
@@ -83,6 +84,8 @@ func (w *walker) walk(t *surface.Type, d surface.Direction, m mention) {
 	default:
 		if t.Op == surface.Tuple {
 			m = m.inside()
+		} else if t.Op == surface.Union && slices.ContainsFunc(t.Args, w.isAnyText) {
+			m.traits |= opened
 		}
 		for _, arg := range t.Args {
 			w.walk(arg, d, m)
@@ -90,9 +93,17 @@ func (w *walker) walk(t *surface.Type, d surface.Direction, m mention) {
 	}
 }
 
+// isAnyText also knows `string & {}`, which keeps a checker from swallowing the literals beside it.
+func (w *walker) isAnyText(t *surface.Type) bool {
+	if t.Is(surface.Intersection) {
+		t = t.Args[0]
+	}
+	return t.IsNamed(surface.Primitive, w.relation.Language.Text)
+}
+
 // inside is the mention of a part of a value.
 func (m mention) inside() mention {
-	m.traits &^= same | argument | partial
+	m.traits &^= same | argument | partial | opened
 	return m
 }
 

@@ -129,7 +129,7 @@ func (l *layout) listedEntries(budget *surface.Budget) (all []entry) {
 		}
 		for _, subpath := range l.expand(item, budget) {
 			// A pattern that maps to itself only keeps old deep imports working.
-			subpaths, deep[subpath] = append(subpaths, subpath), item.Text() == item.Key && l.exportMap.exact[subpath] == nil
+			subpaths, deep[subpath] = append(subpaths, subpath), l.mapsToItself(item) && l.exportMap.exact[subpath] == nil
 		}
 	}
 	if budget.Err() != nil {
@@ -171,4 +171,20 @@ func (l *layout) expand(pattern *jsontree.Node, budget *surface.Budget) (subpath
 		return ""
 	})
 	return subpaths
+}
+
+// mapsToItself reports whether a pattern lets every file be imported by its own path, with or without its suffix.
+func (l *layout) mapsToItself(pattern *jsontree.Node) bool {
+	if pattern.Text() == pattern.Key {
+		return true
+	}
+	isCatchAll := func(text string) bool { return text == "./*" || strings.HasPrefix(text, "./*.") }
+	other, _ := conditional(pattern, func(string) bool { return true }, func(target string) string {
+		if isCatchAll(target) {
+			return ""
+		}
+		return target
+	})
+	// With no main entry, such paths are all that the package offers.
+	return isCatchAll(pattern.Key) && other == "" && l.exportMap.exact["."] != nil
 }

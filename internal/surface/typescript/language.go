@@ -20,7 +20,7 @@ func language() *surface.Language {
 			"Readonly": surface.KeepsWhole, "NonNullable": surface.KeepsWhole, "NoInfer": surface.KeepsWhole,
 			"Exclude": surface.KeepsWhole, "Extract": surface.KeepsWhole,
 		},
-		Error: "Error", Unofficial: unofficial, Root: "default", Evaluate: evaluate, Opaque: isFilter,
+		Text: "string", Error: "Error", Unofficial: unofficial, Root: "default", Evaluate: evaluate, Opaque: isFilter,
 		Relate: relate, Bound: bound, Cases: cases, Covers: covers, Length: length,
 		Nothing: []string{"null", "undefined"}, Absent: "undefined", Void: "undefined", Boolean: "boolean",
 		AnyObject: "object", AnyValue: "Object", AnyFunction: "Function", TupleLists: map[string]string{"": "Array", "readonly": "ReadonlyArray"},
