@@ -98,7 +98,7 @@ func (j *judge) judgeOverload(at site, position int, old, current []*surface.Sig
 
 // takesAllCalls reports whether every call of an old signature surely fits a candidate.
 func (j *judge) takesAllCalls(candidate, old *surface.Signature) bool {
-	if j.Spend() || len(candidate.TypeParameters) > 0 || required(candidate) > required(old) {
+	if j.Spend() || len(candidate.TypeParameters) > 0 || match.Required(candidate) > match.Required(old) {
 		return false
 	}
 	for i, p := range old.Parameters {
@@ -110,16 +110,12 @@ func (j *judge) takesAllCalls(candidate, old *surface.Signature) bool {
 	return true
 }
 
-// required counts the parameters that a call must give.
-func required(s *surface.Signature) int {
-	return len(slices.DeleteFunc(slices.Clone(s.Parameters), func(p *surface.Symbol) bool { return p.Has(surface.Optional | surface.Rest) }))
-}
 
 // bestSignature finds the candidate against which a signature would be judged most mildly.
 func (j *judge) bestSignature(at site, old *surface.Signature, candidates []*surface.Signature, f flow, position int) (*surface.Signature, int) {
 	// Signatures are paired by what changed, whatever the caveats of the path to them.
 	at.caveats, f = 0, flow{ways: f.ways}
-	return j.Overload(old, position, candidates, func(candidate *surface.Signature) int {
+	return j.Overload(old, position, candidates, costOfRisk, func(candidate *surface.Signature) int {
 		return j.try(func() { j.judgeSignature(at, old, candidate, f) })
 	})
 }
@@ -162,6 +158,6 @@ func (j *judge) spreadOver(old *surface.Signature, candidates []*surface.Signatu
 	}
 	return slices.ContainsFunc(candidates, func(candidate *surface.Signature) bool {
 		_, candidate = j.AlignTypeParameters(old, candidate)
-		return required(candidate) <= required(old) && j.Serves(candidate.Result, old.Result) != surface.No
+		return match.Required(candidate) <= match.Required(old) && j.Serves(candidate.Result, old.Result) != surface.No
 	})
 }

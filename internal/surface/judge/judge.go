@@ -101,6 +101,7 @@ func (j *judge) judgeTier(roots []match.Declaration, isPublic bool) []match.Decl
 	}
 	for _, d := range changed {
 		if j.PastLimit() {
+			d.Marks = 0
 			j.report(siteOf(d), rule.Unreadable, "this and later declarations were not compared: the work is past the limit for a surface of this size")
 			break
 		}

@@ -53,16 +53,18 @@ func (w *walker) expand(n *node) {
 
 // class walks a class's static side, and makes its instances the result of its constructor.
 func (w *walker) class(s *surface.Symbol, m mention) {
+	taken := m
+	if w.isError(s) {
+		// The package makes its own errors, also through their static functions.
+		taken.weak = MadeByPackage
+	}
 	if s.Value.Is(surface.Object) {
 		static := *s.Value.Shape
 		static.Calls, static.Constructs = nil, nil
-		w.shape(&static, surface.Out, m)
+		w.shape(&static, surface.Out, taken)
 	}
 	m.traits, m.call = 0, &call{}
-	taken := m
-	if w.isError(s) {
-		taken.weak = MadeByPackage
-	}
+	taken.traits, taken.call = 0, m.call
 	for _, constructor := range w.constructors(s) {
 		w.parameters(constructor, surface.In, taken)
 	}
