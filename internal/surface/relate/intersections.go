@@ -100,9 +100,13 @@ func (r *Relation) contradicts(t *surface.Type) bool {
 		if member.Has(surface.Optional) || !member.Value.Is(surface.Intersection) {
 			return false
 		}
-		parts := r.Alternatives(surface.UnionOf(member.Value.Args...), surface.OpenAll)
-		return slices.ContainsFunc(parts, r.isUnit) && len(r.Variants(member.Value)) == 0
+		return slices.ContainsFunc(member.Value.Args, r.areUnits) && len(r.Variants(member.Value)) == 0
 	})
+}
+
+// areUnits reports whether a type lists its values one by one.
+func (r *Relation) areUnits(t *surface.Type) bool {
+	return !slices.ContainsFunc(r.Alternatives(t, surface.OpenAll), func(member *surface.Type) bool { return !r.isUnit(member) })
 }
 
 func (r *Relation) fitsToIntersection(from, to *surface.Type) surface.Answer {

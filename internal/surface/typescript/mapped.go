@@ -29,7 +29,7 @@ func (e evaluator) changed(member surface.Symbol, c change) *surface.Symbol {
 		}
 	}
 	member.Flags = member.Flags&^c.removes | c.adds
-	if _, isIndex := surface.IndexKey(&member); isIndex && member.Has(surface.Optional) {
+	if _, isIndex := surface.IndexKey(&member); (isIndex || member.Type != nil) && member.Has(surface.Optional) {
 		member.Flags &^= surface.Optional
 		member.Value = surface.UnionOf(member.Value, primitive("undefined"))
 	}
