@@ -1,7 +1,12 @@
 package surface
 
-// EachPart visits a type and all that is written within it, up to a limit, and returns how many parts it visited.
-// It does not go into the declarations that they name.
+import "math"
+
+// Each visits a type and every type written inside it. It does not enter the declarations that they name.
+func (t *Type) Each(visit func(*Type)) { EachPart(t, math.MaxInt, visit) }
+
+// EachPart is Each up to a limit, and returns how many parts it visited.
+// A type that substitution has made can share its parts, and so be far larger than any text.
 func EachPart(t *Type, limit int, visit func(*Type)) int {
 	p := parts{limit: limit, visit: visit}
 	p.walk(t)

@@ -167,31 +167,3 @@ func Head(t *Type) string {
 	}
 	return t.Name
 }
-
-// Each visits a type and every type written inside it. It does not enter the declarations that they name.
-func (t *Type) Each(visit func(*Type)) {
-	if t == nil {
-		return
-	}
-	visit(t)
-	for _, arg := range t.Args {
-		arg.Each(visit)
-	}
-	if t.Shape == nil {
-		return
-	}
-	for _, base := range t.Shape.Bases {
-		base.Each(visit)
-	}
-	for _, member := range t.Shape.Members {
-		member.Value.Each(visit)
-	}
-	for _, signatures := range [...][]*Signature{t.Shape.Calls, t.Shape.Constructs} {
-		for _, signature := range signatures {
-			for _, parameter := range signature.Parameters {
-				parameter.Value.Each(visit)
-			}
-			signature.Result.Each(visit)
-		}
-	}
-}

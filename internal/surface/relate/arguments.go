@@ -71,12 +71,14 @@ func (r *Relation) fitsArgument(generic *surface.Type, i int, from, to *surface.
 		}
 		return min(maybe, r.fitsAlong(u.plain, from, to))
 	case u.anywhere == 0 && r.Language.Nominal:
+		// What holds the argument is private.
 		return r.Fits(from, to)
-	case u.firm != 0 || u.anywhere == 0 || r.Language.Nominal && u.anywhere == u.firm:
-		return r.fitsAlong(u.firm, from, to)
 	case r.Language.Nominal:
 		return r.fitsAlong(u.anywhere, from, to)
+	case u.firm != 0 || u.anywhere == 0:
+		return r.fitsAlong(u.firm, from, to)
 	}
+	// Only the parameters of methods mention it.
 	return max(r.Fits(from, to), r.Fits(to, from))
 }
 

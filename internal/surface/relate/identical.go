@@ -7,12 +7,20 @@ import (
 	"pkgdiff/internal/surface"
 )
 
+// maxRenamedPairs caps how many members of two unions are tried against each other for a renamed declaration.
+const maxRenamedPairs = 2_500
+
 // Corresponds reports whether two declarations are one public thing. Its changes are
 // then reported where it is declared, and its uses count as unchanged.
 func (r *Relation) Corresponds(a, b *surface.Symbol) bool {
-	return a == b || r.ArePartners(a, b) || a.Kind == surface.TypeParameter && (r.typeParameters[a] == b || r.typeParameters[b] == a ||
-		// One type variable may serve many declarations.
-		r.Language.Nominal && b.Kind == surface.TypeParameter && a.Name == b.Name)
+	if a == b || r.ArePartners(a, b) {
+		return true
+	}
+	if a.Kind != surface.TypeParameter || b.Kind != surface.TypeParameter {
+		return false
+	}
+	// Where one type variable serves many declarations, its name is what it is known by.
+	return r.typeParameters[a] == b || r.typeParameters[b] == a || r.Language.Nominal && a.Name == b.Name
 }
 
 // PairTypeParameters makes type parameters correspond by their position.
@@ -45,19 +53,19 @@ func (r *Relation) Identical(a, b *surface.Type) bool {
 		return false
 	case a.Op == b.Op && r.identicalParts(a, b):
 		return true
-	case a.Op == b.Op && (a.Op == surface.Ref || a.Op == surface.Query) && (a.Decl.Name == b.Decl.Name || r.Corresponds(a.Decl, b.Decl)):
+	case a.Op == b.Op && isDeclared(a) && (a.Decl.Name == b.Decl.Name || r.Corresponds(a.Decl, b.Decl)):
 		return false
 	case r.unfolding > MaxExpansion/4:
 		return false
 	}
 	r.unfolding++
 	defer func() { r.unfolding-- }()
-	if a.Op == surface.Ref || a.Op == surface.Query {
+	if isDeclared(a) {
 		if opened := r.Unfold(a); opened != a {
 			return r.Identical(opened, b)
 		}
 	}
-	if b.Op == surface.Ref || b.Op == surface.Query {
+	if isDeclared(b) {
 		opened := r.Unfold(b)
 		return opened != b && r.Identical(a, opened)
 	}
@@ -134,7 +142,7 @@ func (r *Relation) Difference(a, b []*surface.Type) (onlyA, onlyB []*surface.Typ
 	// A renamed declaration has another head.
 	for _, member := range unmatched {
 		at := -1
-		if member.Is(surface.Ref) && len(unmatched)*len(onlyB) < 2500 {
+		if member.Is(surface.Ref) && len(unmatched)*len(onlyB) < maxRenamedPairs {
 			at = slices.IndexFunc(onlyB, func(other *surface.Type) bool { return r.Identical(member, other) })
 		}
 		if at < 0 {
@@ -153,8 +161,9 @@ func (r *Relation) identicalDeclarations(a, b *surface.Symbol) bool {
 	if same, known := r.sameness[key]; known {
 		return same
 	}
-	if r.chain > maxChain || a.Kind == surface.TypeParameter || b.Kind == surface.TypeParameter || a.Kind == surface.EnumMember && a.Name != b.Name ||
-		r.Language.Nominal && a.Kind == surface.Class && a.Name != b.Name {
+	knownByName := a.Kind == surface.EnumMember || r.Language.Nominal && a.Kind == surface.Class
+	isVariable := a.Kind == surface.TypeParameter || b.Kind == surface.TypeParameter
+	if r.chain > maxChain || isVariable || knownByName && a.Name != b.Name {
 		return false
 	}
 	r.chain++

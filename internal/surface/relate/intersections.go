@@ -124,8 +124,10 @@ func (r *Relation) fitsToIntersection(from, to *surface.Type) surface.Answer {
 }
 
 func (r *Relation) fitsFromIntersection(from, to *surface.Type) surface.Answer {
-	whole := no
-	if r.Structure(from) != nil && !r.isUnread(to) && r.Flatten(to) != nil {
+	// With a union left among its parts, it was too large to multiply out.
+	seen := r.Structure(from) != nil
+	whole := unless(!seen)
+	if seen && !r.isUnread(to) && r.Flatten(to) != nil {
 		// One part that fits is not enough, since another may hold an optional member wrongly.
 		whole = r.fitsToObject(from, to)
 		if whole != maybe {

@@ -22,7 +22,7 @@ func (r *Relation) fitsToObject(from, to *surface.Type) surface.Answer {
 	}
 	switch {
 	case target.Class && r.Language.Nominal && to.Op == surface.Ref:
-		// A base from another package cannot descend from a class of this one.
+		// No base from another package descends from a class of this one.
 		return no
 	case isNamed(from) && r.Language.BuiltIns == nil:
 		// Where built-in types have no members, they are no objects.

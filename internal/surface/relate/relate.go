@@ -1,5 +1,8 @@
 // Package relate answers two questions about types: is this one that one, and does it fit that one.
 // An answer is yes, no or unknown, and its cost is bounded.
+//
+// Fits opens both types into the variants of their unions (unions.go), and compares one variant with
+// another by its form (fits.go). What is particular to a language comes from surface.Language.
 package relate
 
 import "pkgdiff/internal/surface"

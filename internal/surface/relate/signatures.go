@@ -53,7 +53,7 @@ func (r *Relation) fitsSignature(given, wanted *surface.Signature, method bool) 
 		return all
 	}
 	if given.Receiver != nil && wanted.Receiver != nil && !given.Receiver.Is(surface.Void) {
-		all = min(all, r.takes(given.Receiver, wanted.Receiver, true))
+		all = min(all, r.takes(given.Receiver, wanted.Receiver, method))
 	}
 	given, wanted = r.spreadRest(given), r.spreadRest(wanted)
 	if r.Language.ChecksArguments {

@@ -19,12 +19,6 @@ func (r *Relation) ArgumentVariance(t *surface.Type, i int) (variance surface.Di
 	return cmp.Or(u.firm, u.anywhere, surface.Out), true
 }
 
-// Variance is ArgumentVariance for a declaration.
-func (r *Relation) Variance(decl *surface.Symbol, index int) surface.Direction {
-	variance, _ := r.ArgumentVariance(&surface.Type{Op: surface.Ref, Decl: decl}, index)
-	return variance
-}
-
 // usage says where a declaration mentions one of its type parameters.
 type usage struct {
 	// anywhere holds the directions of all mentions. firm leaves out the parameters of methods, which may go either way.
