@@ -8,7 +8,7 @@ const (
 	// mostSteps ends a comparison that keeps earning steps, as one of many objects with many others does.
 	mostSteps = 5_000_000
 	// stepsOverall, with stepsPerMatch for each declaration, is the work allowed for two whole surfaces.
-	stepsOverall, stepsPerMatch = 15_000_000, 2_000
+	stepsOverall, stepsPerMatch = 20_000_000, 2_000
 )
 
 // Work bounds a comparison in steps, so that every machine gives the same answers.
