@@ -50,6 +50,17 @@ func (t *Tree) WithPrefix(prefix string) []*File {
 	return rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i].Path, prefix) })]
 }
 
+// Within gives a view of one folder, whose name ends in a slash. It can be read while the tree is open.
+func (t *Tree) Within(folder string) *Tree {
+	inner := &Tree{Format: t.Format}
+	for _, file := range t.WithPrefix(folder) {
+		moved := *file
+		moved.Path = file.Path[len(folder):]
+		inner.Files = append(inner.Files, &moved)
+	}
+	return inner
+}
+
 func (t *Tree) from(path string) []*File {
 	return t.Files[sort.Search(len(t.Files), func(i int) bool { return t.Files[i].Path >= path }):]
 }

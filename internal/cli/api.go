@@ -48,6 +48,7 @@ func (a *app) api(ctx context.Context, args []string, pair pairFlags, flags gate
 	if err != nil {
 		return err
 	}
+	options.Fetch = pair.deps.fetch()
 	// Every format but text lists the changed files too.
 	options.Files, options.Signals = a.shared.format != render.Text, false
 	old, current, err := pair.open(ctx, loader, args)

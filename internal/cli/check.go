@@ -54,6 +54,7 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags) error {
 	if err != nil {
 		return err
 	}
+	options.Fetch = f.pair.deps.fetch()
 	checker := &compare.Checker{Loader: loader, Options: options, Against: f.against, Registry: f.pair.oldRegistry}
 	defer checker.Close()
 	var r *report.Report

@@ -79,6 +79,7 @@ func (a *app) diff(command *cobra.Command, args []string, f *diffFlags) error {
 		return command.Help()
 	}
 	args, f.options.Filter.Include = splitAtDash(command, args)
+	f.options.Fetch = f.deps.fetch()
 	if err := f.validate(a.shared.format); err != nil {
 		return err
 	}

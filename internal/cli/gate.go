@@ -29,7 +29,7 @@ func (f *gateFlags) register(flags *pflag.FlagSet) {
 
 // analyses turns on every analysis, and reads the user's code if --used-by names a folder.
 func (f *gateFlags) analyses(ctx context.Context) (options compare.Options, err error) {
-	options = compare.Options{Files: true, Signals: true, Surface: true, Contents: &compare.Contents{}}
+	options = compare.Options{Files: true, Signals: true, Surface: true, Fetch: compare.FetchIfPublished, Contents: &compare.Contents{}}
 	options.Diff.Context = defaultContext
 	options.UsedBy, err = usage.Read(ctx, f.usedBy)
 	return options, err

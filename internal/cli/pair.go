@@ -2,19 +2,47 @@ package cli
 
 import (
 	"context"
+	"strconv"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"pkgdiff/internal/compare"
 	"pkgdiff/internal/source"
 )
 
 // pairFlags are those of every command that takes a PAIR.
-type pairFlags struct{ oldRegistry, newRegistry string }
+type pairFlags struct {
+	oldRegistry, newRegistry string
+	deps                     depsFlag
+}
+
+// depsFlag is a switch that, when it is not given, leaves the choice to where the pair comes from.
+type depsFlag struct{ given, on bool }
+
+func (f *depsFlag) Type() string   { return "bool" }
+func (f *depsFlag) String() string { return strconv.FormatBool(f.on) }
+
+func (f *depsFlag) Set(text string) (err error) {
+	f.on, err = strconv.ParseBool(text)
+	f.given = true
+	return err
+}
+
+func (f *depsFlag) fetch() compare.Fetch {
+	switch {
+	case !f.given:
+		return compare.FetchIfPublished
+	case f.on:
+		return compare.FetchAlways
+	}
+	return compare.FetchNever
+}
 
 func (f *pairFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.oldRegistry, "old-registry", "", "take the old release from this `URL`")
 	flags.StringVar(&f.newRegistry, "new-registry", "", "take the new release from this `URL`")
+	flags.VarPF(&f.deps, "deps", "", "fetch the dependencies that the surface leads to, for local files too").NoOptDefVal = "true"
 }
 
 func (f *pairFlags) open(ctx context.Context, loader *source.Loader, args []string) (old, current *source.Artifact, err error) {

@@ -23,6 +23,7 @@ type Options struct {
 	// Surface adds the surface findings and the bump, and UsedBy says which of them reach a program.
 	Surface bool
 	UsedBy  *usage.Project
+	Fetch   Fetch
 	Diff    diff.Options
 	Filter  diff.Filter
 	// Contents, if set, is told where the listed files are, for a renderer that shows their hunks.
@@ -50,7 +51,7 @@ func analyse(ctx context.Context, old, current *source.Artifact, options Options
 		}
 	}
 	if options.Surface && r.Old != nil {
-		if err := addSurface(r, old, current, options.UsedBy); err != nil {
+		if err := addSurface(ctx, r, old, current, options); err != nil {
 			return nil, err
 		}
 	}

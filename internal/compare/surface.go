@@ -1,21 +1,17 @@
 package compare
 
 import (
-	"fmt"
+	"context"
 	"slices"
 
-	"pkgdiff/internal/parallel"
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/source"
-	"pkgdiff/internal/surface"
 	"pkgdiff/internal/surface/judge"
-	"pkgdiff/internal/usage"
 	"pkgdiff/internal/version"
 )
 
-// addSurface names both sides' modules after the old package, which is what programs import.
-func addSurface(r *report.Report, old, current *source.Artifact, usedBy *usage.Project) error {
+func addSurface(ctx context.Context, r *report.Report, old, current *source.Artifact, options Options) error {
 	bump := version.Step(current.Ecosystem.Scheme, old.Side.Version, current.Side.Version)
 	r.Bump = &bump
 	defer func() { bump.Required = report.RequiredBump(r.Findings) }()
@@ -23,19 +19,14 @@ func addSurface(r *report.Report, old, current *source.Artifact, usedBy *usage.P
 	if slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Rule == rule.Unreadable.ID }) {
 		return nil
 	}
-	var surfaces [2]*surface.Surface
-	err := parallel.Each(2, func(i int) (err error) {
-		artifact := []*source.Artifact{old, current}[i]
-		if surfaces[i], err = artifact.Surface(old.Side.Name); err != nil {
-			return fmt.Errorf("cannot read %s: %w", artifact.Side.Artifact, err)
-		}
-		return nil
-	})
+	extraction := newExtraction(old, current, options.Fetch)
+	defer extraction.Close()
+	surfaces, err := extraction.surfaces(ctx)
 	if err != nil {
 		return err
 	}
 	changes := judge.Compare(surfaces[0], surfaces[1])
-	if usedBy != nil && current.Ecosystem.Program != nil {
+	if usedBy := options.UsedBy; usedBy != nil && current.Ecosystem.Program != nil {
 		program := current.Ecosystem.Program(usedBy)
 		if program.Files == 0 {
 			r.Notes = append(r.Notes, "no code in "+usedBy.Folder+" could import this package, so every finding counts")

@@ -38,9 +38,19 @@ type Ecosystem struct {
 	Disagreements func(registryCopy []byte, packed *manifest.Manifest) []report.ManifestChange
 
 	// Extract reads the surface, with its modules named as if the package had the given name.
-	Extract func(tree *archive.Tree, m *manifest.Manifest, name string) (*surface.Surface, error)
+	Extract Extractor
 	// Program picks the part of a user's code that can import its packages.
 	Program func(*usage.Project) *surface.Program
+}
+
+// Extractor reads the surface of a package.
+type Extractor func(tree *archive.Tree, m *manifest.Manifest, name string, dependencies surface.Dependencies) (*surface.Surface, error)
+
+// alone adapts an extractor that reads no dependency.
+func alone(extract func(*archive.Tree, *manifest.Manifest, string) (*surface.Surface, error)) Extractor {
+	return func(tree *archive.Tree, m *manifest.Manifest, name string, _ surface.Dependencies) (*surface.Surface, error) {
+		return extract(tree, m, name)
+	}
 }
 
 // How surely a tree is recognised.
@@ -98,7 +108,7 @@ func Of(tree *archive.Tree) *Ecosystem {
 var Plain = Ecosystem{
 	Name: "files", Scheme: version.Semver{}, Notation: "sha256:", NormalName: unchanged,
 	ReadManifest: func(*archive.Tree) (*manifest.Manifest, error) { return &manifest.Manifest{}, nil },
-	Extract: func(*archive.Tree, *manifest.Manifest, string) (*surface.Surface, error) {
+	Extract: func(*archive.Tree, *manifest.Manifest, string, surface.Dependencies) (*surface.Surface, error) {
 		return &surface.Surface{Language: &surface.Language{}}, nil
 	},
 }

@@ -14,5 +14,5 @@ var pulumi = Ecosystem{
 		}
 		return 0
 	},
-	ReadManifest: readPulumiManifest, Extract: pulumisurface.Extract,
+	ReadManifest: readPulumiManifest, Extract: alone(pulumisurface.Extract),
 }

@@ -25,5 +25,5 @@ var pypi = Ecosystem{
 	OpenRegistry: pyregistry.Open, SplitSpec: pyregistry.SplitSpec, NormalName: pyreq.NormalName,
 	ReadManifest: pymanifest.Read, JudgeManifest: pymanifest.Judge,
 	Hooks: pymanifest.Hooks, VerifyInventory: pymanifest.VerifyRecord,
-	Extract: python.Extract, Program: (*usage.Project).Python,
+	Extract: alone(python.Extract), Program: (*usage.Project).Python,
 }

@@ -8,6 +8,7 @@ import (
 
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/ecosystem"
+	"pkgdiff/internal/lockfile"
 	"pkgdiff/internal/manifest"
 	"pkgdiff/internal/parallel"
 	"pkgdiff/internal/registry"
@@ -26,15 +27,22 @@ type Artifact struct {
 	File    *registry.File
 	// ImportedAs lists the aliases under which a project installs the package.
 	ImportedAs []string
+	// Pins are those of the lockfile that installs the package, if one does.
+	Pins []lockfile.Pin
 
+	// loader opened it, and registry is where the user asked for this side to come from, if anywhere.
+	loader   *Loader
+	registry string
 	release  func()
 	closing  sync.Once
 	surfaces memo[*surface.Surface]
 }
 
-// Surface extracts the artifact's surface once, as if the package had the given name.
+// Surface extracts the artifact's surface once, as if the package had the given name. It fetches no dependency.
 func (a *Artifact) Surface(name string) (*surface.Surface, error) {
-	return a.surfaces.get(name, func() (*surface.Surface, error) { return a.Ecosystem.Extract(a.Tree, a.Manifest, name) })
+	return a.surfaces.get(name, func() (*surface.Surface, error) {
+		return a.Ecosystem.Extract(a.Tree, a.Manifest, name, surface.Dependencies{})
+	})
 }
 
 // Close frees the artifact. It is safe on nil, on one that is half opened, and more than once.

@@ -87,6 +87,11 @@ func (l *Loader) openInto(ctx context.Context, refs []Ref, artifacts []*Artifact
 	if err != nil {
 		return err
 	}
+	for i, artifact := range artifacts {
+		if artifact.loader == nil {
+			artifact.loader, artifact.registry = l, refs[i].Registry
+		}
+	}
 	return agree(artifacts)
 }
 

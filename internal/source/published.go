@@ -39,7 +39,9 @@ func (l *Loader) openPublished(ctx context.Context, ref Ref, release *registry.R
 	info, err := content.Stat()
 	if err == nil {
 		artifact.Side.Size = info.Size()
-		artifact.Tree, err = archive.Read(ctx, file.Name, content, info.Size(), l.archiveOptions())
+		options := l.archiveOptions()
+		options.MaxSize = l.maxSizeOf(ref)
+		artifact.Tree, err = archive.Read(ctx, file.Name, content, info.Size(), options)
 	}
 	if err == nil {
 		err = artifact.identify(ref.Ecosystem)
@@ -82,7 +84,7 @@ func (l *Loader) download(ctx context.Context, ref Ref, release *registry.Releas
 	}
 	fetch := func(target *os.File) (digest.Digest, error) {
 		return r.Client(ref.Name).Download(ctx, registry.Download{
-			File: file, Notation: ref.Ecosystem.Notation, MaxSize: cmp.Or(l.MaxSize, archive.DefaultMaxSize),
+			File: file, Notation: ref.Ecosystem.Notation, MaxSize: l.maxSizeOf(ref),
 			Progress: func(done, total int64) { l.Progress(file.Name, done, total) },
 		}, target)
 	}

@@ -28,6 +28,9 @@ type Ref struct {
 	Registry string
 	// Digests, if any, are the only files that a lockfile allows.
 	Digests []digest.Digest
+
+	// maxSize, if set, is a tighter limit than the loader's.
+	maxSize int64
 }
 
 // isPath goes by spelling, so that a folder called "next" does not shadow the dist-tag.

@@ -14,8 +14,9 @@ type Resolver interface {
 	Open(name, wanted string) (*Package, error)
 }
 
-// Dependencies is how an extractor reads the packages that its own depends on.
+// Dependencies is how an extractor reads the packages that its own depends on. With the zero value it reads only bundled ones.
 type Dependencies struct {
+	// Resolver is nil where no request may be made.
 	Resolver
 	// Skipped holds, with the reason, the modules that the other release could not read.
 	// Neither side reads them, since a declaration cannot be compared with a bare name.

@@ -15,6 +15,8 @@ type Surface struct {
 	Modules  []*Module
 	// Problems are the files that could not be read or inspected.
 	Problems []report.Finding
+	// Dependencies says of each module of another package that was asked for why it could not be read, or nil if it was.
+	Dependencies map[string]error
 	// Unchecked is true where no type checker reads the package's annotations.
 	Unchecked bool
 	// Runs, if set, reports whether a deep module's code is there, with or without declarations.
@@ -120,6 +122,8 @@ const (
 	Contravariant
 	// Constant marks a value whose literal type only follows what it was given.
 	Constant
+	// Unread marks a name that is re-exported from a dependency which could not be read.
+	Unread
 	// Inlined marks an enum that has no object when the program runs.
 	Inlined
 	// Unset marks an attribute that is declared, and that nothing is seen to give a value.
@@ -186,7 +190,8 @@ func (s *Surface) Empty() bool {
 		}
 		for _, export := range module.Root.Exports {
 			// A star that leads out of the package stands for names that were not read.
-			if export.Visibility != Hidden && !strings.HasPrefix(export.Name, "* from ") {
+			isUnread := strings.HasPrefix(export.Name, "* from ") || export.Symbol.Has(Unread)
+			if export.Visibility != Hidden && !isUnread {
 				return false
 			}
 		}

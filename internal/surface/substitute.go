@@ -128,17 +128,6 @@ func (b Bindings) renewed(parameters []*Symbol) (Bindings, []*Symbol) {
 	return b, copies
 }
 
-// Rebind rewrites a shape to use other type parameters, as the parts of a merged declaration must.
-func Rebind(shape *Shape, from, to []*Symbol) *Shape {
-	b := Bindings{}
-	for i := range min(len(from), len(to)) {
-		if from[i] != to[i] {
-			b[from[i]] = &Type{Op: Ref, Decl: to[i]}
-		}
-	}
-	return b.shape(shape)
-}
-
 // Erased replaces the type parameters of a signature with their constraints.
 func Erased(s *Signature) *Signature {
 	b := Bindings{}

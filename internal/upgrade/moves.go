@@ -15,6 +15,8 @@ import (
 type Move struct {
 	Ecosystem *ecosystem.Ecosystem
 	Old, New  *lockfile.Pin
+	// Locks are the old and the new lockfile, which pin the package's own dependencies too.
+	Locks [2]*lockfile.Lock
 	// Warning says what is suspicious in the lockfile's own entry.
 	Warning string
 }
@@ -42,7 +44,7 @@ func Moves(e *ecosystem.Ecosystem, before, after *lockfile.Lock) (moves []Move, 
 	}
 	for _, name := range slices.Sorted(maps.Keys(sides)) {
 		for _, move := range pairPins(e.Scheme, sides[name][0], sides[name][1]) {
-			move.Ecosystem = e
+			move.Ecosystem, move.Locks = e, [2]*lockfile.Lock{before, after}
 			move.Warning = warning(move, knownHosts)
 			if move.changesSomething() {
 				moves = append(moves, move)

@@ -130,6 +130,7 @@ func (v *Reviewer) compare(ctx context.Context, move Move) (*report.Report, erro
 	if len(artifacts) == 2 {
 		old = artifacts[0]
 		old.ImportedAs = move.Old.Aliases
+		old.Pins, artifacts[1].Pins = move.Locks[0].Pins, move.Locks[1].Pins
 	}
 	r, err := compare.Pair(ctx, old, artifacts[len(artifacts)-1], v.Options)
 	if err == nil && old == nil && move.Old != nil {

@@ -2,6 +2,7 @@ package typescript
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/surface"
@@ -17,24 +18,52 @@ const (
 	namespaceMeaning
 )
 
-// binder resolves names across files.
+// binder resolves names across files and packages.
 type binder struct {
-	budget  *surface.Budget
-	scopes  map[*surface.Symbol]*scope
-	global  *scope
-	ambient map[string]*scope
+	budget *surface.Budget
+	scopes map[*surface.Symbol]*scope
 	// following holds the links that are being resolved, which stops on cycles.
 	following    map[link]bool
 	followed     map[link]target
 	throughStars map[*scope]map[string]link
 	// missing is told of a re-export from a file that the package lacks.
 	missing func(l link)
+
+	// resolver is nil while declarations are merged, which never changes those of another package.
+	resolver *resolver
+	foreign  map[foreignImport]foreignScope
+	scripts  map[*extractor]*scriptReader
+	unread   unreadPackages
+	// known holds the dependencies' files, and reached their declarations that the surface leads to.
+	known   map[*file]bool
+	reached []*surface.Symbol
+	// augmented is set when a dependency's new file may have added to its other declarations.
+	augmented bool
 }
 
-// target is a declaration, or else the dotted name of something outside the package.
+func newBinder(budget *surface.Budget, dependencies surface.Dependencies) *binder {
+	b := &binder{
+		budget: budget, scopes: map[*surface.Symbol]*scope{},
+		following: map[link]bool{}, followed: map[link]target{}, throughStars: map[*scope]map[string]link{},
+		foreign: map[foreignImport]foreignScope{}, scripts: map[*extractor]*scriptReader{}, known: map[*file]bool{},
+		unread: unreadPackages{map[string]error{}, map[string]bool{}, map[string]bool{}},
+	}
+	b.resolver = &resolver{Dependencies: dependencies, chosen: map[*surface.Package]*extractor{}, outcomes: map[string]error{}, adopt: b.adopt}
+	return b
+}
+
+func (b *binder) addScopes(f *file) {
+	for _, s := range f.namespaces {
+		b.scopes[s.symbol] = s
+	}
+}
+
+// target is a declaration, or else the identity of something outside the package: its module and its name, with dots between.
 type target struct {
 	symbol   *surface.Symbol
 	external string
+	// unread is the dependency that holds it, if that could not be read.
+	unread string
 	// members is the rest of a path, which names properties of the symbol's value.
 	members  []string
 	typeOnly bool
@@ -68,7 +97,7 @@ func (b *binder) lookup(from *scope, name string, m meaning) (target, bool) {
 			}
 		}
 	}
-	if local := b.global.locals[name]; local != nil && b.means(local, m) {
+	if local := from.file.owner.global.locals[name]; local != nil && b.means(local, m) {
 		return target{symbol: local}, true
 	}
 	return target{external: name}, false
@@ -79,6 +108,9 @@ func (b *binder) resolve(from *scope, specifier, path string, m meaning) target 
 	var t target
 	if specifier != "" {
 		t = b.module(from.file, specifier)
+		if first, _, _ := strings.Cut(path, "."); b.onlyAugments(from.file, specifier, t, first) {
+			t = b.rootOf(from.file.owner.ambient[specifier])
+		}
 	} else {
 		first, rest, dotted := strings.Cut(path, ".")
 		if dotted && m == typeMeaning {
@@ -108,6 +140,9 @@ func (b *binder) member(t target, name string) target {
 			found.typeOnly = found.typeOnly || t.typeOnly
 			return found
 		}
+		if outside, found := b.behindOutsideStars(inner, name); found {
+			return outside
+		}
 	}
 	if name != "default" {
 		t.members = append(t.members[:len(t.members):len(t.members)], name)
@@ -115,18 +150,43 @@ func (b *binder) member(t target, name string) target {
 	return t
 }
 
+// moduleScope finds a module within the package.
 func (b *binder) moduleScope(from *file, specifier string) *scope {
-	if f := from.resolved[specifier]; f != nil && (f.isModule || b.ambient[specifier] == nil) {
+	ambient := from.owner.ambient[specifier]
+	if f := from.resolved[specifier]; f != nil && (f.isModule || ambient == nil) {
 		return f.scope
 	}
-	return b.ambient[specifier]
+	return ambient
 }
 
 func (b *binder) module(from *file, specifier string) target {
-	if s := b.moduleScope(from, specifier); s != nil {
-		return b.rootOf(s)
+	own := b.moduleScope(from, specifier)
+	// In a module, `declare module "x"` only adds to x.
+	augments := own != nil && own.parent != nil && own.file.isModule
+	if own != nil && !augments {
+		return b.rootOf(own)
 	}
-	return target{external: strings.TrimPrefix(specifier, "node:")}
+	foreign, unread := b.foreignModule(from, specifier)
+	switch {
+	case foreign != nil:
+		return b.rootOf(foreign)
+	case own != nil && unread == "":
+		return b.rootOf(own)
+	}
+	return target{external: strings.TrimPrefix(specifier, "node:"), unread: unread}
+}
+
+// onlyAugments reports whether a name of another package's module is known only from what this package adds to it.
+func (b *binder) onlyAugments(from *file, specifier string, module target, name string) bool {
+	added := from.owner.ambient[specifier]
+	if added == nil || !slices.Contains(added.names, name) {
+		return false
+	}
+	if s := b.scopes[module.symbol]; s != nil {
+		_, isThere := b.exported(s, name)
+		return !isThere
+	}
+	return true
 }
 
 // rootOf is what importing a module gives: the target of `export =`, or else the module.
@@ -167,40 +227,57 @@ func (b *binder) bindReferences(f *file) {
 	// Only the names of one scope are remembered, which keeps the table small and fast.
 	known, last := map[key]target{}, f.scope
 	for _, r := range f.unresolved {
-		t, m, op := r.target, typeMeaning, surface.Ref
-		if r.query {
-			m, op = valueMeaning, surface.Query
-		}
 		if r.scope != last {
 			clear(known)
 			last = r.scope
 		}
-		k := key{r.specifier, t.Name, r.query}
+		k := key{r.specifier, r.target.Name, r.query}
 		found, seen := known[k]
 		if !seen {
-			found = b.resolve(r.scope, r.specifier, t.Name, m)
-			if found.symbol == nil && !r.query && r.specifier == "" {
-				// A class may extend a constant, which is no type.
-				if value, isValue := b.lookup(r.scope, t.Name, valueMeaning); isValue && value.symbol != nil {
-					found = value
-				}
-			}
+			found = b.resolveReference(r)
 			known[k] = found
 		}
-		switch {
-		case found.symbol == nil && r.query:
-			t.Name = "typeof " + found.external
-		case found.symbol == nil:
-			t.Name = found.external
-		case !r.query && found.members != nil:
-			t.Name = found.symbol.Name + "." + strings.Join(found.members, ".")
-		case !r.query && found.symbol.Type == nil:
-			*t = *operator(surface.InstanceOf, &surface.Type{Op: surface.Query, Decl: found.symbol})
-		default:
-			*t = *withMembers(&surface.Type{Op: op, Decl: found.symbol, Args: t.Args}, found.members)
-		}
+		b.bindReference(r, found)
 	}
 	f.unresolved = nil
+}
+
+func (b *binder) resolveReference(r reference) target {
+	m := typeMeaning
+	if r.query {
+		m = valueMeaning
+	}
+	found := b.resolve(r.scope, r.specifier, r.target.Name, m)
+	if found.symbol == nil && !r.query && r.specifier == "" {
+		// A class may extend a constant, which is no type.
+		if value, isValue := b.lookup(r.scope, r.target.Name, valueMeaning); isValue && value.symbol != nil {
+			found = value
+		}
+	}
+	if found.unread != "" {
+		b.unread.mentioned[found.unread] = true
+	}
+	if r.query || found.members == nil {
+		b.reach(found.symbol)
+	}
+	return found
+}
+
+func (b *binder) bindReference(r reference, found target) {
+	switch t := r.target; {
+	case found.symbol == nil && r.query:
+		t.Name = "typeof " + found.external
+	case found.symbol == nil:
+		t.Name = found.external
+	case r.query:
+		*t = *withMembers(&surface.Type{Op: surface.Query, Decl: found.symbol, Args: t.Args}, found.members)
+	case found.members != nil:
+		t.Name = found.symbol.Name + "." + strings.Join(found.members, ".")
+	case found.symbol.Type == nil:
+		*t = *operator(surface.InstanceOf, &surface.Type{Op: surface.Query, Decl: found.symbol})
+	default:
+		*t = surface.Type{Op: surface.Ref, Decl: found.symbol, Args: t.Args}
+	}
 }
 
 func withMembers(t *surface.Type, members []string) *surface.Type {
@@ -213,16 +290,24 @@ func withMembers(t *surface.Type, members []string) *surface.Type {
 // symbolOf gives a target a declaration of its own if it has none.
 func (b *binder) symbolOf(t target, name string, l link) *surface.Symbol {
 	place := surface.Place{File: l.scope.file.path, Line: l.line}
+	b.reach(t.symbol)
 	switch s := t.symbol; {
+	case t.unread != "":
+		b.unread.reexported[t.unread] = true
+		return &surface.Symbol{Name: name, Kind: surface.Foreign, Flags: surface.Unread, Default: t.external, Place: place}
 	case s == nil:
 		return &surface.Symbol{Name: name, Kind: surface.Foreign, Default: t.external, Place: place}
 	case t.members != nil && s.Value == nil:
 		return &surface.Symbol{Name: name, Kind: surface.Foreign, Place: place}
 	case t.members != nil:
 		return &surface.Symbol{Name: name, Kind: surface.Variable, Place: place, Value: withMembers(&surface.Type{Op: surface.Query, Decl: s}, t.members)}
-	case s.Type != nil && s.Value != nil && s.Type.Op == surface.Ref && s.Value.Op == surface.Query && s.Type.Decl == s.Value.Decl && len(s.Type.Args) == 0:
-		// A type and a constant that both stand for one class are that class, loaded lazily.
+	case standsForClass(s):
 		return s.Type.Decl
 	}
 	return t.symbol
+}
+
+// standsForClass reports whether a type and a constant of one name both stand for one class, which is loaded lazily.
+func standsForClass(s *surface.Symbol) bool {
+	return s.Type.Is(surface.Ref) && s.Value.Is(surface.Query) && s.Type.Decl == s.Value.Decl && len(s.Type.Args) == 0
 }

@@ -1,6 +1,9 @@
 package typescript
 
 import (
+	"slices"
+	"strings"
+
 	"pkgdiff/internal/surface"
 )
 
@@ -30,6 +33,22 @@ func (b *binder) starred(root *scope) map[string]link {
 		b.eachStarred(root, func(name string, l link) { names[name] = l }, func(link) {}, func(*scope) {})
 	}
 	return names
+}
+
+// behindOutsideStars gives an identity to a name that can only come from a star of an unread module.
+// It is then the same through whichever file it is reached.
+func (b *binder) behindOutsideStars(s *scope, name string) (t target, found bool) {
+	if len(s.stars) == 0 || name == "default" {
+		return t, false
+	}
+	var modules []string
+	b.eachStarred(s, func(string, link) {}, func(star link) {
+		module := b.module(star.scope.file, star.specifier)
+		modules, t.unread = append(modules, module.external), max(t.unread, module.unread)
+	}, func(*scope) {})
+	slices.Sort(modules)
+	t.external = strings.Join(slices.Compact(modules), "|") + "." + name
+	return t, len(modules) > 0
 }
 
 // eachStarred visits, depth first, each name that a star brings, each star that leads out of the package, and each scope on the way.
@@ -82,7 +101,7 @@ func (b *binder) listExports(root *scope) {
 		b.eachStarred(root, add, func(star link) {
 			if b.missing(star); !outside[star.specifier] {
 				name := "* from " + star.specifier
-				exports, outside[star.specifier] = append(exports, surface.Export{Name: name, Symbol: b.symbolOf(target{}, name, star)}), true
+				exports, outside[star.specifier] = append(exports, surface.Export{Name: name, Symbol: b.symbolOf(target{unread: b.module(star.scope.file, star.specifier).unread}, name, star)}), true
 			}
 		}, noteFaults)
 	}

@@ -23,51 +23,90 @@ import (
 // GlobalModule holds what a package declares globally.
 const GlobalModule = "globalThis"
 
+// extractor reads one package: the compared one, or a dependency.
 type extractor struct {
 	*layout
-	budget *surface.Budget
 	// ownName is how the package imports itself.
 	ownName string
 	files   map[string]*file
-	// public is the files that an advertised entry point leads to, in the order found.
+	// global and ambient hold what its files declare globally, and with `declare module "x"`.
+	global  *scope
+	ambient map[string]*scope
+	// installed holds the packages that it has asked for, and bundled those in its own node_modules.
+	installed map[string]*installed
+	bundled   map[string]*extractor
+
+	// These are for the compared package. public is the files that an advertised entry point leads to, in the order found.
 	public   []*file
 	problems []report.Finding
 	faulty   map[string]bool
+
+	// These are for a dependency. prefix starts the shown path of its files, and depth counts the packages that led to it.
+	prefix    string
+	depth     int
+	release   *surface.Package
+	bundledIn *extractor
+	// broken says why its files cannot be read.
+	broken error
 }
 
-// Extract reads a package. Its modules are named as if it were called name.
-func Extract(tree *archive.Tree, m *manifest.Manifest, name string) (*surface.Surface, error) {
+func newExtractor(tree *archive.Tree, root *jsontree.Node, name string) *extractor {
+	x := &extractor{
+		layout: newLayout(tree, root, currentCompiler), ownName: name, files: map[string]*file{}, ambient: map[string]*scope{},
+		installed: map[string]*installed{}, bundled: map[string]*extractor{}, faulty: map[string]bool{},
+	}
+	x.global = newScope(nil, &file{owner: x}, &surface.Symbol{Name: GlobalModule, Kind: surface.Namespace})
+	return x
+}
+
+// Extract reads a package, and what its surface leads to in its dependencies. Its modules are named as if it were called name.
+func Extract(tree *archive.Tree, m *manifest.Manifest, name string, dependencies surface.Dependencies) (*surface.Surface, error) {
+	s, err := extract(tree, m, name, dependencies)
+	if err != nil && s != nil && len(s.Dependencies) > 0 {
+		// The limit that was passed may be a dependency's doing, which must not stop the comparison.
+		return extract(tree, m, name, surface.Dependencies{Skipped: map[string]error{everyModule: errTooLarge}})
+	}
+	return s, err
+}
+
+func extract(tree *archive.Tree, m *manifest.Manifest, name string, dependencies surface.Dependencies) (*surface.Surface, error) {
 	// A manifest that cannot be read is reported with the manifest's changes.
 	root, _ := jsontree.Parse(m.Text)
-	x := &extractor{layout: newLayout(tree, root, currentCompiler), budget: surface.NewBudget(tree), ownName: m.Name, faulty: map[string]bool{}, files: map[string]*file{}}
-	entries := x.entries(x.budget)
+	x, budget := newExtractor(tree, root, m.Name), surface.NewBudget(tree)
+	entries := x.entries(budget)
 	var err error
-	if x.public, err = x.load(entries, false); err != nil {
+	if x.public, err = x.load(typesOfEntries(entries, false)); err != nil {
 		return nil, err
 	}
-	deep, err := x.load(entries, true)
+	deep, err := x.load(typesOfEntries(entries, true))
 	if err != nil {
 		return nil, err
 	}
-	b := x.bind(deep)
-	s := &surface.Surface{Language: language(), Version: m.Version}
+	b := newBinder(budget, dependencies)
+	x.bind(b, deep)
+	s := &surface.Surface{Language: language(), Version: m.Version, VariantFor: x.variantFinder(entries, importName(name))}
 	if x.exportMap.Node == nil {
 		s.Runs = func(module string) bool { return x.codeFor("."+strings.TrimPrefix(module, importName(name))) != "" }
 	}
-	s.VariantFor = x.variantFinder(entries, importName(name))
 	s.Modules = x.modules(b, entries, importName(name))
+	b.bindReached()
 	for i, f := range slices.Concat(x.public, deep) {
 		if len(f.faults) > 0 {
 			x.unreadable(f.path, f.faults[0].line, f.faults[0].message, i >= len(x.public))
 		}
 	}
-	if at := slices.IndexFunc(x.public, func(f *file) bool { return f.inferredAt > 0 }); at >= 0 {
-		f := x.public[at]
-		const message = "this and any other source file leaves some types to the compiler, and those are not compared; compare builds with declarations"
-		x.problems = append(x.problems, rule.NotInspected.At(f.path, int(f.inferredAt), f.path, message))
+	x.noteFaults(b.known)
+	s.Problems, s.Dependencies = append(x.problems, b.unread.findings(m)...), maps.Clone(b.resolver.outcomes)
+	return s, budget.Err()
+}
+
+func typesOfEntries(entries []entry, deep bool) (names []string) {
+	for _, e := range entries {
+		if e.deep == deep {
+			names = append(names, e.types)
+		}
 	}
-	s.Problems = x.problems
-	return s, x.budget.Err()
+	return names
 }
 
 func (x *extractor) variantFinder(entries []entry, name string) func(module, user string) string {
@@ -104,32 +143,30 @@ func (x *extractor) unreadable(file string, line int32, message string, deep boo
 	}
 }
 
-// load parses the files of some entries, and all that those import, a wave at a time.
-func (x *extractor) load(entries []entry, deep bool) (loaded []*file, err error) {
+// load parses some files, and all that those import, a wave at a time.
+func (x *extractor) load(names []string) (loaded []*file, err error) {
 	var wave []*file
 	want := func(name string) *file {
 		if name != "" && x.files[name] == nil {
-			x.files[name] = &file{path: name}
+			x.files[name] = &file{owner: x, name: name, path: x.prefix + name}
 			wave = append(wave, x.files[name])
 		}
 		return x.files[name]
 	}
-	for _, e := range entries {
-		if e.deep == deep {
-			want(e.types)
-		}
+	for _, name := range names {
+		want(name)
 	}
 	for len(wave) > 0 {
 		current, targets := wave, make([]map[string]string, len(wave))
 		wave, loaded = nil, append(loaded, current...)
 		err := parallel.Each(len(current), func(i int) error {
 			f := current[i]
-			data, err := x.tree.Find(f.path).Bytes()
+			data, err := x.tree.Find(f.name).Bytes()
 			f.parse(textfile.Decode(data))
 			targets[i] = map[string]string{}
 			for _, specifier := range slices.Concat(f.imports, f.references) {
 				if _, known := targets[i][specifier]; !known {
-					targets[i][specifier] = x.locate(f.path, specifier)
+					targets[i][specifier] = x.locate(f, specifier)
 				}
 			}
 			return err
@@ -148,14 +185,11 @@ func (x *extractor) load(entries []entry, deep bool) (loaded []*file, err error)
 }
 
 // locate gives the declaration file that a specifier names within the package, or "".
-func (x *extractor) locate(from, specifier string) string {
-	condition := "import"
-	if strings.HasSuffix(from, ".cts") {
-		condition = "require"
-	}
+func (x *extractor) locate(from *file, specifier string) string {
+	condition := from.variant()
 	switch rest, isSelf := strings.CutPrefix(specifier+"/", importName(x.ownName)+"/"); {
 	case strings.HasPrefix(specifier, "."):
-		name := path.Join(path.Dir(from), specifier)
+		name := path.Join(path.Dir(from.name), specifier)
 		if strings.HasSuffix(specifier, "/") || path.Base(specifier) == "." || path.Base(specifier) == ".." {
 			return cmp.Or(x.first(name+"/index.d.ts"), x.typesFor(name))
 		}
@@ -170,25 +204,12 @@ func (x *extractor) locate(from, specifier string) string {
 }
 
 // bind merges the public files' global and ambient declarations, and then resolves every name.
-func (x *extractor) bind(deep []*file) *binder {
-	all, holder := slices.Concat(x.public, deep), &file{}
-	b := &binder{budget: x.budget, scopes: map[*surface.Symbol]*scope{}, ambient: map[string]*scope{}, following: map[link]bool{}, throughStars: map[*scope]map[string]link{}}
-	b.global = newScope(nil, holder, &surface.Symbol{Name: GlobalModule, Kind: surface.Namespace})
+func (x *extractor) bind(b *binder, deep []*file) {
+	all, holder := slices.Concat(x.public, deep), x.global.file
 	for _, f := range append(all, holder) {
-		for _, s := range f.namespaces {
-			b.scopes[s.symbol] = s
-		}
+		b.addScopes(f)
 	}
-	// Scripts declare the ambient modules that other files then augment.
-	for _, modules := range []bool{false, true} {
-		for _, f := range x.public {
-			if f.isModule == modules {
-				b.mergeFile(f)
-			}
-		}
-	}
-	b.followed = map[link]target{}
-	clear(b.throughStars)
+	b.mergeFiles(x.public)
 	for _, f := range all {
 		b.bindReferences(f)
 	}
@@ -200,7 +221,7 @@ func (x *extractor) bind(deep []*file) *binder {
 			}
 		}
 	}
-	return b
+	b.missing = func(link) {}
 }
 
 // checkMissing reports a re-export from a relative path that has neither declarations nor code.
@@ -209,7 +230,7 @@ func (x *extractor) checkMissing(l link, deep bool) {
 		l = imported
 	}
 	from := l.scope.file
-	if strings.HasPrefix(l.specifier, ".") && from.resolved[l.specifier] == nil {
+	if from.owner == x && strings.HasPrefix(l.specifier, ".") && from.resolved[l.specifier] == nil {
 		if name := path.Join(path.Dir(from.path), l.specifier); x.codeFor(name) == "" && !strings.HasPrefix(name, "../") {
 			x.unreadable(from.path, l.line, fmt.Sprintf("it exports from %q, which is not in the package", l.specifier), deep)
 		}
@@ -217,8 +238,8 @@ func (x *extractor) checkMissing(l link, deep bool) {
 }
 
 func (x *extractor) modules(b *binder, entries []entry, name string) (modules []*surface.Module) {
-	scripts := &scriptReader{layout: x.layout, budget: x.budget, read: map[string]*surface.Symbol{}}
-	declared := map[string]bool{}
+	scripts, declared := b.scriptsOf(x), map[string]bool{}
+	computed := map[string]bool{}
 	for _, e := range entries {
 		module := &surface.Module{
 			Name: name + e.subpath[1:], Variant: e.variant, Deep: e.deep, Main: e.subpath == ".", Loads: e.code != "",
@@ -231,19 +252,22 @@ func (x *extractor) modules(b *binder, entries []entry, name string) (modules []
 		if f := x.files[e.types]; f != nil {
 			s := f.scope
 			if !f.isModule {
-				s = cmp.Or(b.ambient[module.Name], newScope(nil, f, &surface.Symbol{Kind: surface.Namespace, Place: f.scope.symbol.Place}))
+				s = cmp.Or(x.ambient[module.Name], newScope(nil, f, &surface.Symbol{Kind: surface.Namespace, Place: f.scope.symbol.Place}))
 			}
 			module.Root = b.symbolOf(b.rootOf(s), module.Name, link{scope: s})
 			module.Untyped = sync.OnceValue(func() *surface.Symbol { return scripts.exports(e.code) })
 		} else if module.Root = scripts.exports(e.code); scripts.faults[e.code] != nil {
 			x.unreadable(e.code, scripts.faults[e.code].line, scripts.faults[e.code].message, e.deep)
+		} else if !e.deep && computesExports(e.code, module.Root) {
+			computed[e.code] = true
 		}
 		modules, declared[module.Name] = append(modules, module), true
 	}
-	for _, specifier := range slices.Sorted(maps.Keys(b.ambient)) {
-		if s := b.ambient[specifier]; !declared[specifier] && !strings.HasPrefix(specifier, ".") {
+	x.noteUninspected(sortedKeys(computed))
+	for _, specifier := range sortedKeys(x.ambient) {
+		if s := x.ambient[specifier]; !declared[specifier] && !strings.HasPrefix(specifier, ".") {
 			modules = append(modules, &surface.Module{Name: specifier, Root: b.symbolOf(b.rootOf(s), specifier, link{scope: s})})
 		}
 	}
-	return append(modules, &surface.Module{Name: GlobalModule, Root: b.global.symbol})
+	return append(modules, &surface.Module{Name: GlobalModule, Root: x.global.symbol})
 }

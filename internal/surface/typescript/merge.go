@@ -25,7 +25,7 @@ func (b *binder) mergeScope(into, from *scope) {
 		existing, found := b.exported(into, name)
 		if !found || existing.symbol == nil || added == nil || l.specifier != "" {
 			into.export(name, l)
-			if into == b.global && added != nil {
+			if into == into.file.owner.global && added != nil {
 				into.locals[name] = added
 			}
 			continue
@@ -43,16 +43,30 @@ func (b *binder) mergeScope(into, from *scope) {
 	}
 }
 
+// mergeFiles merges the global and ambient declarations of one package's files.
+func (b *binder) mergeFiles(files []*file) {
+	// Nothing that is resolved on the way is remembered, since each merge may change it.
+	merger := &binder{budget: b.budget, scopes: b.scopes, following: map[link]bool{}, throughStars: map[*scope]map[string]link{}}
+	// Scripts declare the ambient modules that other files then augment.
+	for _, modules := range []bool{false, true} {
+		for _, f := range files {
+			if f.isModule == modules {
+				merger.mergeFile(f)
+			}
+		}
+	}
+}
+
 func (b *binder) mergeFile(f *file) {
 	if !f.isModule {
-		b.mergeScope(b.global, f.scope)
+		b.mergeScope(f.owner.global, f.scope)
 	}
 	for _, block := range f.ambient {
 		switch into := b.moduleScope(f, block.specifier); {
 		case block.specifier == "":
-			b.mergeScope(b.global, block.scope)
+			b.mergeScope(f.owner.global, block.scope)
 		case into == nil || into.parent == nil && !into.file.isModule:
-			b.ambient[block.specifier] = block.scope
+			f.owner.ambient[block.specifier] = block.scope
 		default:
 			b.mergeScope(cmp.Or(b.scopes[b.rootOf(into).symbol], into), block.scope)
 		}
@@ -76,15 +90,29 @@ func (s *scope) merge(into, from *surface.Symbol) {
 		switch own, added := *facet[0], *facet[1]; {
 		case own == nil:
 			if *facet[0] = added; added != nil && from.Kind == surface.Class {
-				added.Shape = surface.Rebind(added.Shape, from.TypeParameters, into.TypeParameters)
+				rebind(added, from.TypeParameters, into.TypeParameters)
 			}
 		case added == nil:
 		case own.Op == surface.Object && added.Op == surface.Object:
-			s.mergeShapes(own.Shape, surface.Rebind(added.Shape, from.TypeParameters, into.TypeParameters))
+			rebind(added, from.TypeParameters, into.TypeParameters)
+			s.mergeShapes(own.Shape, added.Shape)
 		case into.Kind == surface.Enum:
 			own.Args = append(own.Args, added.Args...)
 		}
 	}
+}
+
+// rebind makes one part of a merged declaration use the type parameters of another.
+// It works in place, since a copy of a name that is not bound yet would never be.
+func rebind(t *surface.Type, from, to []*surface.Symbol) {
+	if len(from) == 0 {
+		return
+	}
+	eachTypeIn(t, func(t *surface.Type) {
+		if at := slices.Index(from, t.Decl); at >= 0 && at < len(to) {
+			t.Decl = to[at]
+		}
+	})
 }
 
 func (s *scope) mergeShapes(into, from *surface.Shape) {

@@ -1,13 +1,17 @@
 package typescript
 
 import (
+	"strings"
+
 	"pkgdiff/internal/surface"
 )
 
 // file is one parsed file.
 type file struct {
-	path  string
-	scope *scope
+	owner *extractor
+	// name is its path in its package, and path the one that a report shows.
+	name, path string
+	scope      *scope
 	// isModule is false for a script, whose declarations are global.
 	isModule bool
 	// imports lists every specifier, and references the paths of triple-slash directives.
@@ -21,6 +25,14 @@ type file struct {
 	inferredAt int32
 	// resolved gives the file that a specifier names within the package.
 	resolved map[string]*file
+}
+
+// variant says how the file's own imports are resolved.
+func (f *file) variant() string {
+	if strings.HasSuffix(f.name, ".cts") {
+		return nodeRequire
+	}
+	return nodeImport
 }
 
 type ambientBlock struct {

@@ -13,9 +13,12 @@ import (
 // scriptReader finds the names that plain JavaScript exports, by the patterns that Node's own lexer knows.
 type scriptReader struct {
 	*layout
-	budget *surface.Budget
-	read   map[string]*surface.Symbol
-	faults map[string]*fault
+	prefix string
+	// foreign reads another package's module. It gives nil if it cannot.
+	foreign func(specifier string) *surface.Symbol
+	budget  *surface.Budget
+	read    map[string]*surface.Symbol
+	faults  map[string]*fault
 }
 
 // script is one file while it is being read.
@@ -33,7 +36,7 @@ func (r *scriptReader) exports(name string) *surface.Symbol {
 	if root := r.read[name]; root != nil {
 		return root
 	}
-	root := &surface.Symbol{Name: name, Kind: surface.Namespace, Place: surface.Place{File: name, Line: 1}}
+	root := &surface.Symbol{Name: name, Kind: surface.Namespace, Place: surface.Place{File: r.prefix + name, Line: 1}}
 	r.read[name] = root
 	if !isScript(name) && (name == "" || path.Ext(name) != "") {
 		root.Flags = surface.Open
@@ -61,7 +64,7 @@ func (s *script) add(i int) { s.addNamed(s.At(i).Value(), i) }
 
 func (s *script) addNamed(name string, i int) {
 	if !s.taken[name] && name != "__esModule" {
-		symbol := &surface.Symbol{Name: name, Kind: surface.Bare, Place: surface.Place{File: s.path, Line: s.At(i).Line, Offset: s.At(i).Offset}}
+		symbol := &surface.Symbol{Name: name, Kind: surface.Bare, Place: surface.Place{File: s.prefix + s.path, Line: s.At(i).Line, Offset: s.At(i).Offset}}
 		s.taken[name], s.root.Exports = true, append(s.root.Exports, surface.Export{Name: name, Symbol: symbol})
 	}
 }
@@ -163,20 +166,18 @@ func (s *script) nextComma(i, end int) int {
 
 func (s *script) reexport(specifier int) {
 	name := s.At(specifier).Value()
-	target := ""
-	if strings.HasPrefix(name, ".") {
-		target = s.codeFor(path.Join(path.Dir(s.path), name))
+	inner := s.foreign(name)
+	if target := s.codeFor(path.Join(path.Dir(s.path), name)); target != "" && strings.HasPrefix(name, ".") {
+		if inner = s.exports(target); s.faults[target] != nil {
+			s.faults[s.path] = s.faults[target]
+		}
 	}
-	if target == "" {
+	if inner == nil {
 		s.root.Flags |= surface.Open
 		s.addNamed("* from "+name, specifier)
 		return
 	}
-	inner := s.exports(target)
 	s.root.Flags |= inner.Flags
-	if fault := s.faults[target]; fault != nil {
-		s.faults[s.path] = fault
-	}
 	if !s.budget.Spend(surface.NameSteps * len(inner.Exports)) {
 		return
 	}
