@@ -46,7 +46,7 @@ func newBinder(budget *surface.Budget, dependencies surface.Dependencies) *binde
 		budget: budget, scopes: map[*surface.Symbol]*scope{},
 		following: map[link]bool{}, followed: map[link]target{}, throughStars: map[*scope]map[string]link{},
 		foreign: map[foreignImport]foreignScope{}, scripts: map[*extractor]*scriptReader{}, known: map[*file]bool{},
-		unread: unreadPackages{map[string]error{}, map[string]bool{}, map[string]bool{}},
+		unread: unreadPackages{map[string]error{}, map[string]bool{}, map[string]bool{}, map[*surface.Symbol]string{}},
 	}
 	b.resolver = &resolver{Dependencies: dependencies, chosen: map[*surface.Package]*extractor{}, outcomes: map[string]error{}, adopt: b.adopt}
 	return b
@@ -293,8 +293,9 @@ func (b *binder) symbolOf(t target, name string, l link) *surface.Symbol {
 	b.reach(t.symbol)
 	switch s := t.symbol; {
 	case t.unread != "":
-		b.unread.reexported[t.unread] = true
-		return &surface.Symbol{Name: name, Kind: surface.Foreign, Flags: surface.Unread, Default: t.external, Place: place}
+		standIn := &surface.Symbol{Name: name, Kind: surface.Foreign, Flags: surface.Unread, Default: t.external, Place: place}
+		b.unread.standIns[standIn], b.unread.mentioned[t.unread] = t.unread, true
+		return standIn
 	case s == nil:
 		return &surface.Symbol{Name: name, Kind: surface.Foreign, Default: t.external, Place: place}
 	case t.members != nil && s.Value == nil:

@@ -95,6 +95,7 @@ func extract(tree *archive.Tree, m *manifest.Manifest, name string, dependencies
 			x.unreadable(f.path, f.faults[0].line, f.faults[0].message, i >= len(x.public))
 		}
 	}
+	b.unread.findReexported(s.Modules)
 	x.noteFaults(b.known)
 	s.Problems, s.Dependencies = append(x.problems, b.unread.findings(m)...), maps.Clone(b.resolver.outcomes)
 	return s, budget.Err()

@@ -16,11 +16,37 @@ import (
 type unreadPackages struct {
 	reasons               map[string]error
 	reexported, mentioned map[string]bool
+	// standIns gives the package of each name that a file exports from one of them.
+	standIns map[*surface.Symbol]string
 }
 
 func (u *unreadPackages) explain(name string, reason error) {
 	if u.reasons[name] == nil {
 		u.reasons[name] = reason
+	}
+}
+
+// findReexported marks the packages whose names users can import from the modules.
+func (u *unreadPackages) findReexported(modules []*surface.Module) {
+	if len(u.standIns) == 0 {
+		return
+	}
+	var queue []*surface.Symbol
+	for _, module := range modules {
+		queue = append(queue, module.Root)
+	}
+	seen := map[*surface.Symbol]bool{}
+	for next := 0; next < len(queue); next++ {
+		s := queue[next]
+		if name, isUnread := u.standIns[s]; isUnread {
+			u.reexported[name] = true
+		}
+		if len(s.Exports) > 0 && !seen[s] {
+			seen[s] = true
+			for _, export := range s.Exports {
+				queue = append(queue, export.Symbol)
+			}
+		}
 	}
 }
 
