@@ -1,6 +1,10 @@
 package rule
 
-import "pkgdiff/internal/report"
+import (
+	"slices"
+
+	"pkgdiff/internal/report"
+)
 
 // Overrides are a policy's own levels, by the id of a rule and of a caveat.
 type Overrides struct{ Rules, Caveats map[string]report.Level }
@@ -52,5 +56,13 @@ func (r *Rule) Weight(set Caveats) int {
 		return 1
 	default:
 		return 0
+	}
+}
+
+// Waive takes some caveats from a finding, and gives it the level that is left.
+func Waive(finding *report.Finding, set Caveats) {
+	if len(finding.Caveats) > 0 {
+		finding.Caveats = slices.DeleteFunc(finding.Caveats, func(id string) bool { return FindCaveat(id).bit&set != 0 })
+		finding.Level = Overrides{}.Level(Find(finding.Rule), finding.Caveats)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
 	"pkgdiff/internal/surface"
 	"pkgdiff/internal/surface/reach"
 )
@@ -45,7 +46,21 @@ func MarkUsed(changes []*Change, old *surface.Surface, program *surface.Program)
 		slices.SortFunc(uses, func(a, b report.Use) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
 		used := len(uses) > 0
 		change.Used, change.Uses = &used, slices.Compact(uses)
+		if used && u.isNamed(change, program) {
+			rule.Waive(&change.Finding, aboutThePath)
+		}
 	}
+}
+
+// aboutThePath are the caveats that only doubt whether any program uses a name.
+const aboutThePath = rule.DeepImport | rule.UnlistedName | rule.MarkedInternal | rule.NotOffered
+
+// isNamed reports whether some line writes the very name that changed, and does not just load or pass on what holds it.
+func (u *usage) isNamed(change *Change, program *surface.Program) bool {
+	isImported := func(module string) bool { return len(u.modules[module]) > len(program.Dynamic) }
+	isWritten := func(name exportName) bool { return len(u.names[name]) > 0 }
+	isHeld := func(owner *surface.Symbol) bool { return len(u.named[owner]) > 0 }
+	return slices.ContainsFunc(change.modules, isImported) || slices.ContainsFunc(change.names, isWritten) || slices.ContainsFunc(change.owners, isHeld)
 }
 
 func (u *usage) follow(reference surface.Reference, modules map[string][]*surface.Module) {
