@@ -78,6 +78,10 @@ func (g *Graph) reason(target *node) Reason {
 	if isFirm || g.steps < 0 {
 		return 0
 	}
+	// With the way unknown, so is who builds the values.
+	if !g.search(forReason, target, func(m mention) bool { return m.weak != NotRead }) && g.steps >= 0 {
+		return NotRead
+	}
 	return first
 }
 
