@@ -1,7 +1,7 @@
 package relate
 
 import (
-	"slices"
+	"cmp"
 
 	"pkgdiff/internal/surface"
 )
@@ -19,22 +19,91 @@ func (r *Relation) size(t *surface.Type) int {
 	return size
 }
 
+// maxRemembered caps how many opened types are kept.
+const maxRemembered = 100_000
+
+// openings remembers what types open to. That also keeps their parts the same values, so that those are remembered in turn.
+type openings struct {
+	settled map[*surface.Type]*surface.Type
+	// cutShort holds the results that met a limit. They last only as long as the outermost evaluation.
+	cutShort map[*surface.Type]*surface.Type
+	// limitsMet counts the times that a limit of depth stopped some work.
+	limitsMet int
+}
+
+// tooDeep reports whether a depth is past its limit, and notes that it was.
+func (r *Relation) tooDeep(depth, limit int) bool {
+	if depth > limit {
+		r.limitsMet++
+	}
+	return depth > limit
+}
+
 // Unfold opens an alias, a query or an operator by one step. It returns t itself when it cannot.
 func (r *Relation) Unfold(t *surface.Type) *surface.Type {
-	if t == nil || r.expansion > MaxExpansion || r.Spend() {
+	if !r.mayOpen(t) || r.Spend() {
 		return t
 	}
-	if len(t.Args) > 0 && (t.Op == surface.Ref || t.Op == surface.Operator) && r.size(t) >= maxSize {
+	if t.Op == surface.Ref && len(t.Decl.TypeParameters) == 0 {
+		return cmp.Or(t.Decl.Type, t)
+	}
+	if opened := r.settled[t]; opened != nil {
+		return opened
+	}
+	if opened := r.cutShort[t]; opened != nil {
+		r.limitsMet++
+		return opened
+	}
+	if r.tooDeep(r.expansion, MaxExpansion) {
 		return t
 	}
+	limitsMet := r.limitsMet
+	opened := r.open(t)
+	switch {
+	case r.limitsMet == limitsMet && !r.Exhausted():
+		if len(r.settled) > maxRemembered {
+			clear(r.settled)
+		}
+		r.settled[t] = opened
+	case r.expansion > 0:
+		r.cutShort[t] = opened
+	}
+	return opened
+}
+
+func (r *Relation) mayOpen(t *surface.Type) bool {
+	switch {
+	case t.Is(surface.Ref):
+		return standsForAnother(t.Decl)
+	case t.Is(surface.External):
+		return !r.BuiltIn(t)
+	}
+	return t.Is(surface.Query) || t.Is(surface.Operator)
+}
+
+// expand goes one level into an evaluation, and returns the function that comes back out.
+// What a question of fit has assumed does not hold there, since the result outlasts it.
+func (r *Relation) expand() (leave func()) {
+	outer := r.question
+	r.question = question{}
 	r.expansion++
-	defer func() { r.expansion-- }()
+	return func() {
+		r.question = outer
+		if r.expansion--; r.expansion == 0 && len(r.cutShort) > 0 {
+			r.cutShort = map[*surface.Type]*surface.Type{}
+		}
+	}
+}
+
+func (r *Relation) open(t *surface.Type) *surface.Type {
+	if len(t.Args) > 0 && t.Op != surface.External && r.size(t) >= maxSize {
+		return t
+	}
+	defer r.expand()()
 	var opened *surface.Type
 	switch t.Op {
 	case surface.Ref:
-		if standsForAnother(t.Decl) {
-			opened = surface.Bind(t.Decl.TypeParameters, t.Args).Apply(t.Decl.Type)
-		}
+		opened = surface.Bind(t.Decl.TypeParameters, t.Args).Apply(t.Decl.Type)
 	case surface.Query:
 		opened = ValueOf(t)
 	case surface.Operator, surface.External:
@@ -43,10 +112,7 @@ func (r *Relation) Unfold(t *surface.Type) *surface.Type {
 		}
 	default:
 	}
-	if opened == nil {
-		return t
-	}
-	return opened
+	return cmp.Or(opened, t)
 }
 
 // standsForAnother reports whether a declaration is only a name for its type.
@@ -85,53 +151,4 @@ func (r *Relation) Resolve(t *surface.Type) *surface.Type {
 		t = opened
 	}
 	return t
-}
-
-// Alternatives lists the members of a union, through nested ones. Aliases are opened as far as open allows.
-func (r *Relation) Alternatives(t *surface.Type, open func(*surface.Type) bool) []*surface.Type {
-	var all []*surface.Type
-	seen := map[*surface.Symbol]bool{}
-	var add func(t *surface.Type, depth int)
-	add = func(t *surface.Type, depth int) {
-		switch {
-		case t.Is(surface.Never):
-		case t.Is(surface.Union):
-			r.Count(len(t.Args) / 8)
-			for _, member := range t.Args {
-				add(member, depth)
-			}
-		case t.IsNamed(surface.Primitive, r.Language.Boolean):
-			all = append(all, surface.LiteralOf(r.Language.Boolean, "true"), surface.LiteralOf(r.Language.Boolean, "false"))
-		case t.Is(surface.Ref) && len(t.Args) == 0 && seen[t.Decl]:
-		default:
-			if depth < MaxExpansion && open(t) {
-				if opened := r.Unfold(t); opened != t {
-					if t.Op == surface.Ref && len(t.Args) == 0 {
-						seen[t.Decl] = true
-					}
-					add(opened, depth+1)
-					return
-				}
-			}
-			all = append(all, t)
-		}
-	}
-	add(t, 0)
-	return all
-}
-
-// Without drops the primitives of some names from a union, and says whether there were any.
-func (r *Relation) Without(t *surface.Type, names ...string) (*surface.Type, bool) {
-	if !t.Is(surface.Union) && !t.Is(surface.Primitive) {
-		return t, false
-	}
-	all := r.Alternatives(t, func(*surface.Type) bool { return false })
-	size := len(all)
-	all = slices.DeleteFunc(all, func(member *surface.Type) bool {
-		return member.Is(surface.Primitive) && slices.Contains(names, member.Name)
-	})
-	if len(all) == size {
-		return t, false
-	}
-	return surface.UnionOf(all...), true
 }

@@ -14,7 +14,7 @@ func (r *Relation) Fits(from, to *surface.Type) surface.Answer {
 		return yes
 	case from.Op == surface.Any && !to.Is(surface.Never) || r.Identical(from, to):
 		return yes
-	case r.nesting > maxNesting || r.Spend():
+	case r.tooDeep(r.nesting, maxNesting) || r.Spend():
 		return maybe
 	}
 	r.nesting++

@@ -55,7 +55,7 @@ func (r *Relation) Identical(a, b *surface.Type) bool {
 		return true
 	case a.Op == b.Op && isDeclared(a) && (a.Decl.Name == b.Decl.Name || r.Corresponds(a.Decl, b.Decl)):
 		return false
-	case r.unfolding > MaxExpansion/4:
+	case r.tooDeep(r.unfolding, MaxExpansion/4):
 		return false
 	}
 	r.unfolding++

@@ -184,8 +184,13 @@ func (in *inference) tuple(pattern, actual *surface.Type, d surface.Direction) {
 	s := in.sequenceOf(actual)
 	if s == nil {
 		in.incomplete = in.incomplete || actual.Op == surface.Tuple
-		// What is no list gives a spread no items.
-		s = &sequence{}
+		// An `infer` that is spread must still be a list, for the test to fail on.
+		for _, item := range pattern.Args {
+			if item.IsNamed(surface.Operator, surface.RestItems) && item.Args[0].IsNamed(surface.Operator, surface.Infer) {
+				in.match(item.Args[0], &surface.Type{Op: surface.Tuple}, d)
+			}
+		}
+		return
 	}
 	for i, item := range pattern.Args {
 		if item.IsNamed(surface.Operator, surface.RestItems) {

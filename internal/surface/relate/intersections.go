@@ -19,11 +19,10 @@ func (r *Relation) Variants(t *surface.Type) (all []*surface.Type) {
 }
 
 func (r *Relation) multiply(t *surface.Type) (all []*surface.Type) {
-	if r.expansion > MaxExpansion || len(t.Args) > maxCases || r.Spend() {
+	if r.tooDeep(r.expansion, MaxExpansion) || len(t.Args) > maxCases || r.Spend() {
 		return []*surface.Type{t}
 	}
-	r.expansion++
-	defer func() { r.expansion-- }()
+	defer r.expand()()
 	products := [][]*surface.Type{nil}
 	for _, part := range t.Args {
 		variants := r.Variants(part)

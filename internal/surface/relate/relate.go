@@ -26,6 +26,7 @@ type Relation struct {
 	sameness map[surface.Pair]bool
 	assumed  []surface.Pair
 	question question
+	openings
 	// serving is true while Serves asks.
 	serving bool
 
@@ -39,6 +40,7 @@ func New(language *surface.Language) *Relation {
 		Work: Work{overall: stepsOverall}, Language: language,
 		partner: map[*surface.Symbol]*surface.Symbol{}, morePartners: map[surface.Pair]bool{},
 		typeParameters: map[*surface.Symbol]*surface.Symbol{}, usages: map[*surface.Symbol][]usage{},
+		openings: openings{settled: map[*surface.Type]*surface.Type{}, cutShort: map[*surface.Type]*surface.Type{}},
 		sameness: map[surface.Pair]bool{},
 	}
 }
@@ -70,5 +72,8 @@ func (r *Relation) ArePartners(a, b *surface.Symbol) bool {
 // HasPartner reports whether a declaration is public in both releases.
 func (r *Relation) HasPartner(s *surface.Symbol) bool { return r.partner[s] != nil }
 
-// Forget drops what is known of identical declarations, which new partners would make stale.
-func (r *Relation) Forget() { clear(r.sameness) }
+// Forget drops what is known of identical declarations and opened types, which new partners would make stale.
+func (r *Relation) Forget() {
+	clear(r.sameness)
+	clear(r.settled)
+}
