@@ -34,6 +34,8 @@ func (j *judge) judgeParameters(at site, old, current *surface.Signature, f flow
 			shifted = shifted || r == rule.ParameterMoved
 			leavesPosition := move == match.OtherPosition || move == match.OnlyByName
 			moved := inner.with(f.in).withIf(leavesPosition && isLate(old, i), rule.LatePosition)
+			// The argument may still arrive, among those that the signature no longer spells out.
+			moved = moved.withIf(move == match.OnlyByName && match.Rest(current, surface.ByPosition) != nil, rule.CatchAll)
 			moved.moved = r == rule.ParameterMoved
 			j.report(moved, r, message)
 		case q.Has(surface.Rest) && !p.Has(surface.Rest) && p.Has(surface.ByName):

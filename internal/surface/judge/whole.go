@@ -28,7 +28,7 @@ func (j *judge) judgeWhole(at site, p parting, f flow) {
 	if j.givesNothing(p.old) {
 		keepsOutputs = surface.Yes
 	}
-	if keepsInputs == surface.Yes && f.given() && j.judgeExcess(at.with(f.in), p) {
+	if keepsInputs == surface.Yes && f.given() && !at.constraint && j.judgeExcess(at.with(f.in), p) {
 		return
 	}
 	if keepsInputs == surface.Yes && keepsOutputs == surface.Yes {
@@ -52,6 +52,8 @@ func (j *judge) judgeWhole(at site, p parting, f flow) {
 		j.report(at.with(f.out), rule.Removed, "no longer gives "+j.clipped(gone)+", which programs may compare it with")
 	case hurtsGivers:
 		j.report(at.with(f.in), rule.InputNarrowed, "takes less"+j.listed(p.lost, p.old))
+	case hurtsReaders && p.new.Is(surface.Void):
+		j.report(at.with(f.out), rule.OutputWidened, "no longer gives a result")
 	case hurtsReaders:
 		j.report(at.with(cmp.Or(j.widening(at, p), f.out)), rule.OutputWidened, "may give more"+j.listed(p.gained, p.new))
 	case undecided:
