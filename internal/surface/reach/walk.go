@@ -130,6 +130,11 @@ func (w *walker) arguments(t *surface.Type, d surface.Direction, m mention) {
 	}
 	for i, arg := range t.Args {
 		switch variance, known := w.Variance(t, i); {
+		case known && variance == surface.In:
+			// The argument is not the value itself: a function within the generic takes it.
+			taken := m
+			taken.traits = m.traits&^same | argument
+			w.walk(arg, d.Flipped(), taken)
 		case known:
 			w.walk(arg, d.Through(variance), m)
 		case t.Op == surface.External:

@@ -60,6 +60,11 @@ func (r *Relation) Identical(a, b *surface.Type) bool {
 	}
 	r.unfolding++
 	defer func() { r.unfolding-- }()
+	if picksByName(a) && picksByName(b) {
+		// A member may be unchanged in an object that has changed.
+		x, y := r.Unfold(a), r.Unfold(b)
+		return x != a && y != b && r.Identical(x, y)
+	}
 	if isDeclared(a) {
 		if opened := r.Unfold(a); opened != a {
 			return r.Identical(opened, b)
@@ -70,6 +75,10 @@ func (r *Relation) Identical(a, b *surface.Type) bool {
 		return opened != b && r.Identical(a, opened)
 	}
 	return false
+}
+
+func picksByName(t *surface.Type) bool {
+	return t.IsNamed(surface.Operator, surface.Index) && t.Args[1].Is(surface.Literal)
 }
 
 func (r *Relation) identicalParts(a, b *surface.Type) bool {

@@ -88,7 +88,7 @@ func typesPackage(name string) string {
 }
 
 var (
-	errUndeclared = errors.New("the manifest does not depend on it; compare its own releases")
+	errUndeclared = errors.New("the package that imports it does not depend on it; compare its own releases")
 	errUntyped    = errors.New("it has no declarations for that import; compare its own releases")
 	errNotFetched = errors.New("it was not fetched; api, check and diff --api do that with --deps")
 )

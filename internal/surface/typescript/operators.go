@@ -186,6 +186,9 @@ func (e evaluator) index(object, key *surface.Type) *surface.Type {
 	if object.Op == surface.Any {
 		return object
 	}
+	if member := e.ownMember(object, key); member != nil {
+		return member.Value
+	}
 	f := e.Structure(object)
 	if f == nil || isVariable(key) {
 		return nil
@@ -206,6 +209,25 @@ func (e evaluator) index(object, key *surface.Type) *surface.Type {
 		return surface.UnionOf(member.Value, primitive("undefined"))
 	}
 	return member.Value
+}
+
+// ownMember finds a required member that is written in an object itself.
+// A mapped type asks for each key in turn, and flattening a large table for each would pass the limit on work.
+func (e evaluator) ownMember(object, key *surface.Type) *surface.Symbol {
+	if !key.Is(surface.Literal) {
+		return nil
+	}
+	table := e.Resolve(object)
+	if !table.Is(surface.Object) || len(table.Shape.Members) > surface.MaxList {
+		return nil
+	}
+	name, _ := spelling(key)
+	for _, member := range table.Shape.Members {
+		if member.Name == name && !member.Has(surface.Optional) {
+			return member
+		}
+	}
+	return nil
 }
 
 // answering finds the index signature that answers for a key which an object does not name.
