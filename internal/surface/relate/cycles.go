@@ -2,7 +2,7 @@ package relate
 
 import "pkgdiff/internal/surface"
 
-// maxGrowth is how often two generics may come back with larger arguments before they are taken to fit, as checkers do.
+// maxGrowth is how often two generics may come back with arguments that are no smaller before they are taken to fit, as checkers do.
 const maxGrowth = 3
 
 // question holds what is known while one outermost call of Fits lasts. Nothing is kept
@@ -73,14 +73,14 @@ func (r *Relation) fitsOnce(from, to *surface.Type) surface.Answer {
 	return answer
 }
 
-// comesBack reports whether two instances are already being compared, or only grow each time round.
+// comesBack reports whether two instances are already being compared, or get no smaller each time round.
 func (r *Relation) comesBack(open [][2]*surface.Type, from, to *surface.Type) bool {
 	smaller := 0
 	for _, earlier := range open {
 		if r.Identical(earlier[0], from) && r.Identical(earlier[1], to) {
 			return true
 		}
-		if r.size(earlier[0])+r.size(earlier[1]) < r.size(from)+r.size(to) {
+		if r.size(earlier[0])+r.size(earlier[1]) <= r.size(from)+r.size(to) {
 			smaller++
 		}
 	}

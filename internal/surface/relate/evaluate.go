@@ -58,9 +58,18 @@ func (r *Relation) Unfold(t *surface.Type) *surface.Type {
 		return t
 	}
 	limitsMet := r.limitsMet
+	outermost := r.ask()
 	opened := r.open(t)
+	tooHard := r.Exhausted()
+	if tooHard {
+		opened = t
+	}
+	if outermost {
+		r.stopAt = 0
+	}
 	switch {
-	case r.limitsMet == limitsMet && !r.Exhausted():
+	case r.Exhausted():
+	case r.limitsMet == limitsMet || outermost && tooHard:
 		if len(r.settled) > maxRemembered {
 			clear(r.settled)
 		}

@@ -5,7 +5,7 @@ import "pkgdiff/internal/surface"
 const no, maybe, yes = surface.No, surface.Maybe, surface.Yes
 
 // maxNesting caps how many questions of fit are asked within each other.
-const maxNesting = 200
+const maxNesting = 80
 
 // Fits says whether every value of one type is also a value of another, as the language's checker would.
 func (r *Relation) Fits(from, to *surface.Type) surface.Answer {
@@ -17,9 +17,16 @@ func (r *Relation) Fits(from, to *surface.Type) surface.Answer {
 	case r.tooDeep(r.nesting, maxNesting) || r.Spend():
 		return maybe
 	}
+	if r.ask() {
+		defer func() { r.stopAt = 0 }()
+	}
 	r.nesting++
 	answer := r.fitsOnce(from, to)
 	r.nesting--
+	if r.Exhausted() {
+		// A type that could not be opened may have looked like one that does not fit.
+		answer = max(answer, maybe)
+	}
 	if r.nesting == 0 {
 		r.question.end()
 	}

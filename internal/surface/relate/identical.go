@@ -179,7 +179,7 @@ func (r *Relation) identicalDeclarations(a, b *surface.Symbol) bool {
 	defer func() { r.chain-- }()
 	mark, unfolding := len(r.assumed), r.unfolding
 	r.sameness[key], r.assumed, r.unfolding = true, append(r.assumed, key), 0
-	r.Allow(StepsPerDeclaration)
+	r.earn(StepsPerDeclaration)
 	if r.Language.Nominal {
 		defer r.restorePairs(a.TypeParameters, b.TypeParameters)()
 	}

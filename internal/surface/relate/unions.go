@@ -9,6 +9,9 @@ import (
 // maxCases caps how many types one is split into: an intersection of unions, or an object by its discriminants.
 const maxCases = 64
 
+// stepsPerVariant is earned by each variant of a long union, or of the one that a question is about.
+const stepsPerVariant = 50
+
 // fitsUnions opens both types, and wants each variant of the source to fit the target.
 func (r *Relation) fitsUnions(from, to *surface.Type) surface.Answer {
 	if r.sameGeneric(from, to) && (from.Op == surface.Ref || r.BuiltIn(from)) {
@@ -25,7 +28,9 @@ func (r *Relation) fitsUnions(from, to *surface.Type) surface.Answer {
 		target.add(member)
 	}
 	sources := r.Variants(from)
-	r.Allow(4 * (len(sources) + len(target.members)))
+	if len(sources) > maxCases || r.nesting == 1 {
+		r.earn(stepsPerVariant * len(sources))
+	}
 	return every(sources, func(source *surface.Type) surface.Answer { return r.fitsToUnion(source, &target) })
 }
 

@@ -7,8 +7,10 @@ const (
 	StepsPerDeclaration = 2_000
 	// mostSteps ends a comparison that keeps earning steps, as one of many objects with many others does.
 	mostSteps = 5_000_000
+	// stepsPerQuestion is what one fit or one evaluation may take, so that a hard one leaves the rest of its declaration their share.
+	stepsPerQuestion = 10_000
 	// stepsOverall, with stepsPerMatch for each declaration, is the work allowed for two whole surfaces.
-	stepsOverall, stepsPerMatch = 20_000_000, 2_000
+	stepsOverall, stepsPerMatch = 15_000_000, 2_000
 )
 
 // Work bounds a comparison in steps, so that every machine gives the same answers.
@@ -18,6 +20,8 @@ type Work struct {
 	allowance, taken int
 	// overall is what the two surfaces have left.
 	overall int
+	// stopAt, unless it is zero, is the value of taken at which the current question is given up.
+	stopAt int
 }
 
 // Begin starts the work on another declaration.
@@ -45,8 +49,25 @@ func (w *Work) Count(steps int) {
 	}
 }
 
-// Exhausted reports whether the current declaration's allowance is used up.
-func (w *Work) Exhausted() bool { return w.allowance < 0 }
+// Exhausted reports whether the current declaration's allowance, or the current question's, is used up.
+func (w *Work) Exhausted() bool { return w.allowance < 0 || w.stopAt > 0 && w.taken > w.stopAt }
+
+// ask starts a question, unless this is part of one, and reports whether it did.
+func (w *Work) ask() bool {
+	if w.stopAt > 0 {
+		return false
+	}
+	w.stopAt = w.taken + stepsPerQuestion
+	return true
+}
+
+// earn is Allow for the current question too.
+func (w *Work) earn(steps int) {
+	w.Allow(steps)
+	if w.stopAt > 0 {
+		w.stopAt += steps
+	}
+}
 
 // Expect raises the overall limit for some more declarations, unless it is already passed.
 func (w *Work) Expect(declarations int) {
