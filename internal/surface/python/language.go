@@ -61,8 +61,7 @@ func cases(t *surface.Type) (all []*surface.Type) {
 func relate(r surface.Relation, from, to *surface.Type) (answer surface.Answer, decided bool) {
 	switch {
 	case to.IsNamed(surface.External, "Hashable") && from.Op != surface.Operator:
-		mutable := func(name string) bool { return r.As(from, name) != nil }
-		return surface.AnswerOf(!mutable("MutableSequence") && !mutable("MutableMapping") && !mutable("MutableSet")), true
+		return hashable(r, from), true
 	case from.IsNamed(surface.External, "type") && to.Op == surface.Object && to.Shape.IsFunction():
 		call := to.Shape.Calls[0]
 		made := surface.Yes
@@ -73,4 +72,17 @@ func relate(r surface.Relation, from, to *surface.Type) (answer surface.Answer, 
 		return min(made, max(surface.Maybe, surface.AnswerOf(call.Loose))), true
 	}
 	return surface.No, false
+}
+
+// hashable cannot tell for a protocol, which says nothing of the class that fills it.
+func hashable(r surface.Relation, t *surface.Type) surface.Answer {
+	for _, mutable := range []string{"MutableSequence", "MutableMapping", "MutableSet"} {
+		if r.As(t, mutable) != nil {
+			return surface.No
+		}
+	}
+	if t.Op == surface.External || t.Op == surface.Ref && t.Decl.Kind != surface.Class {
+		return surface.Maybe
+	}
+	return surface.Yes
 }
