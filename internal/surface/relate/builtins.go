@@ -79,7 +79,7 @@ func (r *Relation) Structure(t *surface.Type) *surface.Flat {
 		if slices.ContainsFunc(t.Args, func(part *surface.Type) bool { return r.Resolve(part).Is(surface.Union) }) {
 			return nil
 		}
-		f.Class, pending = false, nil
+		f.Class = false
 		for _, part := range t.Args {
 			if !r.gather(f, part, 1, true) {
 				f.Opaque = append(f.Opaque, part)

@@ -14,6 +14,8 @@ func (r *Relation) Fits(from, to *surface.Type) surface.Answer {
 		return yes
 	case from.Op == surface.Any && !to.Is(surface.Never) || r.Identical(from, to):
 		return yes
+	case from.Op == surface.Literal && to.Op == surface.Literal:
+		return surface.AnswerOf(from.Name == to.Name)
 	case r.tooDeep(r.nesting, maxNesting) || r.Spend():
 		return maybe
 	}

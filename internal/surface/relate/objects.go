@@ -45,8 +45,14 @@ func (r *Relation) sharesNothing(source, target *surface.Flat) bool {
 	}
 	named := slices.ContainsFunc(source.Members, func(member *surface.Symbol) bool { return !isIndex(member) })
 	return named && !slices.ContainsFunc(target.Members, func(member *surface.Symbol) bool {
-		return !member.Has(surface.Optional) || source.ByName[member.Name] != nil
+		return !member.Has(surface.Optional) || source.ByName[member.Name] != nil && !r.comesWithCalls(source, member.Name)
 	})
+}
+
+// comesWithCalls reports whether an object has a member only because every function does.
+func (r *Relation) comesWithCalls(f *surface.Flat, name string) bool {
+	function := r.Language.BuiltIns[r.Language.AnyFunction]
+	return function != nil && len(f.Calls)+len(f.Constructs) > 0 && slices.Contains(function.Type.Shape.Members, f.ByName[name])
 }
 
 // fitsStructure compares two objects by what they hold, whatever they are called.

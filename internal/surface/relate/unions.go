@@ -28,6 +28,10 @@ func (r *Relation) fitsUnions(from, to *surface.Type) surface.Answer {
 		target.add(member)
 	}
 	sources := r.Variants(from)
+	if i := slices.IndexFunc(sources, func(t *surface.Type) bool { return t.Is(surface.Any) }); i >= 0 && !r.Language.Nominal {
+		// A union with any is any.
+		sources = sources[i : i+1]
+	}
 	if len(sources) > maxCases || r.nesting == 1 {
 		r.earn(stepsPerVariant * len(sources))
 	}
