@@ -38,8 +38,13 @@ type answer struct {
 	err   error
 }
 
-// Close frees the packages.
-func (d *Dependencies) Close() { Close(d.opened...) }
+// Close frees the packages and their metadata.
+func (d *Dependencies) Close() {
+	for _, a := range d.opened {
+		a.loader.Forget(Ref{Ecosystem: a.Ecosystem, Name: a.Side.Name, Registry: a.registry})
+	}
+	Close(d.opened...)
+}
 
 // Of gives the resolver for one side. It takes that side's pins, and asks the registry that the user chose for that side.
 func (d *Dependencies) Of(ctx context.Context, side *Artifact) surface.Resolver {

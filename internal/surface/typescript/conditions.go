@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pkgdiff/internal/jsontree"
+	"pkgdiff/internal/surface"
 )
 
 // A variant names one kind of user of an entry point. It is the conditions of "exports" that the user's tool sets,
@@ -15,8 +16,6 @@ const (
 	nodeRequire = "require"
 	// moduleSync is set by the versions of Node that can require an ES module.
 	moduleSync = "module-sync"
-	// maxVariants bounds the variants of one entry point.
-	maxVariants = 64
 )
 
 func requires(variant string) bool {
@@ -35,12 +34,13 @@ func isTypesCondition(key string) bool { return key == "types" || strings.HasPre
 
 // otherVariants lists a variant for each path through an entry point's conditions, beside Node's two.
 func otherVariants(target *jsontree.Node) (variants []string) {
+	seen := map[string]bool{}
 	var visit func(node *jsontree.Node, conditions []string, mode string)
 	visit = func(node *jsontree.Node, conditions []string, mode string) {
 		if node.Is(jsontree.String) {
 			variant := cmp.Or(strings.Join(conditions, " "), "default") + " " + mode
-			if len(variants) < maxVariants && !slices.Contains(variants, variant) {
-				variants = append(variants, variant)
+			if !seen[variant] {
+				variants, seen[variant] = append(variants, variant), true
 			}
 		}
 		for _, item := range node.Items() {
@@ -112,14 +112,18 @@ func (l *layout) canRequire(subpath string) bool {
 }
 
 // variants resolves a path of "exports" for Node, and for each other user who gets something else.
-func (l *layout) variants(subpath string) (all []entry) {
+func (l *layout) variants(subpath string, budget *surface.Budget) (all []entry) {
 	for _, variant := range []string{nodeImport, nodeRequire} {
 		if e := l.mapped(l.exportMap, subpath, variant); !e.isEmpty() {
 			all = append(all, e)
 		}
 	}
 	node, _ := l.exportMap.target(subpath)
-	for _, variant := range otherVariants(node) {
+	others := otherVariants(node)
+	for _, variant := range others {
+		if !budget.Spend(len(others)) {
+			return nil
+		}
 		e := l.mapped(l.exportMap, subpath, variant)
 		// A condition that leads to the sources of declared code is for the package's own build.
 		isOwnSource := e.types != "" && !isDeclarationFile(e.types) && len(all) > 0 && isDeclarationFile(all[0].types)

@@ -186,7 +186,10 @@ func (p *parser) variables(template surface.Symbol, constant bool) (names []stri
 // patternNames lists the names that the destructuring pattern at an index binds.
 func patternNames(tokens js.Tokens, open int) (names []string) {
 	for i, end := open+1, tokens.Close(open); i < end; i++ {
-		if after := tokens.At(i + 1); tokens[i].Kind == js.Name && tokens[i-1].Text != "=" && (after.Text == "," || after.Text == "=" || after.Nesting() < 0) {
+		after := tokens.At(i + 1)
+		endsItem := after.Text == "," || after.Text == "=" || after.Nesting() < 0
+		isDefaultValue := tokens[i-1].Text == "="
+		if tokens[i].Kind == js.Name && endsItem && !isDefaultValue {
 			names = append(names, tokens[i].Text)
 		}
 	}

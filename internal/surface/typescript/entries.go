@@ -137,7 +137,7 @@ func (l *layout) listedEntries(budget *surface.Budget) (all []entry) {
 	}
 	seen := map[string]bool{}
 	for _, subpath := range subpaths {
-		for _, e := range l.variants(subpath) {
+		for _, e := range l.variants(subpath, budget) {
 			if e.deep = deep[subpath]; e.deep {
 				e.subpath = Subpath(subpath)
 			}
@@ -160,11 +160,14 @@ func (l *layout) expand(pattern *jsontree.Node, budget *surface.Budget) (subpath
 		}
 		for _, file := range files {
 			name := file.Path
-			if len(name) <= len(prefix)+len(suffix) || !strings.HasSuffix(name, suffix) ||
-				suffix == "" && (isDeclarationFile(name) || strings.HasSuffix(name, ".map") || !isScript(name) && prefix == "") {
+			matches := len(name) > len(prefix)+len(suffix) && strings.HasSuffix(name, suffix)
+			// A pattern with no suffix also matches files that nobody imports.
+			isIncidental := isDeclarationFile(name) || strings.HasSuffix(name, ".map") || !isScript(name) && prefix == ""
+			if !matches || suffix == "" && isIncidental {
 				continue
 			}
-			if subpath := strings.Replace(pattern.Key, "*", name[len(prefix):len(name)-len(suffix)], 1); !seen[subpath] && budget.Spend(2*surface.SymbolSteps) {
+			subpath := strings.Replace(pattern.Key, "*", name[len(prefix):len(name)-len(suffix)], 1)
+			if !seen[subpath] && budget.Spend(2*surface.SymbolSteps) {
 				subpaths, seen[subpath] = append(subpaths, subpath), true
 			}
 		}

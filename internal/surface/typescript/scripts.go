@@ -81,9 +81,15 @@ func (s *script) word(i, depth int) {
 		s.commonExport(i, i+3)
 	case text == "require" && (strings.HasPrefix(s.At(i-2).Text, "__export") || s.At(i-2).Text == "__reExport"):
 		s.reexport(i + 2)
-	case s.Match(i, "Object", ".", "keys", "(") && s.Match(i+5, ")", ".", "forEach") && depth == 0 && s.Match(i-7, s.At(i+4).Text, "=", "require", "("):
+	case depth == 0 && s.copiesRequired(i):
 		s.reexport(i - 3)
 	}
+}
+
+// copiesRequired finds a star as Babel writes it: `m = require("x"); Object.keys(m).forEach(…)`.
+func (s *script) copiesRequired(i int) bool {
+	loops := s.Match(i, "Object", ".", "keys", "(") && s.Match(i+5, ")", ".", "forEach")
+	return loops && s.Match(i-7, s.At(i+4).Text, "=", "require", "(")
 }
 
 // commonExport takes the tokens [start, after) that spell the exports object.
