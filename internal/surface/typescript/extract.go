@@ -97,7 +97,7 @@ func extract(tree *archive.Tree, m *manifest.Manifest, name string, dependencies
 	}
 	b.unread.findReexported(s.Modules)
 	x.noteFaults(b.known)
-	s.Problems, s.Dependencies = append(x.problems, b.unread.findings(m)...), maps.Clone(b.resolver.outcomes)
+	s.Problems, s.Dependencies = slices.Concat(x.problems, b.unread.findings(m)), maps.Clone(b.resolver.outcomes)
 	return s, budget.Err()
 }
 
