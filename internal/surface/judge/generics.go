@@ -6,10 +6,15 @@ import (
 
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/relate"
 )
 
 // judgeTypeParameters takes the old signature if the parameters are a function's.
 func (j *judge) judgeTypeParameters(at site, old, current []*surface.Symbol, of *surface.Signature) {
+	declared := current
+	if of != nil {
+		current = relate.InOrderOf(old, current)
+	}
 	j.PairTypeParameters(old, current)
 	at = j.aboutTypes(at)
 	counted := at.withIf(of != nil && !slices.ContainsFunc(old, func(p *surface.Symbol) bool { return mustBeGiven(of, p) }), rule.Inferred)
@@ -18,6 +23,8 @@ func (j *judge) judgeTypeParameters(at site, old, current []*surface.Symbol, of 
 		j.report(counted, rule.TypeParametersChanged, "takes fewer type arguments")
 	case withoutDefault(current) > withoutDefault(old) && j.Language.ExplicitTypeArguments:
 		j.report(counted, rule.TypeParametersChanged, "needs more type arguments")
+	case j.Language.ExplicitTypeArguments && !slices.Equal(declared[:len(old)], current[:len(old)]):
+		j.report(counted, rule.TypeParametersChanged, "takes its type arguments in another order")
 	case len(current) > len(old):
 		j.report(at, rule.Added, "new type parameter")
 	}

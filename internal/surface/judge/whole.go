@@ -25,6 +25,13 @@ func (j *judge) judgeWhole(at site, p parting, f flow) {
 		return
 	}
 	keepsInputs, keepsOutputs := j.Serves(p.lost, p.new), j.Serves(p.gained, p.old)
+	// A public declaration's own changes are reported where it is declared, so its new form may stand for it here.
+	if renewed := j.Counterpart(p.lost); keepsInputs != surface.Yes && renewed != p.lost {
+		keepsInputs = max(keepsInputs, j.Serves(renewed, p.new))
+	}
+	if renewed := j.Counterpart(p.old); keepsOutputs != surface.Yes && renewed != p.old {
+		keepsOutputs = max(keepsOutputs, j.Serves(p.gained, renewed))
+	}
 	if j.givesNothing(p.old) {
 		keepsOutputs = surface.Yes
 	}

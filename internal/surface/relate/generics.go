@@ -10,7 +10,7 @@ import (
 // AlignTypeParameters pairs two signatures' type parameters, and replaces those that have no partner as a call would.
 func (r *Relation) AlignTypeParameters(a, b *surface.Signature) (*surface.Signature, *surface.Signature) {
 	if len(a.TypeParameters) == len(b.TypeParameters) {
-		r.PairTypeParameters(a.TypeParameters, b.TypeParameters)
+		r.PairTypeParameters(a.TypeParameters, InOrderOf(a.TypeParameters, b.TypeParameters))
 		return a, b
 	}
 	if len(a.TypeParameters) > len(b.TypeParameters) {
@@ -34,7 +34,36 @@ func (r *Relation) AlignTypeParameters(a, b *surface.Signature) (*surface.Signat
 			unpaired = append(unpaired, parameter)
 		}
 	}
-	return a, r.bindAsCalled(unpaired, b, a).Signature(b)
+	bound := r.bindAsCalled(unpaired, b, a).Signature(b)
+	// Binding may have copied the parameters that do have partners.
+	for i, parameter := range b.TypeParameters {
+		if !free[parameter] {
+			r.PairTypeParameters([]*surface.Symbol{r.typeParameters[parameter]}, bound.TypeParameters[i:])
+		}
+	}
+	return a, bound
+}
+
+// InOrderOf lists the current type parameters in the order of their old namesakes, if each old one has one.
+// Otherwise it leaves them as they are.
+func InOrderOf(old, current []*surface.Symbol) []*surface.Symbol {
+	if len(current) > surface.MaxList {
+		return current
+	}
+	ordered := make([]*surface.Symbol, 0, len(current))
+	for _, parameter := range old {
+		at := slices.IndexFunc(current, func(p *surface.Symbol) bool { return p.Name == parameter.Name })
+		if at < 0 {
+			return current
+		}
+		ordered = append(ordered, current[at])
+	}
+	for _, parameter := range current {
+		if !slices.Contains(ordered, parameter) {
+			ordered = append(ordered, parameter)
+		}
+	}
+	return ordered
 }
 
 // bindAsCalled binds some type parameters of a signature to what a call passes, or else to their defaults or constraints.

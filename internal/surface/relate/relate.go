@@ -72,6 +72,19 @@ func (r *Relation) ArePartners(a, b *surface.Symbol) bool {
 // HasPartner reports whether a declaration is public in both releases.
 func (r *Relation) HasPartner(s *surface.Symbol) bool { return r.partner[s] != nil }
 
+// Counterpart is a union with each public declaration in it replaced by its partner in the other release.
+func (r *Relation) Counterpart(t *surface.Type) *surface.Type {
+	switch {
+	case t.Is(surface.Ref) && r.HasPartner(t.Decl):
+		return &surface.Type{Op: surface.Ref, Decl: r.partner[t.Decl], Args: t.Args}
+	case t.Is(surface.Union):
+		if members, changed := surface.MapAll(t.Args, r.Counterpart); changed {
+			return surface.UnionOf(members...)
+		}
+	}
+	return t
+}
+
 // Forget drops what is known of identical declarations and opened types, which new partners would make stale.
 func (r *Relation) Forget() {
 	clear(r.sameness)
