@@ -85,7 +85,7 @@ func Parse(path, text string) (Policy, error) {
 	r.require(isList || document["accept"] == nil, "accept", "accept must be a list of tables: write [[accept]]")
 	for i, item := range list {
 		table, _ := item.(map[string]any)
-		policy.Acceptances = append(policy.Acceptances, r.acceptance("accept."+strconv.Itoa(i), table))
+		policy.Acceptances = append(policy.Acceptances, r.acceptances("accept."+strconv.Itoa(i), table)...)
 	}
 	return policy, r.err
 }
@@ -144,6 +144,20 @@ func (r *policyReader) levels(document map[string]any, key, what string, ids []s
 		levels[id] = report.Level(r.oneOf(key+"."+id, "level", table[id], []string{"breaking", "risky", "additive", "info"}))
 	}
 	return levels
+}
+
+// acceptances reads one table. Each symbol of a list is an acceptance of its own, so that an unused one is named.
+func (r *policyReader) acceptances(key string, table map[string]any) (all []*Acceptance) {
+	symbols, isList := table["symbol"].([]any)
+	if !isList {
+		return []*Acceptance{r.acceptance(key, table)}
+	}
+	r.require(len(symbols) > 0, key+".symbol", `symbol is empty; write "*" to accept every finding of the rule`)
+	for _, symbol := range symbols {
+		table["symbol"] = symbol
+		all = append(all, r.acceptance(key, table))
+	}
+	return all
 }
 
 func (r *policyReader) acceptance(key string, table map[string]any) *Acceptance {

@@ -2,35 +2,68 @@ package gate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/safetext"
 )
 
-// maxSuggestions is how many [[accept]] blocks a failure offers.
-const maxSuggestions = 10
+const (
+	// maxSuggested is how many symbols a failure offers to accept under one rule.
+	maxSuggested = 12
+	// listWidth is where a list of symbols goes on to the next line.
+	listWidth = 110
+)
 
-// suggest writes the [[accept]] blocks that would wave findings through.
+// suggest writes the [[accept]] blocks that would wave findings through, one for each rule.
 func suggest(findings []*report.Finding, r *report.Report) string {
-	var blocks []string
-	seen := map[string]bool{}
+	var rules, blocks []string
+	symbols, seen := map[string][]string{}, map[[2]string]bool{}
 	for _, finding := range findings {
-		block := "[[accept]]\nrule = " + tomlText(finding.Rule) + "\n"
+		if symbols[finding.Rule] == nil {
+			rules = append(rules, finding.Rule)
+		}
+		if key := [2]string{finding.Rule, finding.Symbol}; !seen[key] {
+			seen[key], symbols[finding.Rule] = true, append(symbols[finding.Rule], finding.Symbol)
+		}
+	}
+	for _, id := range rules {
+		block := "[[accept]]\nrule = " + tomlText(id) + "\n"
 		if r.Locked != nil {
 			block += "package = " + tomlText(r.Subject().Name) + "\n"
 		}
-		if finding.Symbol != "" {
-			block += "symbol = " + tomlText(strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`).Replace(finding.Symbol)) + "\n"
-		}
-		if !seen[block] {
-			seen[block], blocks = true, append(blocks, block+"reason = \"why this is safe\"\n")
-		}
-	}
-	if extra := len(blocks) - maxSuggestions; extra > 0 {
-		blocks = append(blocks[:maxSuggestions], fmt.Sprintf("# and %d more; a symbol may be a glob, such as \"legacy.*\"\n", extra))
+		blocks = append(blocks, block+symbolLines(symbols[id])+"reason = \"why this is safe\"\n")
 	}
 	return strings.Join(blocks, "\n")
+}
+
+// symbolLines names symbols exactly, since a glob would also accept what nobody has read.
+func symbolLines(symbols []string) string {
+	if slices.Contains(symbols, "") {
+		return ""
+	}
+	exact := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`)
+	if len(symbols) == 1 {
+		return "symbol = " + tomlText(exact.Replace(symbols[0])) + "\n"
+	}
+	text, line := "", "symbol = ["
+	for i, symbol := range symbols[:min(len(symbols), maxSuggested)] {
+		quoted := tomlText(exact.Replace(symbol))
+		switch {
+		case i == 0:
+			line += quoted
+		case len(line)+len(quoted) > listWidth:
+			text, line = text+line+",\n", "  "+quoted
+		default:
+			line += ", " + quoted
+		}
+	}
+	text += line + "]\n"
+	if extra := len(symbols) - maxSuggested; extra > 0 {
+		text += fmt.Sprintf("# and %d more; a symbol may be a glob, such as \"legacy.*\"\n", extra)
+	}
+	return text
 }
 
 // tomlText also escapes what a terminal or a CI log would act on.

@@ -28,13 +28,13 @@ var (
 
 // writeHTML writes the page's code and then its data. A package's text is only ever JSON,
 // which the script puts into text nodes; the policy allows no other script and no request.
-func writeHTML(out *bufio.Writer, batch *report.Batch, contents Contents) error {
+func writeHTML(out *bufio.Writer, batch *report.Batch, contents Contents, unfold bool) error {
 	script := syntaxScript + pageScript
 	allow := func(code string) string {
 		sum := sha256.Sum256([]byte(code))
 		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 	}
-	index, files := pageIndex(batch)
+	index, files := pageIndex(batch, unfold)
 	fmt.Fprintf(out, `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -82,10 +82,10 @@ func pageVerdict(ok bool, verdict *report.Verdict) any {
 	return object{"outcome": outcome(ok, verdict), "reason": safetext.Line(verdict.Reason)}
 }
 
-func pageIndex(batch *report.Batch) (index object, files []*report.File) {
+func pageIndex(batch *report.Batch, unfold bool) (index object, files []*report.File) {
 	packages := []object{}
 	for _, r := range batch.Packages {
-		entry := pagePackage(r)
+		entry := pagePackage(r, unfold)
 		listed := []object{}
 		for i := range r.Files {
 			file := &r.Files[i]
@@ -111,7 +111,7 @@ func pageIndex(batch *report.Batch) (index object, files []*report.File) {
 	return index, files
 }
 
-func pagePackage(r *report.Report) object {
+func pagePackage(r *report.Report, unfold bool) object {
 	var facts []string
 	if r.Old != nil && r.New != nil && r.New.Artifact != "" {
 		facts = append(facts, r.Old.Artifact+" → "+r.New.Artifact)
@@ -122,29 +122,13 @@ func pagePackage(r *report.Report) object {
 	if r.Bump != nil {
 		facts = append(facts, bumpSentence(r))
 	}
-	manifest, findings := [][]string{}, []object{}
+	manifest := [][]string{}
 	for _, change := range r.Manifest {
 		manifest = append(manifest, []string{change.Field, safetext.Line(change.Key), safetext.Line(manifestChange(change))})
 	}
-	for _, g := range groups(r.Findings) {
-		var items []object
-		for _, f := range g.findings {
-			var extra []string
-			for _, use := range f.Uses[:min(len(f.Uses), maxUses)] {
-				extra = append(extra, fmt.Sprintf("used at %s:%d", use.File, use.Line))
-			}
-			if f.Accepted {
-				extra = append(extra, "accepted"+labelled(": ", f.Reason))
-			}
-			items = append(items, object{
-				"symbol": safetext.Line(f.Symbol), "message": safetext.Line(f.Message), "rule": f.Rule, "old": safetext.Line(f.Old), "new": safetext.Line(f.New),
-				"file": safetext.Line(f.File), "line": f.Line, "inOld": f.InOld, "place": safetext.Line(location(f)), "extra": safeLines(extra...),
-			})
-		}
-		findings = append(findings, object{"title": safetext.Line(g.title(r)), "level": g.level, "folded": g.harmless(), "items": items})
-	}
+	findings, caveats := pageGroups(r, unfold)
 	entry := object{
-		"title": safetext.Line(title(r)), "facts": safeLines(facts...), "notes": safeLines(r.Notes...), "manifest": manifest, "groups": findings,
+		"title": safetext.Line(title(r)), "facts": safeLines(facts...), "notes": safeLines(r.Notes...), "manifest": manifest, "groups": findings, "caveats": caveats,
 		"standing": safetext.Line(standing(r).text), "verdict": pageVerdict(r.OK != nil && *r.OK, r.Verdict),
 	}
 	if r.Locked != nil {

@@ -71,7 +71,7 @@ func writeMarkdown(out *bufio.Writer, batch *report.Batch, options Options) erro
 	}
 	for _, r := range batch.Packages {
 		if r.Locked == nil || len(pressing(r)) > 0 {
-			sections = append(sections, reportSections(r, batch.Verdict != nil)...)
+			sections = append(sections, reportSections(r, batch.Verdict != nil, options.All)...)
 		}
 	}
 	limit := commentLimit
@@ -138,7 +138,7 @@ func batchSections(batch *report.Batch) []*section {
 	return []*section{head, {items: noteItems(batch.Notes), urgency: report.Risky.Rank()}, table}
 }
 
-func reportSections(r *report.Report, nested bool) []*section {
+func reportSections(r *report.Report, nested, unfold bool) []*section {
 	head, urgency := "## "+code(title(r))+"\n\n", alwaysKept
 	if nested {
 		head = "#" + head
@@ -153,17 +153,7 @@ func reportSections(r *report.Report, nested bool) []*section {
 		head += prose(bumpSentence(r)) + "\n\n"
 	}
 	sections := []*section{{items: []string{head}, urgency: urgency}, {items: noteItems(r.Notes), urgency: report.Risky.Rank()}}
-	for _, g := range groups(r.Findings) {
-		var items []string
-		for _, finding := range g.findings {
-			items = append(items, findingItem(finding))
-		}
-		s := &section{open: "**" + g.title(r) + "**\n\n", close: "\n", items: items, urgency: g.level.Rank()}
-		if g.harmless() {
-			s = folded(strings.Replace(g.title(r), " from "+r.UsedBy+" (", " (", 1), min(g.level.Rank(), report.Additive.Rank()), "", items)
-		}
-		sections = append(sections, s)
-	}
+	sections = append(sections, findingSections(r, unfold)...)
 	if r.Verdict != nil && r.Verdict.Accept != "" {
 		sections = append(sections, &section{items: []string{wayOut(r.Verdict) + "\n\n```toml\n" + r.Verdict.Accept + "```\n\n"}, urgency: report.Risky.Rank()})
 	}
@@ -186,21 +176,4 @@ func changeSections(r *report.Report) []*section {
 		folded(fmt.Sprintf("Manifest (%d)", len(changes)), report.Additive.Rank(), "| field | old | new |\n| --- | --- | --- |\n", changes),
 		folded(totals(r), 0, "| file | status | lines | |\n| --- | --- | --- | --- |\n", files),
 	}
-}
-
-func findingItem(f *report.Finding) string {
-	item := "- " + strings.TrimPrefix(code(f.Symbol)+": ", ": ") + prose(f.Message) + " (" + f.Rule + labelled(", ", code(location(f))) + ")\n"
-	old, current := safetext.ClipPair(f.Old, f.New, longText)
-	for i, text := range []string{code(old), code(current)} {
-		if text != "" && f.Old != f.New {
-			item += "  - " + []string{"was ", "now "}[i] + text + "\n"
-		}
-	}
-	for _, use := range f.Uses[:min(len(f.Uses), maxUses)] {
-		item += "  - used at " + code(fmt.Sprintf("%s:%d", use.File, use.Line)) + "\n"
-	}
-	if f.Accepted {
-		item += "  - accepted" + labelled(": ", prose(f.Reason)) + "\n"
-	}
-	return item
 }

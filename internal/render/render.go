@@ -80,7 +80,7 @@ func write(out *bufio.Writer, result any, contents Contents, options Options) er
 	case GitHub:
 		return writeAnnotations(out, batch)
 	case HTML:
-		return writeHTML(out, batch, contents)
+		return writeHTML(out, batch, contents, options.All)
 	case SARIF:
 		return writeJSON(out, sarifLog(batch, options.Version))
 	}

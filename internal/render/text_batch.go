@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
 )
 
 func isLock(batch *report.Batch) bool {
@@ -89,6 +90,15 @@ func standing(r *report.Report) span {
 	if unused := len(r.Findings) - len(reached); unused > 0 {
 		add(number(unused) + " not reached")
 	}
+	var unread []string
+	for i := range r.Findings {
+		if f := &r.Findings[i]; f.Rule == rule.NotInspected.ID {
+			unread = append(unread, f.Symbol)
+		}
+	}
+	if len(unread) > 0 {
+		add("not inspected: " + firstFew(unread))
+	}
 	switch {
 	case r.Locked == nil:
 	case r.Locked.Error != "":
@@ -118,12 +128,15 @@ func (p *printer) lock(batch *report.Batch) {
 	}
 	p.line()
 	p.table(rows)
+	var shown []entry
 	for _, r := range batch.Packages {
-		p.lockDetails(r)
+		shown = append(shown, p.lockDetails(r)...)
 	}
+	p.footnotes(shown)
 }
 
-func (p *printer) lockDetails(r *report.Report) {
+// lockDetails returns the entries that it showed.
+func (p *printer) lockDetails(r *report.Report) (shown []entry) {
 	findings := pressing(r)
 	if p.All {
 		findings = nil
@@ -132,21 +145,28 @@ func (p *printer) lockDetails(r *report.Report) {
 		}
 	}
 	if len(findings) == 0 {
-		return
+		return nil
 	}
 	p.line()
 	p.line(span{bold, title(r)}, span{faint, fmt.Sprintf("  %s:%d", r.Locked.File, r.Locked.Line)})
 	var level report.Level
-	for i, finding := range findings {
-		if i == longList && !p.All {
-			p.say(faint, "    and "+number(len(findings)-i)+" more; --all lists them")
-			break
+	left := len(findings)
+	for i, e := range entries(findings, p.All) {
+		first := e.findings[0]
+		mustShow := p.All || first.Level == report.Breaking
+		if i >= longList && !mustShow {
+			continue
 		}
-		if finding.Level != level {
-			level = finding.Level
+		if first.Level != level {
+			level = first.Level
 			p.say(cmp.Or(levelStyle(level), plain), "  "+string(level))
 		}
-		p.finding(finding)
+		p.entry(e)
+		shown, left = append(shown, e), left-len(e.findings)
+	}
+	if left > 0 {
+		p.say(faint, "    and "+number(left)+" more; --all lists them")
 	}
 	p.waysOut(r)
+	return shown
 }

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"pkgdiff/internal/report"
-	"pkgdiff/internal/rule"
 	"pkgdiff/internal/safetext"
 )
 
@@ -29,36 +27,6 @@ func (p *printer) verdict(ok bool, verdict *report.Verdict) {
 	p.line(span{bold | s, outcome(ok, verdict)}, span{bold, ": " + verdict.Reason}, span{faint, " [--fail-on " + verdict.FailOn + "]"})
 }
 
-// group is the findings under one heading.
-type group struct {
-	level    report.Level
-	unused   bool
-	findings []*report.Finding
-}
-
-func (g group) title(r *report.Report) string {
-	text := strings.ToUpper(string(g.level[:1])) + string(g.level[1:])
-	if g.unused {
-		text += ", not reached from " + r.UsedBy
-	}
-	return text + " (" + number(len(g.findings)) + ")"
-}
-
-func (g group) harmless() bool { return g.unused || g.level.Rank() < report.Risky.Rank() }
-
-// groups follows the findings' sorted order.
-func groups(findings []report.Finding) []group {
-	var all []group
-	for i := range findings {
-		finding := &findings[i]
-		if last := len(all) - 1; last < 0 || all[last].level != finding.Level || all[last].unused != finding.Unused() {
-			all = append(all, group{level: finding.Level, unused: finding.Unused()})
-		}
-		all[len(all)-1].findings = append(all[len(all)-1].findings, finding)
-	}
-	return all
-}
-
 func moduleOf(finding *report.Finding) string { return cmp.Or(finding.Module, string(finding.Kind)) }
 
 func (p *printer) findings(r *report.Report) {
@@ -69,22 +37,42 @@ func (p *printer) findings(r *report.Report) {
 			return f.Level == report.Info && strings.HasPrefix(f.Rule, "dependency-")
 		})
 	}
+	var shown []entry
 	for _, g := range groups(findings) {
 		p.line()
 		p.say(bold|levelStyle(g.level), g.title(r))
-		failing := slices.ContainsFunc(g.findings, func(f *report.Finding) bool { return f.Failing })
-		if !p.All && !failing && (g.unused || g.harmless() && len(g.findings) > longList) {
-			p.countByModule(g.findings)
-			continue
+		listed := g.findings
+		unread, others := splitUnread(g.findings)
+		failing := slices.ContainsFunc(others, func(f *report.Finding) bool { return f.Failing })
+		isLong := g.harmless() && len(others) > longList
+		if !p.All && !failing && len(others) > 0 && (g.unused || isLong) {
+			p.countByModule(others)
+			listed = unread
 		}
 		module := ""
-		for _, finding := range g.findings {
-			if moduleOf(finding) != module {
-				module = moduleOf(finding)
+		for _, e := range entries(listed, p.All) {
+			if moduleOf(e.findings[0]) != module {
+				module = moduleOf(e.findings[0])
 				p.say(cyan, "  "+module)
 			}
-			p.finding(finding)
+			p.entry(e)
+			shown = append(shown, e)
 		}
+	}
+	p.footnotes(shown)
+}
+
+// footnotes explains once what the entries only name.
+func (p *printer) footnotes(shown []entry) {
+	if caveats := caveatsOf(shown); len(caveats) > 0 {
+		p.heading("Caveats")
+		for _, caveat := range caveats {
+			p.line(span{plain, "  " + caveat.ID + ": "}, span{faint, caveat.Why})
+		}
+	}
+	if slices.ContainsFunc(shown, func(e entry) bool { return len(e.findings) > 1 }) {
+		p.line()
+		p.say(faint, "Findings of one cause share an entry; --all lists each.")
 	}
 }
 
@@ -109,34 +97,40 @@ func (p *printer) countByModule(findings []*report.Finding) {
 	}
 }
 
-func (p *printer) finding(f *report.Finding) {
-	subject := ""
-	if f.Symbol != "" {
-		subject = f.Symbol + ": "
+func (p *printer) entry(e entry) {
+	first := e.findings[0]
+	tally := ""
+	if e.tally() != "" {
+		tally = " (" + e.tally() + ")"
 	}
-	p.line(span{plain, "    "}, span{bold, subject}, span{plain, f.Message}, span{faint, "  " + strings.TrimSpace("["+f.Rule+"] "+location(f))})
-	old, current := f.Old, f.New
-	if !p.All {
-		old, current = safetext.ClipPair(old, current, longText)
+	p.line(span{plain, "    "}, span{bold, subject(first)}, span{plain, first.Message}, span{bold, tally},
+		span{faint, "  " + strings.TrimSpace("["+ruleAndCaveats(first)+"] "+location(first))})
+	for i, f := range e.examples {
+		if i > 0 {
+			p.line(span{plain, "      "}, span{bold, subject(f)}, span{plain, f.Message}, span{faint, labelled("  ", location(f))})
+		}
+		old, current := declarations(f, p.All)
+		if old != "" {
+			p.say(red, "      - "+old)
+		}
+		if current != "" {
+			p.say(green, "      + "+current)
+		}
 	}
-	if old != "" && f.Old != f.New {
-		p.say(red, "      - "+old)
+	lead := "      also "
+	for _, line := range e.others {
+		p.line(span{faint, lead}, span{plain, line})
+		lead = strings.Repeat(" ", len(lead))
 	}
-	if current != "" && f.Old != f.New {
-		p.say(green, "      + "+current)
-	}
-	for _, id := range f.Caveats {
-		p.say(faint, "      "+id+": "+rule.FindCaveat(id).Why)
-	}
-	for i, use := range f.Uses {
+	for i, use := range first.Uses {
 		if i == maxUses && !p.All {
-			p.say(faint, "      and "+count(len(f.Uses)-i, "more line"))
+			p.say(faint, "      and "+count(len(first.Uses)-i, "more line"))
 			break
 		}
-		p.line(span{yellow, "      used at "}, span{plain, use.File + ":" + strconv.Itoa(use.Line)})
+		p.line(span{yellow, "      used at "}, span{plain, fmt.Sprintf("%s:%d", use.File, use.Line)})
 	}
-	if f.Accepted {
-		p.say(faint, strings.TrimSuffix("      accepted: "+f.Reason, ": "))
+	if first.Accepted {
+		p.say(faint, strings.TrimSuffix("      accepted: "+first.Reason, ": "))
 	}
 }
 

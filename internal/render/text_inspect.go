@@ -165,14 +165,19 @@ func (p *printer) history(h *report.History) {
 	}
 	p.table(rows, 0)
 	p.say(faint, fmt.Sprintf("%d of %s shown", len(h.Releases), count(h.Compared, "release")))
+	var shown []entry
 	for _, step := range h.Releases {
 		if len(step.Findings) > 0 {
 			p.heading(step.Version)
 		}
-		for i := range step.Findings {
-			p.finding(&step.Findings[i])
+		for _, g := range groups(step.Findings) {
+			for _, e := range entries(g.findings, p.All) {
+				p.entry(e)
+				shown = append(shown, e)
+			}
 		}
 	}
+	p.footnotes(shown)
 }
 
 func (p *printer) rules(rules []*rule.Rule) {

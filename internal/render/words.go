@@ -113,6 +113,18 @@ func manifestChange(change report.ManifestChange) string {
 	return change.Old + " → " + change.New
 }
 
+// subject is what stands before a finding's message.
+func subject(finding *report.Finding) string {
+	if finding.Symbol == "" {
+		return ""
+	}
+	return finding.Symbol + ": "
+}
+
+func ruleAndCaveats(finding *report.Finding) string {
+	return finding.Rule + labelled("; ", strings.Join(finding.Caveats, ", "))
+}
+
 func location(finding *report.Finding) string {
 	text := finding.File
 	if finding.Line > 0 && text != "" {

@@ -76,6 +76,8 @@ type Language struct {
 	Brackets, Arrow string
 	// Stars is true where further arguments are taken as *args, and not as ...args.
 	Stars bool
+	// Annotations is true where types are written as values: Literal[1], tuple[A, B], Callable[[A], B], class A(B).
+	Annotations bool
 }
 
 // Selector says what a function on types takes of an object.

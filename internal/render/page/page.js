@@ -1,9 +1,10 @@
 /**
  * @typedef {{outcome: string, reason: string} | null} Verdict
  * @typedef {{id: number, path: string, oldPath: string, label: string, status: string, added: number, deleted: number, remarks: string, folded: boolean}} Changed
- * @typedef {{symbol: string, message: string, rule: string, old: string, new: string, file: string, line: number, inOld: boolean, place: string, extra: string[]}} Finding
- * @typedef {{title: string, level: string, folded: boolean, items: Finding[]}} Group
- * @typedef {{title: string, facts: string[], notes: string[], manifest: string[][], groups: Group[], files: Changed[], standing: string, verdict: Verdict, direct?: boolean}} Package
+ * @typedef {{symbol: string, message: string, old: string, new: string, file: string, line: number, inOld: boolean, place: string}} Finding
+ * @typedef {{rule: string, tally: string, examples: Finding[], others: string[], extra: string[], all?: Finding[]}} Entry
+ * @typedef {{title: string, level: string, folded: boolean, items: Entry[], unread: Entry[]}} Group
+ * @typedef {{title: string, facts: string[], notes: string[], manifest: string[][], groups: Group[], caveats: string[][], files: Changed[], standing: string, verdict: Verdict, direct?: boolean}} Package
  * @typedef {[string, number, number, ...string[]]} Row a mark, both line numbers, and texts of which every second is changed words
  */
 
@@ -118,14 +119,22 @@ const verdictAndNotes = (verdict, notes) => [
   ...notes.map((note) => make("p", "note", note)),
 ];
 
-/** @type {(pkg: Package, finding: Finding) => HTMLElement} */
-function findingItem(pkg, finding) {
+/** @type {(pkg: Package, finding: Finding, ...tags: HTMLElement[]) => HTMLElement} */
+function findingItem(pkg, finding, ...tags) {
   const file = pkg.files.find((one) => (finding.inOld ? one.oldPath : one.path) === finding.file);
   const place = file ? link(`#f${file.id}:${finding.inOld ? "L" : "R"}${finding.line}`, "", finding.place) : make("span", "soft rule", finding.place);
-  const item = make("div", "finding", make("code", "", finding.symbol), " " + finding.message, make("span", "soft rule", `[${finding.rule}]`), place);
-  if (finding.old && finding.old !== finding.new) item.append(make("div", "minus", "- " + finding.old));
-  if (finding.new && finding.old !== finding.new) item.append(make("div", "plus", "+ " + finding.new));
-  item.append(...finding.extra.map((text) => make("div", "note", text)));
+  const item = make("div", "example", make("code", "", finding.symbol), " " + finding.message, ...tags, place);
+  if (finding.old) item.append(make("div", "minus", "- " + finding.old));
+  if (finding.new) item.append(make("div", "plus", "+ " + finding.new));
+  return item;
+}
+
+/** @type {(pkg: Package, entry: Entry) => HTMLElement} */
+function entryItem(pkg, { rule, tally, examples: [first, ...more], others, extra, all }) {
+  const item = make("div", "finding", findingItem(pkg, first, make("span", "soft rule", `[${rule}]`)), ...more.map((one) => findingItem(pkg, one)));
+  if (others.length) item.append(make("div", "others", make("span", "soft", "also "), others.join(", ")));
+  item.append(...extra.map((text) => make("div", "note", text)));
+  if (all) item.append(disclosure(make("summary", "soft", tally), false, (parent) => appendLazily(parent, all, (one) => findingItem(pkg, one))));
   return item;
 }
 
@@ -139,9 +148,13 @@ function packageSection(pkg) {
       details.append(make("table", "manifest", ...pkg.manifest.map((cells) => make("tr", "", ...cells.map((cell, i) => make("td", i ? "" : "soft", cell))))))));
   }
   for (const group of pkg.groups) {
-    const details = disclosure(make("summary", "", group.title), !group.folded, (parent) => appendLazily(parent, group.items, (item) => findingItem(pkg, item)));
+    const details = disclosure(make("summary", "", group.title), !group.folded, (parent) => appendLazily(parent, group.items, (item) => entryItem(pkg, item)));
     details.className = group.level;
-    section.append(details);
+    section.append(details, ...group.unread.map((item) => entryItem(pkg, item)));
+  }
+  if (pkg.caveats.length) {
+    section.append(disclosure(make("summary", "", "Caveats"), true, (details) =>
+      details.append(...pkg.caveats.map(([id, why]) => make("p", "soft", make("code", "", id), " " + why)))));
   }
   return section;
 }

@@ -110,7 +110,6 @@ func (j *judge) takesAllCalls(candidate, old *surface.Signature) bool {
 	return true
 }
 
-
 // bestSignature finds the candidate against which a signature would be judged most mildly.
 func (j *judge) bestSignature(at site, old *surface.Signature, candidates []*surface.Signature, f flow, position int) (*surface.Signature, int) {
 	// Signatures are paired by what changed, whatever the caveats of the path to them.

@@ -32,7 +32,7 @@ func (j *judge) judgeRehomed(at site, old, current *surface.Type) bool {
 		spelled.Kind, spelled.TypeParameters = surface.Alias, decl.TypeParameters
 	}
 	spelled.Type = decl.Type
-	bare := &surface.Symbol{Name: decl.Name, Kind: surface.Foreign, Default: "a declaration that was not read"}
+	bare := &surface.Symbol{Name: decl.Name, Kind: surface.Foreign, Default: "another package"}
 	at.signatures, at.old, at.new = [2]*surface.Signature{}, bare, spelled
 	switch {
 	case declared == old:
@@ -40,8 +40,8 @@ func (j *judge) judgeRehomed(at site, old, current *surface.Type) bool {
 		j.report(at.with(rule.NotRead), rule.TypeUndecided, "its type now comes from what cannot be read")
 	case j.Language.Nominal && unread.Name == decl.Name:
 		// A checker takes a name that nothing defines for any type.
-		bare.Default = "nowhere"
-		j.report(at.with(rule.WasAny), rule.TypeChanged, "its type named something that nothing defined, and the package now declares it")
+		bare.Kind, bare.Default = surface.Variable, "Any  # never defined"
+		j.report(at.with(rule.WasAny), rule.TypeChanged, "its type was an undefined name, which checkers took for Any, and is now declared")
 	default:
 		j.report(at.with(rule.NotRead), rule.TypeUndecided, "its type came from what cannot be read, and the package now declares it")
 	}

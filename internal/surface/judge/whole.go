@@ -58,17 +58,17 @@ func (j *judge) judgeWhole(at site, p parting, f flow) {
 	case gone != nil && (!hurtsGivers || f.in != 0):
 		j.report(at.with(f.out), rule.Removed, "no longer gives "+j.clipped(gone)+", which programs may compare it with")
 	case hurtsGivers:
-		j.report(at.with(f.in), rule.InputNarrowed, "takes less"+j.listed(p.lost, p.old))
+		j.report(at.with(f.in), rule.InputNarrowed, "takes fewer values"+j.listed(", and no longer ", p.lost, p.old))
 	case hurtsReaders && p.new.Is(surface.Void):
 		j.report(at.with(f.out), rule.OutputWidened, "no longer gives a result")
 	case hurtsReaders:
-		j.report(at.with(cmp.Or(j.widening(at, p), f.out)), rule.OutputWidened, "may give more"+j.listed(p.gained, p.new))
+		j.report(at.with(cmp.Or(j.widening(at, p), f.out)), rule.OutputWidened, "may give more values"+j.listed(", now also ", p.gained, p.new))
 	case undecided:
 		j.report(at.withIf(j.isUnread(p.lost) || j.isUnread(p.gained), rule.NotRead), rule.TypeUndecided, "the type changed, and the two cannot be compared")
 	case at.writable && keepsInputs == surface.No:
 		j.report(at.with(rule.AssignedOnly), rule.InputNarrowed, "narrowed, which breaks programs that assign to it")
 	case keepsInputs == surface.Yes && !f.read():
-		j.report(at, rule.Relaxed, "takes more"+j.listed(p.gained, p.new))
+		j.report(at, rule.Relaxed, "takes more values"+j.listed(", now also ", p.gained, p.new))
 	default:
 		j.report(at, rule.Relaxed, "is more exact")
 	}
@@ -80,11 +80,11 @@ func (j *judge) judgeFormerAny(at site, p parting, f flow) {
 	switch {
 	case resolved.Is(surface.Any) || resolved.Is(surface.Void):
 	case resolved.Is(surface.Unknown) && f.read():
-		j.report(at.with(f.out).withIf(at.constraint, rule.WasAny), rule.OutputWidened, "may give more")
+		j.report(at.with(f.out).withIf(at.constraint, rule.WasAny), rule.OutputWidened, "may give more values")
 	case resolved.Is(surface.Unknown):
-		j.report(at, rule.Relaxed, "takes more")
+		j.report(at, rule.Relaxed, "takes more values")
 	case f.given():
-		j.report(at.with(f.in).withIf(j.Language.Nominal || at.constraint, rule.WasAny), rule.InputNarrowed, "takes less")
+		j.report(at.with(f.in).withIf(j.Language.Nominal || at.constraint, rule.WasAny), rule.InputNarrowed, "takes fewer values")
 	case j.Language.Nominal:
 		j.report(at, rule.Relaxed, "is more exact")
 	default:
@@ -174,10 +174,10 @@ func (j *judge) swapped(p parting) string {
 }
 
 // listed names the members by which two unions differ, which their whole texts would bury.
-func (j *judge) listed(part, whole *surface.Type) string {
+func (j *judge) listed(lead string, part, whole *surface.Type) string {
 	text := notation.Type(j.Language, part)
 	if !whole.Is(surface.Union) || part == whole || part.Is(surface.Never) || len(text) > maxListed {
 		return ""
 	}
-	return ", by " + text
+	return lead + text
 }

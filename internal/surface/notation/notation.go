@@ -38,6 +38,9 @@ func Declaration(language *surface.Language, s *surface.Symbol) string {
 // Signature prints a signature after a name.
 func Signature(language *surface.Language, name string, s *surface.Signature) string {
 	p := &printer{language: language}
+	if language.Annotations && s.Async && name != "" {
+		p.put("async ")
+	}
 	p.put(name)
 	p.signature(s, language.Arrow)
 	return p.String()
@@ -66,6 +69,8 @@ func (p *printer) declaration(s *surface.Symbol) {
 	switch {
 	case s.Kind == surface.Foreign && s.Default != "":
 		p.put(s.Name, " from ", s.Default)
+	case p.language.Annotations && s.Type.Is(surface.Object) && !s.Type.Shape.IsFunction():
+		p.class(s)
 	case s.Kind == surface.Alias && s.Type != nil:
 		p.put("type ", s.Name)
 		p.typeParameters(s.TypeParameters)
@@ -109,11 +114,20 @@ func (p *printer) member(s *surface.Symbol) {
 			p.put("*")
 		}
 	}
+	if p.language.Annotations && isAsync(s) {
+		p.put("async ")
+	}
 	p.put(s.Name)
-	if s.Has(surface.Optional) && s.Default == "" && !s.Has(surface.Rest) {
+	mayBeLeftOut := s.Has(surface.Optional) && s.Default == "" && !s.Has(surface.Rest)
+	if mayBeLeftOut && !p.language.Annotations {
 		p.put("?")
 	}
 	switch {
+	case p.language.Annotations && s.Kind == surface.Key && s.Has(surface.Optional):
+		p.put(": NotRequired[")
+		p.expression(s.Value)
+		p.put("]")
+		return
 	case (s.Kind == surface.Function || s.Kind == surface.Method) && s.Value.Is(surface.Object) && len(s.Value.Shape.Calls) > 0:
 		each(p, s.Value.Shape.Calls, "; "+s.Name, func(call *surface.Signature) { p.signature(call, p.language.Arrow) })
 	case !s.Value.Is(surface.Untyped):
@@ -126,6 +140,8 @@ func (p *printer) member(s *surface.Symbol) {
 	}
 	if s.Default != "" {
 		p.put(" = ", s.Default)
+	} else if mayBeLeftOut && p.language.Annotations {
+		p.put(" = ...")
 	}
 }
 
@@ -141,7 +157,7 @@ func (p *printer) typeParameters(parameters []*surface.Symbol) {
 		p.put(parameter.Name)
 		for i, t := range []*surface.Type{parameter.Type, parameter.Value} {
 			if t != nil {
-				p.put([]string{" extends ", " = "}[i])
+				p.put([]string{p.either(" extends ", ": "), " = "}[i])
 				p.expression(t)
 			}
 		}
@@ -176,7 +192,10 @@ func (p *printer) signature(s *surface.Signature, arrow string) {
 
 func (p *printer) expression(t *surface.Type) {
 	if t.Is(surface.Untyped) || p.Len() >= maxPrinted {
-		p.put("any")
+		p.put(p.either("any", "Any"))
+		return
+	}
+	if p.language.Annotations && p.annotation(t) {
 		return
 	}
 	switch t.Op {
@@ -201,7 +220,8 @@ func (p *printer) expression(t *surface.Type) {
 
 // operand brackets what would otherwise run into its neighbours.
 func (p *printer) operand(t *surface.Type) {
-	if t.Is(surface.Union) || t.Is(surface.Intersection) || t.IsNamed(surface.Operator, surface.Conditional) || t.Is(surface.Object) && t.Shape.IsFunction() {
+	isArrow := t.Is(surface.Object) && t.Shape.IsFunction() && !p.language.Annotations
+	if t.Is(surface.Union) || t.Is(surface.Intersection) || t.IsNamed(surface.Operator, surface.Conditional) || isArrow {
 		p.put("(")
 		defer p.put(")")
 	}
@@ -232,13 +252,21 @@ func (p *printer) reference(t *surface.Type) {
 
 func (p *printer) shape(s *surface.Shape) {
 	if s.IsFunction() {
-		p.signature(s.Calls[0], " => ")
+		p.signature(s.Calls[0], p.either(" => ", p.language.Arrow))
 		return
 	}
-	p.put("{ ")
-	each(p, s.Calls, "", func(call *surface.Signature) { p.signature(call, ": "); p.put("; ") })
-	each(p, s.Constructs, "", func(call *surface.Signature) { p.put("new "); p.signature(call, ": "); p.put("; ") })
-	each(p, s.Members, "; ", p.member)
+	if len(s.Calls)+len(s.Constructs)+len(s.Members) == 0 {
+		p.put("{}")
+		return
+	}
+	separator := "{ "
+	next := func() {
+		p.put(separator)
+		separator = p.either("; ", ", ")
+	}
+	each(p, s.Calls, "", func(call *surface.Signature) { next(); p.signature(call, p.language.Arrow) })
+	each(p, s.Constructs, "", func(call *surface.Signature) { next(); p.put("new "); p.signature(call, p.language.Arrow) })
+	each(p, s.Members, "", func(member *surface.Symbol) { next(); p.member(member) })
 	p.put(" }")
 }
 
@@ -255,7 +283,10 @@ func (p *printer) operator(t *surface.Type) {
 	case surface.Infer:
 		texts = []string{"infer " + t.Decl.Name}
 	case surface.This:
-		texts = []string{surface.This}
+		texts = []string{p.either(surface.This, "Self")}
+	case surface.RestItems:
+		p.put(p.either("...", "*"))
+		each(p, t.Args, " ", p.operand)
 	case surface.OptionalItem:
 		texts = []string{"", "?"}
 	case surface.Template:
