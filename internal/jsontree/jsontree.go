@@ -1,4 +1,4 @@
-// Package jsontree reads JSON whose shape is not to be trusted, and keeps each value's order and line.
+// Package jsontree reads JSON, or YAML that stands for JSON, whose shape is not to be trusted, and keeps each value's order and line.
 package jsontree
 
 import (
@@ -23,7 +23,9 @@ const (
 
 // Node is a value. Every method works on nil, which stands for an absent value.
 type Node struct {
-	Kind         Kind
+	Kind Kind
+	// saysYes marks a bare word of YAML that is true where a boolean is expected, and else a string.
+	saysYes      bool
 	Line, Offset int32
 	// Key is the value's name in the object that holds it.
 	Key   string
@@ -187,7 +189,7 @@ func (n *Node) Texts() []string {
 }
 
 // True reports whether the value is the literal true.
-func (n *Node) True() bool { return n.Is(Literal) && n.text == "true" }
+func (n *Node) True() bool { return n.Is(Literal) && n.text == "true" || n.Is(String) && n.saysYes }
 
 // Source is the value as compact JSON, or "" if it is absent.
 func (n *Node) Source() string {

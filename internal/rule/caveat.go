@@ -33,6 +33,7 @@ const (
 	Computed
 	Inferred
 	OpenSet
+	SomeSDKs
 )
 
 // Caveat is one row of the table.
@@ -56,6 +57,7 @@ var caveats = []*Caveat{
 	{Computed, "computed-type", risky, "The type is computed from type arguments, and may come out the same for those that programs give."},
 	{Inferred, "inferred", risky, "A call's arguments say what its type arguments are, so programs do not write them."},
 	{OpenSet, "open-set", risky, "Every signature that takes these values takes any other of their kind too."},
+	{SomeSDKs, "some-sdks", risky, "Only the SDKs of some languages, such as Go, give it another type."},
 	{DeepImport, "deep-import", risky, "Only an import that the package does not advertise reaches it."},
 	{Bundled, "bundled", info, "The file was only bundled: its code, or all that it declares, is still there."},
 	{UnlistedName, "unlisted-name", info, "The module lists its public names, and this is not one of them."},

@@ -154,6 +154,8 @@ type Symbol struct {
 	Default string
 	// Aliases are former names that the symbol still answers to.
 	Aliases []string
+	// Spellings are the names that generated code gives the symbol in place of the usual one, by the setting that says so.
+	Spellings map[string]string
 }
 
 // Has reports whether any of the flags is set.

@@ -49,6 +49,9 @@ const (
 	RestItems    = "..."
 )
 
+// PlainItem is the built-in type around an item of a list or a map that takes only a plain value.
+const PlainItem = "plain"
+
 // Type is a type expression. nil counts as Untyped.
 type Type struct {
 	Op    Op

@@ -16,7 +16,8 @@ func (j *judge) judgeDeclaration(at site, old, current *surface.Symbol) {
 		at.whenBuilt = rule.MadeByPackage
 	}
 	j.judgeTraits(at, old, current)
-	if j.lostMeaning(old, current) {
+	// Each kind is generated as another sort of code.
+	if j.lostMeaning(old, current) || j.Language.FixedRoles && old.Kind != current.Kind {
 		j.report(at, rule.KindChanged, kindChange(old, current))
 		return
 	}

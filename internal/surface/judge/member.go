@@ -48,6 +48,7 @@ func (j *judge) judgeSetter(at site, old, current *surface.Symbol, f flow) bool 
 
 // judgeValues compares what a member or a parameter holds when it is there.
 func (j *judge) judgeValues(at site, old, current *surface.Symbol, f flow) {
+	j.judgePlain(at, old.Has(surface.Plain), current.Has(surface.Plain), f)
 	before, after := old.Value, current.Value
 	if old.Has(surface.Optional) || current.Has(surface.Optional) {
 		before, _ = j.Without(before, j.Language.Absent)

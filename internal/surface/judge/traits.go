@@ -36,9 +36,7 @@ func (j *judge) judgeTraits(at site, old, current *surface.Symbol) {
 	} else if old.Has(surface.Secret) && !current.Has(surface.Secret) {
 		j.report(at, rule.SecretChanged, "no longer secret")
 	}
-	if gained(surface.Plain) {
-		j.report(at, rule.InputNarrowed, "now takes only a plain value, and no output of another resource")
-	}
+	j.judgeSpellings(at, old, current)
 	if gained(surface.Unset) && old.Kind == surface.Property && !old.Has(surface.Abstract) {
 		j.report(at.with(rule.NotRead), rule.OutputOptional, "is still declared, but nothing is seen to give it a value")
 	}

@@ -23,6 +23,9 @@ func (j *judge) judgeType(at site, old, current *surface.Type, f flow) {
 	}
 	j.depth++
 	defer func() { j.depth-- }()
+	if j.judgePlainItems(at, old, current, f) {
+		return
+	}
 	if old.Op == current.Op && j.judgeAlike(at, old, current, f) {
 		return
 	}

@@ -65,6 +65,8 @@ func (j *judge) judgeWhole(at site, p parting, f flow) {
 		j.report(at.with(cmp.Or(j.widening(at, p), f.out)), rule.OutputWidened, "may give more values"+j.listed(", now also ", p.gained, p.new))
 	case undecided:
 		j.report(at.withIf(j.isUnread(p.lost) || j.isUnread(p.gained), rule.NotRead), rule.TypeUndecided, "the type changed, and the two cannot be compared")
+	case j.Language.FixedRoles && p.old.Is(surface.Primitive) && p.new.Is(surface.Primitive):
+		j.report(at.with(rule.SomeSDKs), rule.TypeChanged, "type changed")
 	case at.writable && keepsInputs == surface.No:
 		j.report(at.with(rule.AssignedOnly), rule.InputNarrowed, "narrowed, which breaks programs that assign to it")
 	case keepsInputs == surface.Yes && !f.read():

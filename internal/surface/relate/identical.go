@@ -205,6 +205,7 @@ func (r *Relation) identicalDeclarations(a, b *surface.Symbol) bool {
 // IdenticalSymbols reports whether two symbols are declared alike, whatever their names.
 func (r *Relation) IdenticalSymbols(a, b *surface.Symbol) bool {
 	return a.Flags == b.Flags && a.Default == b.Default && a.Kind == b.Kind && slices.Equal(a.Aliases, b.Aliases) &&
+		maps.Equal(a.Spellings, b.Spellings) &&
 		r.identicalTypeParameters(a.TypeParameters, b.TypeParameters) && r.Identical(a.Accepts, b.Accepts) &&
 		(a.Value == nil) == (b.Value == nil) && r.Identical(a.Value, b.Value) && r.Identical(a.Type, b.Type)
 }
