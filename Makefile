@@ -17,8 +17,10 @@ race:
 	GOMAXPROCS=8 GORACE=atexit_sleep_ms=0 go test -race ./...
 
 lint:
-	scripts/install-tools golangci-lint
+	scripts/install-tools golangci-lint javascript
 	golangci-lint run ./...
+	$(WORK)/javascript/node_modules/.bin/oxlint --deny-warnings internal/render/page release/packages
+	$(WORK)/javascript/node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --target es2024 --lib es2024,dom,dom.iterable internal/render/page/*.js
 
 e2e: build
 	scripts/install-tools e2e

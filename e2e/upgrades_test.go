@@ -76,3 +76,13 @@ func TestKnownBreaks(t *testing.T) {
 		}
 	}
 }
+
+func TestOneCauseIsSaidOnce(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, nowhere)
+	text := u.pkgdiff(0, "api", fetch(t, "pypi", "pulumi-nomad", "2.4.0a1728107515"), fetch(t, "pypi", "pulumi-nomad", "2.4.0a1729057953"))
+	if lines := strings.Count(text, "\n"); lines > 30 {
+		t.Errorf("%d lines:\n%s", lines, text)
+	}
+	u.contains(text, "+ class ProviderHeaderArgsDict(TypedDict): name: pulumi.Input[str]; value: pulumi.Input[str]")
+}

@@ -13,6 +13,8 @@ const (
 	shortDeclaration = 140
 	// opening is how much of a longer one's start is kept, and margin how much on each side of a change.
 	opening, margin = 40, 20
+	// manyChanges is the number of changes from which each keeps a narrower margin, so that more of them fit.
+	manyChanges, narrowMargin = 4, 3
 )
 
 // declarations gives what to show of a finding's two sides, which is nothing if they read alike.
@@ -32,25 +34,28 @@ func declarations(f *report.Finding, whole bool) (old, current string) {
 // around keeps a text's start and its changes, and cuts the long stretches that the other side has too.
 func around(text string, changes [][2]extent, side int) string {
 	var kept strings.Builder
-	at, lead := 0, opening
-	for _, change := range changes {
-		kept.WriteString(elide(text[at:change[side].from], lead, margin))
-		kept.WriteString(text[change[side].from:change[side].to])
-		at, lead = change[side].to, margin
+	at, lead, near := 0, opening, margin
+	if len(changes) >= manyChanges {
+		near = narrowMargin
 	}
-	kept.WriteString(elide(text[at:], lead, 0))
+	for _, change := range changes {
+		kept.WriteString(elide(text[at:change[side].from], lead, near, near))
+		kept.WriteString(text[change[side].from:change[side].to])
+		at, lead = change[side].to, near
+	}
+	kept.WriteString(elide(text[at:], lead, 0, near))
 	return safetext.Clip(kept.String(), longText)
 }
 
-// elide keeps about head bytes of a text's start and tail of its end, and cuts at spaces where there are any near.
-func elide(text string, head, tail int) string {
-	if len(text) <= head+tail+2*margin {
+// elide keeps about head bytes of a text's start and tail of its end, and cuts at spaces where there are any within reach.
+func elide(text string, head, tail, reach int) string {
+	if len(text) <= head+tail+2*reach+len("…") {
 		return text
 	}
-	end := head + strings.IndexByte(text[head:head+margin], ' ') + 1
+	end := head + strings.IndexByte(text[head:head+reach], ' ') + 1
 	start := len(text) - tail
-	if space := strings.LastIndexByte(text[start-margin:start], ' '); space >= 0 && tail > 0 {
-		start += space - margin
+	if space := strings.LastIndexByte(text[start-reach:start], ' '); space >= 0 && tail > 0 {
+		start += space - reach
 	}
 	for end > 0 && !utf8.RuneStart(text[end]) {
 		end--

@@ -107,7 +107,7 @@ func (p *printer) entry(e entry) {
 		span{faint, "  " + strings.TrimSpace("["+ruleAndCaveats(first)+"] "+location(first))})
 	for i, f := range e.examples {
 		if i > 0 {
-			p.line(span{plain, "      "}, span{bold, subject(f)}, span{plain, f.Message}, span{faint, labelled("  ", location(f))})
+			p.line(span{plain, "      "}, span{bold, subject(f)}, span{plain, messageAfter(first, f)}, span{faint, labelled("  ", location(f))})
 		}
 		old, current := declarations(f, p.All)
 		if old != "" {

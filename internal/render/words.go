@@ -121,6 +121,14 @@ func subject(finding *report.Finding) string {
 	return finding.Symbol + ": "
 }
 
+// messageAfter is the message of an entry's further example.
+func messageAfter(first, finding *report.Finding) string {
+	if finding.Message == first.Message {
+		return "likewise"
+	}
+	return finding.Message
+}
+
 func ruleAndCaveats(finding *report.Finding) string {
 	return finding.Rule + labelled("; ", strings.Join(finding.Caveats, ", "))
 }

@@ -31,6 +31,7 @@ const GRAMMARS = [
  * @param {string} line
  * @returns {Span[]}
  */
+// oxlint-disable-next-line no-unused-vars -- page.js calls it
 function syntaxSpans(path, line) {
   const found = GRAMMARS.find(([suffix]) => suffix.test(path));
   if (!found || line.length > 2000) return [];

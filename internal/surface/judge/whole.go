@@ -178,8 +178,8 @@ func (j *judge) swapped(p parting) string {
 // listed names the members by which two unions differ, which their whole texts would bury.
 func (j *judge) listed(lead string, part, whole *surface.Type) string {
 	text := notation.Type(j.Language, part)
-	if !whole.Is(surface.Union) || part == whole || part.Is(surface.Never) || len(text) > maxListed {
+	if !whole.Is(surface.Union) || part == whole || part.Is(surface.Never) {
 		return ""
 	}
-	return lead + text
+	return lead + safetext.Clip(text, maxListed)
 }
