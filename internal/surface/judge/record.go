@@ -43,13 +43,29 @@ func (j *judge) report(at site, r *rule.Rule, message string) *Change {
 	}
 	kept, taken := j.keep(change, keys)
 	if taken {
-		kept.Old, kept.New = safetext.ClipPair(j.show(at, 0), j.show(at, 1), maxShown)
+		kept.Old, kept.New = j.showBoth(at)
 		j.Count((len(kept.Old) + len(kept.New)) / 16)
 	}
 	if at.owner != nil && !slices.Contains(kept.owners, at.owner) {
 		kept.owners = append(kept.owners, at.owner)
 	}
 	return kept
+}
+
+// showBoth prints a site's two sides. If they are written alike, it opens the types in them until they differ.
+func (j *judge) showBoth(at site) (old, current string) {
+	old, current = j.show(at, 0), j.show(at, 1)
+	if old != current || at.parting == nil {
+		return safetext.ClipPair(old, current, maxShown)
+	}
+	before, after := at.parting.old, at.parting.new
+	for range 2 {
+		if a, b := notation.Type(j.Language, before), notation.Type(j.Language, after); a != b {
+			return safetext.ClipPair(a, b, maxShown)
+		}
+		before, after = j.Unfold(before), j.Unfold(after)
+	}
+	return safetext.ClipPair(old, current, maxShown)
 }
 
 // shortList is the most parameters that are worth showing around the one that changed.

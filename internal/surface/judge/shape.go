@@ -143,7 +143,10 @@ func (j *judge) judgeLostMember(at site, old, current *surface.Flat, f flow) {
 
 // mayHaveUnseen reports whether an object may answer to a member that it does not declare.
 func (j *judge) mayHaveUnseen(old, current *surface.Flat, f flow) bool {
-	if current.ByName["[string]"] != nil && !f.read() || j.Language.CatchAll != "" && current.ByName[j.Language.CatchAll] != nil {
+	if index := current.ByName["[string]"]; index != nil && (!f.read() || index.Value.Is(surface.Any)) {
+		return true
+	}
+	if j.Language.CatchAll != "" && current.ByName[j.Language.CatchAll] != nil {
 		return true
 	}
 	return slices.ContainsFunc(current.Opaque, func(base *surface.Type) bool {

@@ -40,6 +40,8 @@ type local struct {
 	writable bool
 	// moved marks a parameter whose place among the others changed.
 	moved bool
+	// parting, if set, is shown where the declarations print alike.
+	parting *parting
 	// static marks a class itself, as against its instances.
 	static bool
 	// bivariant marks a method that programs may both call and implement.

@@ -54,8 +54,11 @@ func (j *judge) judgeAlike(at site, old, current *surface.Type, f flow) bool {
 		return j.judgeReferences(at, old, current, f)
 	case surface.External:
 		isComputed := j.Language.Opaque != nil && j.Language.Opaque(old) || j.Unfold(old) != old
-		if old.Name != current.Name || len(old.Args) != len(current.Args) || isComputed {
+		if old.Name != current.Name || len(old.Args) != len(current.Args) {
 			return false
+		}
+		if isComputed {
+			return j.judgeOperands(at, old, current, f)
 		}
 		j.judgeArguments(at, old, current, f)
 		return true
@@ -64,25 +67,10 @@ func (j *judge) judgeAlike(at site, old, current *surface.Type, f flow) bool {
 			j.judgeType(at, old.Args[len(old.Args)-1], current.Args[len(old.Args)-1], f)
 			return true
 		}
-		return j.judgeBranches(at, old, current, f)
+		return j.judgeBranches(at, old, current, f) || j.judgeOperands(at, old, current, f)
 	default:
 		return false
 	}
-}
-
-// judgeBranches judges two conditional types that have one test, and reports whether they do.
-func (j *judge) judgeBranches(at site, old, current *surface.Type, f flow) bool {
-	if old.Name != surface.Conditional || current.Name != surface.Conditional || j.Unfold(old) != old {
-		return false
-	}
-	old, current = surface.Undistributed(old), surface.Undistributed(current)
-	if !j.Identical(old.Args[0], current.Args[0]) || !j.Identical(old.Args[1], current.Args[1]) {
-		return false
-	}
-	at = at.with(rule.Computed)
-	j.judgeType(at, old.Args[2], current.Args[2], f)
-	j.judgeType(at, old.Args[3], current.Args[3], f)
-	return true
 }
 
 // judgeReferences judges two names of one declaration, and reports whether they are that.
@@ -113,7 +101,7 @@ func (j *judge) judgePrivate(at site, old, current *surface.Type, f flow) {
 	}
 	inner.whenRequired = at.whenRequired
 	if old.Op == surface.Ref {
-		if path, module := j.graph.Path(old.Decl); path != "" && at.caveats == 0 {
+		if path, module := j.graph.Path(old.Decl); path != "" && at.caveats&^rule.Computed == 0 {
 			inner.path, inner.module = path, module
 		}
 		in, out := j.graph.Roles(old.Decl)

@@ -20,6 +20,7 @@ func whole(old, current *surface.Type) parting { return parting{old, current, ol
 // judgeWhole asks whether what was lost still fits the new type, and whether what was gained fitted the old.
 func (j *judge) judgeWhole(at site, p parting, f flow) {
 	at = j.aboutTypes(at)
+	at.parting = &p
 	if j.Resolve(p.old).Is(surface.Any) {
 		j.judgeFormerAny(at, p, f)
 		return
@@ -138,16 +139,6 @@ func (j *judge) givesNothing(t *surface.Type) bool {
 	return t.Is(surface.Union) && !slices.ContainsFunc(t.Args, func(member *surface.Type) bool {
 		wrapsVoid := member.Is(surface.External) && len(member.Args) == 1 && member.Args[0].Is(surface.Void)
 		return !member.Is(surface.Void) && !wrapsVoid
-	})
-}
-
-// isComputed reports whether a type, or a member of its union, waits for type arguments before it can be evaluated.
-func (j *judge) isComputed(t *surface.Type) bool {
-	return slices.ContainsFunc(j.Alternatives(t, surface.OpenAll), func(member *surface.Type) bool {
-		if member.Is(surface.Operator) {
-			return slices.Contains([]string{surface.Conditional, surface.Mapped, surface.Index, surface.KeyOf}, member.Name)
-		}
-		return member.Is(surface.External) && j.Language.Selectors[member.Name] != 0
 	})
 }
 

@@ -180,9 +180,8 @@ func (r *Relation) identicalDeclarations(a, b *surface.Symbol) bool {
 	mark, unfolding := len(r.assumed), r.unfolding
 	r.sameness[key], r.assumed, r.unfolding = true, append(r.assumed, key), 0
 	r.earn(StepsPerDeclaration)
-	if r.Language.Nominal {
-		defer r.restorePairs(a.TypeParameters, b.TypeParameters)()
-	}
+	// One of the two may be in the middle of being compared with another declaration.
+	defer r.restorePairs(a.TypeParameters, b.TypeParameters)()
 	same := r.IdenticalSymbols(a, b) && slices.EqualFunc(a.Exports, b.Exports, func(x, y surface.Export) bool {
 		return x.Name == y.Name && (x.Visibility == surface.Hidden || r.Corresponds(x.Symbol, y.Symbol) || r.identicalDeclarations(x.Symbol, y.Symbol))
 	})
