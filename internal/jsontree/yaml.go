@@ -34,11 +34,11 @@ func ParseEither(name, text string) (*Node, error) {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil, &SyntaxError{1, "it is empty"}
 	} else if err != nil {
-		return nil, err
+		return nil, placed(err)
 	}
 	for err := decoder.Decode(&next); !errors.Is(err, io.EOF); err = decoder.Decode(&next) {
 		if err != nil {
-			return nil, err
+			return nil, placed(err)
 		}
 		if next.Content[0].ShortTag() != "!!null" {
 			return nil, &SyntaxError{next.Line, "a second document starts here; keep one in the file"}
@@ -51,6 +51,9 @@ func ParseEither(name, text string) (*Node, error) {
 	}
 	return &root, nil
 }
+
+// placed words a fault of YAML as one of JSON is, with its line first.
+func placed(err error) error { return errors.New(strings.TrimPrefix(err.Error(), "yaml: ")) }
 
 // converter turns YAML's nodes into those of JSON, with aliases and merges written out.
 type converter struct {

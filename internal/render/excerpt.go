@@ -2,7 +2,6 @@ package render
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/safetext"
@@ -13,8 +12,10 @@ const (
 	shortDeclaration = 140
 	// opening is how much of a longer one's start is kept, and margin how much on each side of a change.
 	opening, margin = 40, 20
-	// manyChanges is the number of changes from which each keeps a narrower margin, so that more of them fit.
-	manyChanges, narrowMargin = 4, 3
+	// narrowMargin is kept where the changes are so many that they would not fit.
+	narrowMargin = 1
+	// shortestCut is the least that is worth cutting.
+	shortestCut = 16
 )
 
 // declarations gives what to show of a finding's two sides, which is nothing if they read alike.
@@ -28,40 +29,38 @@ func declarations(f *report.Finding, whole bool) (old, current string) {
 		return safetext.ClipPair(f.Old, f.New, longText)
 	}
 	changes := changedWords([]byte(f.Old), []byte(f.New))
-	return around(f.Old, changes, 0), around(f.New, changes, 1)
+	old, current = around(f.Old, changes, 0, margin), around(f.New, changes, 1, margin)
+	if max(len(old), len(current)) > longText {
+		old, current = around(f.Old, changes, 0, narrowMargin), around(f.New, changes, 1, narrowMargin)
+	}
+	return safetext.Clip(old, longText), safetext.Clip(current, longText)
 }
 
 // around keeps a text's start and its changes, and cuts the long stretches that the other side has too.
-func around(text string, changes [][2]extent, side int) string {
+func around(text string, changes [][2]extent, side, near int) string {
 	var kept strings.Builder
-	at, lead, near := 0, opening, margin
-	if len(changes) >= manyChanges {
-		near = narrowMargin
-	}
+	at, lead := 0, opening
 	for _, change := range changes {
-		kept.WriteString(elide(text[at:change[side].from], lead, near, near))
+		kept.WriteString(elide(text[at:change[side].from], lead, near))
 		kept.WriteString(text[change[side].from:change[side].to])
 		at, lead = change[side].to, near
 	}
-	kept.WriteString(elide(text[at:], lead, 0, near))
-	return safetext.Clip(kept.String(), longText)
+	kept.WriteString(elide(text[at:], lead, 0))
+	return kept.String()
 }
 
-// elide keeps about head bytes of a text's start and tail of its end, and cuts at spaces where there are any within reach.
-func elide(text string, head, tail, reach int) string {
-	if len(text) <= head+tail+2*reach+len("…") {
+// elide keeps at least head bytes of a text's start and tail of its end, and cuts between spaces.
+func elide(text string, head, tail int) string {
+	if len(text) <= head+tail {
 		return text
 	}
-	end := head + strings.IndexByte(text[head:head+reach], ' ') + 1
-	start := len(text) - tail
-	if space := strings.LastIndexByte(text[start-reach:start], ' '); space >= 0 && tail > 0 {
-		start += space - reach
+	middle := text[head : len(text)-tail]
+	from, to := strings.IndexByte(middle, ' ')+1, strings.LastIndexByte(middle, ' ')
+	if tail == 0 {
+		to = len(middle)
 	}
-	for end > 0 && !utf8.RuneStart(text[end]) {
-		end--
+	if from == 0 || to-from < shortestCut {
+		return text
 	}
-	for start < len(text) && !utf8.RuneStart(text[start]) {
-		start++
-	}
-	return text[:end] + "…" + text[start:]
+	return text[:head+from] + "…" + text[head+to:]
 }

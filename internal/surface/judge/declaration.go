@@ -106,6 +106,9 @@ func kindChange(old, current *surface.Symbol) string {
 }
 
 func article(kind surface.Kind) string {
+	if kind == surface.Alias {
+		return "a type alias"
+	}
 	if strings.ContainsAny(string(kind[:1]), "aeio") {
 		return "an " + string(kind)
 	}

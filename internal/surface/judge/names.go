@@ -11,11 +11,11 @@ func (j *judge) judgeName(name match.Name) {
 	at := j.siteOfName(name.Declaration)
 	if name.Fate == match.Gained {
 		at.owner = name.Container
-		j.report(at, rule.Added, "new "+string(name.New.Kind))
+		j.report(at, rule.Added, "new "+j.kindWord(name.New))
 		return
 	}
 	at.owner = nil
-	kind := string(name.Old.Kind)
+	kind := j.kindWord(name.Old)
 	var change *Change
 	switch name.Fate {
 	case match.Renamed:
@@ -35,4 +35,12 @@ func (j *judge) judgeName(name match.Name) {
 	if change != nil {
 		change.names = append(change.names, exportName{name.Container, name.Before.Name})
 	}
+}
+
+// kindWord is what the language's own users call a declaration.
+func (j *judge) kindWord(s *surface.Symbol) string {
+	if s.Kind == surface.Interface && j.Language.Annotations {
+		return string(surface.Class)
+	}
+	return string(s.Kind)
 }

@@ -163,7 +163,7 @@ func (j *judge) swapped(p parting) string {
 	if p.lost == p.old || p.lost.Is(surface.Never) || len(j.Alternatives(p.lost, surface.OpenAll)) >= len(j.Alternatives(p.old, surface.OpenAll)) {
 		return ""
 	}
-	return ", and no longer has " + j.clipped(p.lost)
+	return ", and no longer includes " + j.clipped(p.lost)
 }
 
 // listed names the members by which two unions differ, which their whole texts would bury.

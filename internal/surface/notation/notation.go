@@ -101,7 +101,7 @@ func (p *printer) declaration(s *surface.Symbol) {
 func (p *printer) member(s *surface.Symbol) {
 	for i, flag := range []surface.Flags{surface.Protected, surface.Abstract, surface.Static, surface.Readonly, surface.Secret, surface.Plain} {
 		if s.Has(flag) {
-			p.put([]string{"protected", "abstract", "static", "readonly", "secret", "plain"}[i], " ")
+			p.put([]string{"protected", "abstract", "static", p.either("readonly", "read-only"), "secret", "plain"}[i], " ")
 		}
 	}
 	if s.Has(surface.Rest) {
