@@ -86,7 +86,7 @@ func (x *extractor) properties(table, required *jsontree.Node, kind surface.Kind
 	for _, node := range x.table(table) {
 		member := &surface.Symbol{
 			Name: node.Key, Kind: kind, Flags: flags(node) | fixed, Place: x.place(node), Value: x.typeOf(node, 0), Spellings: ownSpellings(node, node.Key),
-			Default: strings.TrimSpace(node.Get("default").Source() + " " + node.Get("defaultInfo", "environment").Source()),
+			Default: strings.TrimSpace(spelled(node.Get("default")) + " " + node.Get("defaultInfo", "environment").Source()),
 		}
 		// An input with a default may be left out, even if it is listed as required.
 		if !needed[node.Key] || fixed == surface.Input && node.Get("default") != nil {
@@ -98,6 +98,15 @@ func (x *extractor) properties(table, required *jsontree.Node, kind surface.Kind
 		members = append(members, member)
 	}
 	return members
+}
+
+// spelled writes a value so that 3 and 3.0 read alike.
+func spelled(value *jsontree.Node) string {
+	text := value.Source()
+	if value.Is(jsontree.Literal) && strings.Contains(text, ".") && !strings.ContainsAny(text, "eE") {
+		return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+	}
+	return text
 }
 
 func object(members []*surface.Symbol) *surface.Type {
