@@ -72,9 +72,17 @@ func (j *judge) judgeBranches(at site, old, current *surface.Type, f flow) bool 
 // isComputed reports whether a type, or a member of its union, waits for type arguments before it can be evaluated.
 func (j *judge) isComputed(t *surface.Type) bool {
 	return slices.ContainsFunc(j.Alternatives(t, surface.OpenAll), func(member *surface.Type) bool {
+		if member.IsNamed(surface.Operator, surface.Template) {
+			return len(namesIn(member)) > 0
+		}
 		if member.Is(surface.Operator) {
 			return slices.Contains([]string{surface.Conditional, surface.Mapped, surface.Index, surface.KeyOf}, member.Name)
 		}
 		return member.Is(surface.External) && j.Language.Selectors[member.Name] != 0
 	})
+}
+
+// dependsOnArguments reports whether what a signature gives is chosen by a test that cannot be evaluated yet.
+func (j *judge) dependsOnArguments(s *surface.Signature) bool {
+	return j.Resolve(s.Result).IsNamed(surface.Operator, surface.Conditional)
 }

@@ -16,6 +16,9 @@ func (j *judge) variantKind(t *surface.Type) string {
 	case t.Is(surface.Literal):
 		return t.Args[0].Name
 	case t.Is(surface.Ref) && t.Decl.Kind == surface.EnumMember:
+		if t.Decl.Type.Is(surface.Literal) {
+			return t.Decl.Type.Args[0].Name
+		}
 		return "enum"
 	case t.IsNamed(surface.Operator, surface.Template):
 		return j.Language.Text
