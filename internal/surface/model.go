@@ -39,6 +39,8 @@ type Module struct {
 	Internal bool
 	// Unoffered marks a module that is public only by its spelling: nothing offers it or any name in it.
 	Unoffered bool
+	// Augments marks what a package only adds to a module of another package.
+	Augments bool
 	// Synchronous marks a module that require can load.
 	Synchronous bool
 	// Loads marks a module whose code is in the package, and not only its declarations.

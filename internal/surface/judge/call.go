@@ -141,10 +141,22 @@ func (j *judge) splitAmong(at site, old *surface.Signature, candidates []*surfac
 	return true
 }
 
+// cases lists the kinds of argument that calls give for a parameter. Nobody spells out a default of nothing.
+func (j *judge) cases(p *surface.Symbol) (all []*surface.Type) {
+	for _, t := range j.Alternatives(j.Present(p), surface.OpenAll) {
+		if values := j.Language.Cases; values != nil && values(t) != nil {
+			all = append(all, values(t)...)
+		} else if !j.Language.IsNothing(t) || p.Default != t.Name {
+			all = append(all, t)
+		}
+	}
+	return all
+}
+
 // spreadOver reports whether each thing that a signature took is taken by some overload, and no more is needed than before.
 func (j *judge) spreadOver(old *surface.Signature, candidates []*surface.Signature) bool {
 	for i, p := range old.Parameters {
-		for _, given := range j.Alternatives(j.Present(p), surface.OpenAll) {
+		for _, given := range j.cases(p) {
 			if !slices.ContainsFunc(candidates, func(candidate *surface.Signature) bool {
 				if j.Spend() {
 					return false

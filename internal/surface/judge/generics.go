@@ -19,6 +19,8 @@ func (j *judge) judgeTypeParameters(at site, old, current []*surface.Symbol, of 
 	at = j.aboutTypes(at)
 	counted := at.withIf(of != nil && !slices.ContainsFunc(old, func(p *surface.Symbol) bool { return mustBeGiven(of, p) }), rule.Inferred)
 	switch {
+	case slices.ContainsFunc(current, func(p *surface.Symbol) bool { return p.Has(surface.Rest) }):
+		// It takes any number of them.
 	case len(current) < len(old):
 		j.report(counted, rule.TypeParametersChanged, "takes fewer type arguments")
 	case withoutDefault(current) > withoutDefault(old) && j.Language.ExplicitTypeArguments:

@@ -49,6 +49,8 @@ type judge struct {
 	namespaces map[*surface.Symbol]map[string]surface.Export
 	// expanding holds the aliases that are being opened with other arguments.
 	expanding map[*surface.Symbol]bool
+	// homes holds the module of each declaration that one exports, once it is needed.
+	homes map[*surface.Symbol]string
 	// offered holds the declarations that a public signature mentions, and that have no public name.
 	offered map[*surface.Symbol]bool
 	// depth is how many types are being judged within each other, and chain how many private declarations.

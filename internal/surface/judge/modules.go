@@ -71,6 +71,10 @@ func (j *judge) judgeLostModules(modules []match.Module) {
 		if slices.ContainsFunc(m.Old.Root.Exports, isOffered) {
 			marks &^= match.Unoffered
 		}
+		if m.Old.Augments {
+			j.reportModule(siteOfModule(m.Old).with(rule.NotRead), rule.Removed, "the package no longer adds to this module of another", m.Old)
+			continue
+		}
 		if !m.Old.Deep {
 			j.reportModule(siteOfModule(m.Outermost).marked(marks), rule.EntryPointRemoved, "can no longer be imported", m.Old)
 			continue

@@ -44,3 +44,21 @@ func (j *judge) kindWord(s *surface.Symbol) string {
 	}
 	return string(s.Kind)
 }
+
+// homeOf names the module that defines a class, where a class is known by that name even if no list has it.
+func (j *judge) homeOf(decl *surface.Symbol) string {
+	if !j.Language.Nominal {
+		return ""
+	}
+	if j.homes == nil {
+		j.homes = map[*surface.Symbol]string{}
+		for _, module := range j.old.Modules {
+			for _, export := range module.Root.Exports {
+				if s := export.Symbol; export.Visibility != surface.Hidden && s.File == module.Root.File && s.Name == export.Name {
+					j.homes[s] = module.Name
+				}
+			}
+		}
+	}
+	return j.homes[decl]
+}

@@ -6,6 +6,7 @@ import (
 
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/match"
 	"pkgdiff/internal/surface/relate"
 )
 
@@ -103,6 +104,9 @@ func (j *judge) judgePrivate(at site, old, current *surface.Type, f flow) {
 	if old.Op == surface.Ref {
 		if path, module := j.graph.Path(old.Decl); path != "" && at.caveats&^rule.Computed == 0 {
 			inner.path, inner.module = path, module
+		}
+		if module := j.homeOf(old.Decl); module != "" {
+			inner.path, inner.module = match.Join(module, old.Decl.Name), module
 		}
 		in, out := j.graph.Roles(old.Decl)
 		f.in, f.out = cmp.Or(f.in, caveatOf(in)), cmp.Or(f.out, caveatOf(out))

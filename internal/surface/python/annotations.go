@@ -248,7 +248,7 @@ func (c context) definesType(d *definition) bool {
 	}
 	name, bracket, _ := call(parts[0])
 	if bracket == "(" {
-		return isTypeVariable(name) || slices.Contains([]string{"NewType", "TypedDict"}, lastPart(name))
+		return isTypeVariable(name) || slices.Contains([]string{"NewType", "TypeAliasType", "TypedDict"}, lastPart(name))
 	}
 	if name == "" || bracket == "" && len(parts) == 1 || c.depth > 20 {
 		return false

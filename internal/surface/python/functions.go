@@ -35,6 +35,8 @@ func (c context) fillVariable(d *definition) {
 	s := d.symbol
 	callee, _, args := call(d.value)
 	switch {
+	case s.Kind == surface.TypeParameter && lastPart(callee) == "TypeVarTuple":
+		s.Flags |= surface.Rest
 	case s.Kind == surface.TypeParameter:
 		s.Flags |= declaredVariance(args)
 		if fallback := keywordArgument(args, "default"); fallback != nil {
@@ -52,6 +54,9 @@ func (c context) fillVariable(d *definition) {
 		}
 	case listsKeys(d):
 		s.Kind, s.Type = surface.Interface, &surface.Type{Op: surface.Object, Shape: &surface.Shape{Members: c.listedKeys(d)}}
+	case lastPart(callee) == "TypeAliasType" && len(args) > 1:
+		c.variables = &s.TypeParameters
+		s.Kind, s.Type = surface.Alias, c.typeOf(args[1])
 	case lastPart(callee) == "NewType" && len(args) > 1:
 		s.Kind, s.Type = surface.Alias, c.typeOf(args[1])
 	default:

@@ -186,7 +186,8 @@ func (b *binder) onlyAugments(from *file, specifier string, module target, name 
 		_, isThere := b.exported(s, name)
 		return !isThere
 	}
-	return true
+	// The module was not read, and most likely declares the name itself.
+	return false
 }
 
 // rootOf is what importing a module gives: the target of `export =`, or else the module.

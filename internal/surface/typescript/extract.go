@@ -267,7 +267,8 @@ func (x *extractor) modules(b *binder, entries []entry, name string) (modules []
 	x.noteUninspected(sortedKeys(computed))
 	for _, specifier := range sortedKeys(x.ambient) {
 		if s := x.ambient[specifier]; !declared[specifier] && !strings.HasPrefix(specifier, ".") {
-			modules = append(modules, &surface.Module{Name: specifier, Root: b.symbolOf(b.rootOf(s), specifier, link{scope: s})})
+			root := b.symbolOf(b.rootOf(s), specifier, link{scope: s})
+			modules = append(modules, &surface.Module{Name: specifier, Root: root, Augments: s.file.isModule})
 		}
 	}
 	return append(modules, &surface.Module{Name: GlobalModule, Root: x.global.symbol})

@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/surface"
@@ -31,6 +32,11 @@ func language() *surface.Language {
 }
 
 func unofficial(name string, ofClass bool) bool {
+	// A key that is some symbol of the package's own is one that programs do not have.
+	if key, isComputed := strings.CutPrefix(name, "["); isComputed {
+		isIndex := slices.Contains([]string{"string]", "number]", "symbol]"}, key) || strings.HasPrefix(key, "`")
+		return ofClass && !isIndex && !strings.HasPrefix(key, "Symbol.")
+	}
 	return len(name) > 1 && (ofClass && strings.HasPrefix(name, "_") || strings.HasSuffix(name, "_"))
 }
 
