@@ -13,6 +13,9 @@ import (
 // maxShown is how much of a declaration a finding keeps, around the first difference.
 const maxShown = 2000
 
+// stepsPerReport is charged even for a change that was already made, as each heir of a base makes it again.
+const stepsPerReport = 40
+
 func placeOf(s *surface.Symbol) surface.Place {
 	if s == nil {
 		return surface.Place{}
@@ -29,6 +32,7 @@ func (j *judge) report(at site, r *rule.Rule, message string) *Change {
 	if at.quiet && !r.Harms() {
 		return nil
 	}
+	j.Count(stepsPerReport)
 	change := &Change{Finding: r.Qualified(cmp.Or(at.path, at.module), message, at.caveats), weight: r.Weight(at.caveats), member: at.member, inherited: at.inherited}
 	change.Module = at.module
 	old, current := placeOf(at.old), placeOf(at.new)
