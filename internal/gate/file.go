@@ -140,7 +140,9 @@ func (r *policyReader) levels(document map[string]any, key, what string, ids []s
 	r.require(isTable || document[key] == nil, key, key+" must be a table: write ["+key+"]")
 	levels := map[string]report.Level{}
 	for _, id := range slices.Sorted(maps.Keys(table)) {
+		r.require(key != "rules" || rule.FindCaveat(id) == nil, key+"."+id, id+" is a caveat: put it under [caveats]")
 		r.fail(key+"."+id, nearest.Check(what, id, ids))
+		r.require(key != "caveats" || table[id] != "off", key+"."+id, `to switch a caveat off, give it the level "breaking"`)
 		levels[id] = report.Level(r.oneOf(key+"."+id, "level", table[id], []string{"breaking", "risky", "additive", "info"}))
 	}
 	return levels

@@ -37,6 +37,8 @@ func TestAMistakeNamesItsLine(t *testing.T) {
 		{"[[accept]]", "[accept]", "p:6: accept must be a list"},
 		{"[rules]\ndefault-changed", "[caveats]\nnot-red", `p:4: unknown caveat "not-red"; the nearest is "not-read"`},
 		{"[rules]\ndefault-changed = \"info\"", "[caveats]\nnot-read = \"of\"", `p:4: unknown level "of"`},
+		{"default-changed", "not-read", "p:4: not-read is a caveat: put it under [caveats]"},
+		{"[rules]\ndefault-changed = \"info\"", "[caveats]\nnot-read = \"off\"", "p:4: to switch a caveat off"},
 		{"[rules]", "[[caveats]]", "p:3: caveats must be a table"},
 		{`"info"`, `info`, "p:4: "},
 	} {

@@ -112,6 +112,10 @@ func causesOf(findings []*report.Finding, unfold bool) []cause {
 			continue
 		}
 		causes[i] = causeOf(f)
+		if isOneSided(f) && !isSampled(f) {
+			// Names that come or go together are one cause only if one declaration or module holds them.
+			causes[i].name = strings.TrimSuffix(f.Symbol, lastName(f.Symbol))
+		}
 		if names[causes[i]] == nil {
 			names[causes[i]] = map[string]bool{}
 		}
@@ -119,14 +123,15 @@ func causesOf(findings []*report.Finding, unfold bool) []cause {
 	}
 	// A few names, or harmless ones, each get an entry, so that their declarations show.
 	for i, f := range findings {
-		isOneSided := (f.Old == "") != (f.New == "")
 		isListed := len(names[causes[i]]) >= manyNames && f.Level.Rank() >= report.Risky.Rank()
-		if isOneSided && !isSampled(f) && !isListed {
+		if isOneSided(f) && !isSampled(f) && !isListed {
 			causes[i].name, causes[i].edit = lastName(f.Symbol), f.Old+f.New
 		}
 	}
 	return causes
 }
+
+func isOneSided(f *report.Finding) bool { return (f.Old == "") != (f.New == "") }
 
 func causeOf(f *report.Finding) cause {
 	c := cause{

@@ -3,11 +3,13 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"pkgdiff/internal/bytesize"
 	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
 )
 
 // The phrases here are shared by the formats. They are raw text, which each format escapes.
@@ -130,7 +132,12 @@ func messageAfter(first, finding *report.Finding) string {
 }
 
 func ruleAndCaveats(finding *report.Finding) string {
-	return finding.Rule + labelled("; ", strings.Join(finding.Caveats, ", "))
+	caveats := strings.Join(finding.Caveats, ", ")
+	isLifted := func(id string) bool { return rule.FindCaveat(id).Ceiling.Rank() < finding.Level.Rank() }
+	if slices.ContainsFunc(finding.Caveats, isLifted) {
+		caveats += "; raised by the policy"
+	}
+	return finding.Rule + labelled("; ", caveats)
 }
 
 func location(finding *report.Finding) string {

@@ -50,6 +50,8 @@ type Language struct {
 
 	// Selectors says what some built-in functions on types take of their first argument.
 	Selectors map[string]Selector
+	// Collection is the built-in type that every list extends.
+	Collection string
 	// Error is the built-in type that every error extends.
 	Error string
 	// FixedRoles is true where code is generated for each direction, so that a type which travels both ways counts in full in both.
@@ -87,6 +89,7 @@ type Selector uint8
 const (
 	KeepsWhole Selector = iota + 1
 	MakesOptional
+	DropsMembers
 	// TakesMembers has the members' names as its second argument.
 	TakesMembers
 )

@@ -53,3 +53,16 @@ func (j *judge) keepsKind(p parting) bool {
 	wasMissing := len(had) == 0 || len(had) == 1 && had["nothing"]
 	return wasMissing || !slices.ContainsFunc(j.Alternatives(p.gained, surface.OpenAll), func(t *surface.Type) bool { return !had[kindOf(t)] })
 }
+
+// judgeChoices reports the values that a constant no longer holds, where an input takes only those that it does.
+func (j *judge) judgeChoices(at site, old, current *surface.Type) {
+	kept := map[string]bool{}
+	current.Each(func(t *surface.Type) { kept[t.Name] = kept[t.Name] || t.Op == surface.Literal })
+	var lost []*surface.Type
+	if old.Is(surface.Tuple) && current.Is(surface.Tuple) {
+		lost = slices.DeleteFunc(slices.Clone(old.Args), func(t *surface.Type) bool { return !t.Is(surface.Literal) || kept[t.Name] })
+	}
+	if len(lost) > 0 {
+		j.report(at, rule.InputNarrowed, "no longer has "+j.clipped(surface.UnionOf(lost...))+", and an input takes only what it has")
+	}
+}

@@ -34,6 +34,9 @@ func (j *judge) judgeDeclaration(at site, old, current *surface.Symbol) {
 		j.judgeNamedType(at, old, withDefaults(old, current, current.Type))
 	}
 	if old.Value != nil && current.Value != nil {
+		if old.Kind == surface.Variable && j.graph.GivesChoices(old) {
+			j.judgeChoices(at, old.Value, current.Value)
+		}
 		at.constant, at.static = old.Kind == surface.Variable, old.Kind == surface.Class
 		j.judgeType(at, old.Value, withDefaults(old, current, current.Value), output)
 	}
@@ -49,6 +52,7 @@ func (j *judge) judgeNamedType(at site, old *surface.Symbol, current *surface.Ty
 		f.in |= rule.OpenSet
 		f.out |= rule.OpenSet
 	}
+	at.fetched = f.out == rule.ShownAgain && j.graph.IsFetched(old)
 	at.unreached = !j.graph.Reaches(old)
 	if f.given() && f.in == 0 && !j.graph.TakenWhole(old) {
 		at.whenRequired = rule.OnlyRead
@@ -86,6 +90,10 @@ func constantBecameCode(old, current *surface.Symbol) bool {
 
 // lostMeaning reports whether a name can no longer be used as a type, or as a value.
 func (j *judge) lostMeaning(old, current *surface.Symbol) bool {
+	if old.Kind == surface.EnumMember && current.Kind == surface.Property {
+		// An enum became an object of its values, which programs write in the same way.
+		return false
+	}
 	// Where types are values, any name may stand in an annotation.
 	mayStillBeAType := j.Language.Nominal && (old.Kind != surface.Class || current.Kind != surface.Function)
 	if old.Type != nil && current.Type == nil && !mayStillBeAType {

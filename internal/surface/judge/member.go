@@ -67,7 +67,7 @@ func (j *judge) judgePresence(at, unnamed site, old, current *surface.Symbol, f 
 	case was && !is && f.given():
 		j.report(unnamed.with(f.in|at.whenRequired), rule.InputRequired, "now required")
 	case !was && is && f.read() && !couldBeMissing && !wasAnything():
-		j.report(at.with(f.out), rule.OutputOptional, "may now be missing")
+		j.report(at.whenMissing(f), rule.OutputOptional, "may now be missing")
 	case was && !is && !canBeMissing:
 		j.report(at, rule.Relaxed, "now always present")
 	case !was && is && f.given():

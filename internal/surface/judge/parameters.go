@@ -91,7 +91,7 @@ func (j *judge) judgeNewParameter(at site, old *surface.Signature, f flow) {
 		caveats = f.either()
 	}
 	// The old code may have needed it too, behind a signature that took anything.
-	tookAnything := q.Has(surface.ByName) && match.Rest(old, surface.ByName) != nil && match.Rest(old, surface.ByPosition) != nil
+	tookAnything := q.Has(surface.ByName) && len(old.Parameters) == 2 && old.Parameters[0].Has(surface.Rest) && old.Parameters[1].Has(surface.Rest)
 	j.report(at.with(caveats).withIf(tookAnything, rule.CatchAll), rule.InputRequired, "new required parameter")
 }
 

@@ -159,6 +159,8 @@ func (j *judge) judgeNewMember(at site, member *surface.Symbol, f flow, old *sur
 	switch {
 	case member.Has(surface.Abstract) && !member.Has(surface.Optional):
 		j.report(at.with(at.whenBuilt), rule.AbstractAdded, "new abstract "+string(member.Kind)+", which subclasses must implement")
+	case member.Has(surface.ByPosition):
+		j.report(at.withIf(len(old.Members) >= longList, rule.LatePosition), rule.OutputWidened, "new field of a tuple, so unpacking it gives one more value")
 	case f.given() && !member.Has(surface.Optional) && !isIndex:
 		at = at.with(f.in|at.whenRequired).withIf(len(old.Opaque) > 0, rule.NotRead)
 		j.report(j.aboutTypes(at), rule.InputRequired, "new required "+string(member.Kind))

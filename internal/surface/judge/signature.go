@@ -27,7 +27,7 @@ func (j *judge) judgeSignature(at site, old, current *surface.Signature, f flow)
 	if at.bivariant {
 		passing.ways = surface.In
 	}
-	at.local, at.unreached = local{}, false
+	at.local, at.unreached, at.fetched = local{}, false, false
 	declared, after := old, current.TypeParameters
 	before := declared.TypeParameters
 	old, current = j.AlignTypeParameters(old, current)

@@ -29,6 +29,8 @@ type site struct {
 	constant bool
 	// constraint marks the bound of a type parameter.
 	constraint bool
+	// fetched marks a type that a function gives. Programs rely on its members being there, whoever else builds it.
+	fetched bool
 	// unreached marks a type that no signature takes or gives.
 	unreached bool
 	local
@@ -86,6 +88,9 @@ func (s site) with(caveats rule.Caveats) site {
 	s.caveats |= caveats
 	return s
 }
+
+// whenMissing adds the caveats of an output that may now be missing.
+func (s site) whenMissing(f flow) site { return s.withIf(!s.fetched, f.out) }
 
 // withIf adds caveats where a condition holds.
 func (s site) withIf(holds bool, caveats rule.Caveats) site {

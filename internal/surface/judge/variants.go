@@ -47,10 +47,15 @@ func (j *judge) widening(at site, p parting) rule.Caveats {
 	}
 	// With no signature to go by, what is optional or stands alone is as likely to be an input.
 	mayBeInput := at.unreached && (at.old == at.owner || at.old != nil && at.old.Has(surface.Optional))
-	if mayBeInput && !slices.ContainsFunc(j.Alternatives(p.gained, surface.OpenAll), j.Language.IsNothing) {
+	if mayBeInput && !j.gainsNothing(p) {
 		return rule.OnlyRead
 	}
 	return 0
+}
+
+// gainsNothing reports whether a type gains null or the like.
+func (j *judge) gainsNothing(p parting) bool {
+	return slices.ContainsFunc(j.Alternatives(p.gained, surface.OpenAll), j.Language.IsNothing)
 }
 
 // gainsOnlyVariants reports whether a type was already a choice, and all that it gains is like what it had.
@@ -60,11 +65,7 @@ func (j *judge) gainsOnlyVariants(p parting) bool {
 	}
 	had := map[string]int{}
 	for _, member := range j.Alternatives(p.old, surface.OpenAll) {
-		kind := j.variantKind(member)
-		if had[kind]++; kind == "object" && j.tagOf(member) != nil {
-			// One object with a tag is a choice of one.
-			had[kind]++
-		}
+		had[j.variantKind(member)]++
 	}
 	return !slices.ContainsFunc(j.Alternatives(p.gained, surface.OpenAll), func(member *surface.Type) bool {
 		kind := cmp.Or(j.variantKind(member), openedKind(member))

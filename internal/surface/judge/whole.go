@@ -44,6 +44,9 @@ func (j *judge) judgeWhole(at site, p parting, f flow) {
 	}
 	at = at.withIf(at.constant && j.isData(p.lost) && j.isData(p.gained) && j.keepsKind(p), rule.ConstantData)
 	at = at.withIf(j.isComputed(p.lost) || j.isComputed(p.gained), rule.Computed)
+	if at.fetched && j.gainsNothing(p) {
+		f.out = 0
+	}
 	hurtsGivers, hurtsReaders := f.given() && keepsInputs == surface.No, f.read() && keepsOutputs == surface.No
 	undecided := f.given() && keepsInputs == surface.Maybe || f.read() && keepsOutputs == surface.Maybe
 	var gone *surface.Type
@@ -87,7 +90,9 @@ func (j *judge) judgeFormerAny(at site, p parting, f flow) {
 	case resolved.Is(surface.Unknown):
 		j.report(at, rule.Relaxed, "takes more values")
 	case f.given():
-		j.report(at.with(f.in).withIf(j.Language.Nominal || at.constraint, rule.WasAny), rule.InputNarrowed, "takes fewer values")
+		// Deeper in a type, any mostly stands for what its author did not spell out.
+		isWhole := at.old != nil && (j.Resolve(at.old.Value).Is(surface.Any) || at.old.Type.Is(surface.Any))
+		j.report(at.with(f.in).withIf(j.Language.Nominal || !isWhole, rule.WasAny), rule.InputNarrowed, "takes fewer values")
 	case j.Language.Nominal:
 		j.report(at, rule.Relaxed, "is more exact")
 	default:

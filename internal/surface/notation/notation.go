@@ -282,6 +282,15 @@ func (p *printer) operator(t *surface.Type) {
 		texts = []string{"{ [" + t.Decl.Name + " in ", "]" + strings.Trim(t.Args[2].Name, "+readonly") + ": ", " }"}
 	case surface.Infer:
 		texts = []string{"infer " + t.Decl.Name}
+	case surface.Predicate:
+		p.put("argument")
+		each(p, t.Args, " is ", func(arg *surface.Type) {
+			if arg == t.Args[0] {
+				p.put(strings.Replace(arg.Name, "#", " ", 1))
+			} else {
+				p.expression(arg)
+			}
+		})
 	case surface.This:
 		texts = []string{p.either(surface.This, "Self")}
 	case surface.RestItems:

@@ -30,7 +30,7 @@ func language() *surface.Language {
 		Relate: relate, Cases: cases, Deferred: coroutine, CallMethod: "__call__", ChecksArguments: true, ChecksWrites: true,
 		Record:  surface.Named(surface.External, "Mapping", surface.Named(surface.Primitive, "str"), surface.Named(surface.Unknown, "object")),
 		Nothing: []string{"None"}, Void: "None", AnyObject: "object", TupleLists: map[string]string{"tuple": "tuple"},
-		Text: "str", Error: "BaseException", Nominal: true, CatchAll: "__getattr__", Stars: true, Annotations: true, Brackets: "[]", Arrow: " -> ",
+		Collection: "Iterable", Text: "str", Error: "BaseException", Nominal: true, CatchAll: "__getattr__", Stars: true, Annotations: true, Brackets: "[]", Arrow: " -> ",
 	}
 	declareLibrary(l)
 	return l

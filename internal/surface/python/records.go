@@ -11,6 +11,8 @@ import (
 type record struct {
 	options           []py.Tokens
 	frozen, byKeyword bool
+	// unpacks marks a named tuple.
+	unpacks bool
 	// stripsUnderscore is true where the field `_size` is given as `size`.
 	stripsUnderscore bool
 	// takesBothNames is true where a field that has an alias is also taken by its own name.
@@ -36,7 +38,7 @@ func (c context) recordOf(d *definition) *record {
 			stripsUnderscore: d.decorated(attributeDecorators...),
 		}
 	case slices.Contains(c.heritageOf(d).external, "NamedTuple"):
-		return &record{frozen: true}
+		return &record{frozen: true, unpacks: true}
 	case c.descendsFrom(d, isModelBase):
 		return &record{byKeyword: true}
 	}
@@ -69,10 +71,13 @@ func (c context) takesBothNames(d *definition) bool {
 
 // fieldFlags works on nil, which stands for a plain class.
 func (r *record) fieldFlags(member *definition) surface.Flags {
-	if r != nil && r.frozen && member.kind == variable && member.annotation != nil {
-		return surface.Readonly
+	switch {
+	case r == nil || !r.frozen || member.kind != variable || member.annotation == nil:
+		return 0
+	case r.unpacks:
+		return surface.Readonly | surface.ByPosition
 	}
-	return 0
+	return surface.Readonly
 }
 
 // recordConstructor takes the fields of the furthest ancestor first. A field that is declared again keeps its place.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/match"
 )
 
 // role says why a type that travels both ways counts for less in one of them. Either the package
@@ -39,23 +40,99 @@ func (g *Graph) flattenType(t *surface.Type) (flat *surface.Flat) {
 	return flat
 }
 
-// isHandle reports whether a type is an object that programs would not write out, given a way to get one.
+// tooManyToWrite is the number of required members from which programs stop writing an object out.
+const tooManyToWrite = 8
+
+// isHandle reports whether a type is an object that programs would not write out or implement, given a way to get one.
 func (g *Graph) isHandle(decl *surface.Symbol) bool {
-	return g.remember(&g.asType(decl, surface.In).answers.handle, func() bool {
+	in := g.asType(decl, surface.In)
+	return g.remember(&in.answers.handle, func() bool {
 		flat := g.flatten(decl)
-		return flat != nil && !mostlyOptional(flat)
+		if flat == nil {
+			return false
+		}
+		c := g.censusOf(flat)
+		switch {
+		case c.internal > 0 || len(flat.Members)+len(flat.Calls) == 0:
+			return true
+		case g.isUsedAs(in, reshaped):
+			return false
+		case c.required >= tooManyToWrite || c.functions > 1 && c.required-c.functions > 1:
+			return true
+		case len(flat.Calls) > 0 || c.hooks > 0 || mostlyOptional(flat) || g.isUsedAs(in, slot):
+			return false
+		case c.functions == c.required && g.isDefaulted(decl):
+			return false
+		case c.functions > 0:
+			// Where classes are nominal, a structural type is there to be implemented.
+			return !g.relation.Language.Nominal
+		}
+		// Plain data is as easy to write as to get, unless it is a mere token or cannot be changed.
+		return len(flat.Members) == 1 || c.readonly > 0
 	})
 }
 
-// isOptionBag reports whether a type is an object of mostly optional members that a function takes directly.
+// isDefaulted reports whether a type is one that options hold or a constant has, as a replaceable part is.
+func (g *Graph) isDefaulted(decl *surface.Symbol) bool {
+	isFirm := func(m mention) bool { return m.weak == 0 }
+	isMember := func(m mention) bool { return m.traits&argument == 0 }
+	isConstant := func(m mention) bool { return m.from.symbol.Kind == surface.Variable && m.traits&same != 0 }
+	return slices.ContainsFunc(g.asType(decl, surface.Out).sources, isConstant) || g.anyUse(g.asType(decl, surface.In), isFirm, isMember)
+}
+
+// census counts an object's members. Hooks are the optional functions, and the rest count only required members.
+type census struct{ required, internal, functions, readonly, hooks int }
+
+func (g *Graph) censusOf(flat *surface.Flat) (c census) {
+	for _, member := range flat.Members {
+		isFunction := member.Value.Is(surface.Object) && len(member.Value.Shape.Calls) > 0
+		if member.Has(surface.Optional) {
+			if isFunction {
+				c.hooks++
+			}
+			continue
+		}
+		c.required++
+		if match.IsInternal(g.relation.Language, member, true) {
+			c.internal++
+		}
+		if isFunction {
+			c.functions++
+		}
+		if member.Has(surface.Readonly) {
+			c.readonly++
+		}
+	}
+	return c
+}
+
+// isUsedAs reports whether some mention of a type that counts in full has a trait.
+func (g *Graph) isUsedAs(n *node, trait traits) bool {
+	found := false
+	g.anyUse(n, func(m mention) bool {
+		found = found || m.weak == 0 && m.traits&trait != 0
+		return m.weak == 0
+	}, func(mention) bool { return false })
+	return found || g.steps < 0
+}
+
+// isOptionBag reports whether a type is an object of mostly optional members that programs fill in for a function.
 func (g *Graph) isOptionBag(decl *surface.Symbol) bool {
 	in := g.asType(decl, surface.In)
 	return g.remember(&in.answers.bag, func() bool {
 		flat := g.flatten(decl)
-		isFirm := func(m mention) bool { return m.weak == 0 }
-		isArgument := func(m mention) bool { return m.traits&argument != 0 }
-		return flat != nil && mostlyOptional(flat) && g.anyUse(in, isFirm, isArgument)
+		return flat != nil && mostlyOptional(flat) && g.isUsedAs(in, argument|slot)
 	})
+}
+
+// IsFetched reports whether a function gives values of a type without being given one, so that programs rely on what they hold.
+func (g *Graph) IsFetched(decl *surface.Symbol) bool {
+	out := g.asType(decl, surface.Out)
+	if !g.isTwoWay(out) || !g.obtainable(decl) {
+		return false
+	}
+	isResult := func(m mention) bool { return m.traits&(returned|circular) == returned }
+	return g.anyUse(out, func(m mention) bool { return m.weak == 0 }, isResult)
 }
 
 func mostlyOptional(flat *surface.Flat) bool {
@@ -113,54 +190,4 @@ func (g *Graph) takers(decl *surface.Symbol) map[*call]bool {
 		})
 	}
 	return calls
-}
-
-// MakesInstances reports whether the package hands out a class's instances, so that programs have no call for its constructor.
-func (g *Graph) MakesInstances(class *surface.Symbol) bool {
-	out := g.asType(class, surface.Out)
-	if out == nil || g.relation.Language.FixedRoles {
-		return false
-	}
-	if g.isError(class) {
-		return true
-	}
-	constructors := g.constructors(class)
-	if g.asType(class, surface.In) != nil && !g.needsPlumbing(constructors) {
-		// Programs pass such values, and can build them as easily as get them.
-		return false
-	}
-	first := firstParameter(constructors)
-	for _, m := range out.sources {
-		if first != "" && m.call != nil && m.call.first == first {
-			// A function that only wraps the constructor leaves programs the choice.
-			return false
-		}
-	}
-	// Being a base gives nobody an instance of the class itself.
-	return g.findOrigin(forOrigin, out, func(m mention) bool { return m.traits&same == 0 || !isClass(m.from.symbol) })
-}
-
-func (g *Graph) constructors(class *surface.Symbol) []*surface.Signature {
-	static := g.flattenType(class.Value)
-	if static == nil {
-		return nil
-	}
-	return slices.Concat(static.Constructs, static.Calls)
-}
-
-// needsPlumbing reports whether a constructor needs an instance of a class that programs cannot import.
-func (g *Graph) needsPlumbing(constructors []*surface.Signature) bool {
-	return len(constructors) > 0 && slices.ContainsFunc(constructors[0].Parameters, func(p *surface.Symbol) bool {
-		return !p.Has(surface.Optional) && p.Value.Is(surface.Ref) && isClass(p.Value.Decl) && g.named[p.Value.Decl] == nil
-	})
-}
-
-func (g *Graph) isError(class *surface.Symbol) bool {
-	if !isClass(class) || len(class.Type.Shape.Bases) == 0 {
-		return false
-	}
-	language, flat := g.relation.Language, g.flatten(class)
-	return flat != nil && slices.ContainsFunc(flat.Opaque, func(base *surface.Type) bool {
-		return base.Is(surface.External) && language.Extends(base.Name, language.Error)
-	})
 }

@@ -102,3 +102,8 @@ func (g *Graph) IsOpenSet(decl *surface.Symbol) bool {
 	isClosed := func(m mention) bool { return m.traits&opened == 0 }
 	return !g.anyUse(g.asType(decl, surface.In), isClosed, isClosed) && !g.anyUse(g.asType(decl, surface.Out), isClosed, isClosed)
 }
+
+// GivesChoices reports whether an input's type is derived from a value's.
+func (g *Graph) GivesChoices(value *surface.Symbol) bool {
+	return g.nodes[nodeKey{value, true, surface.In}] != nil
+}

@@ -22,6 +22,8 @@ type Graph struct {
 	picked map[surface.Place]*surface.Symbol
 	// wrappers holds the kinds of plain value that each unread generic is put around.
 	wrappers map[string][]string
+	// decoded holds the types that a function makes from any value at all.
+	decoded map[*surface.Symbol]bool
 	// optionalMakers remembers which generic aliases make their argument's members optional.
 	optionalMakers map[*surface.Symbol]bool
 
@@ -65,9 +67,11 @@ type call struct {
 	outer *call
 	// first names the first parameter of a function that is no member.
 	first string
+	// constructs is the class whose constructor it is, if it is one.
+	constructs *surface.Symbol
 }
 
-type traits uint8
+type traits uint16
 
 const (
 	// same marks a base, an alias or a member of a union: the value is the declaration's own.
@@ -78,6 +82,12 @@ const (
 	partial
 	// opened marks a member of a union that takes any string as well.
 	opened
+	// reshaped marks a type that is taken without some of its members, as only one that programs write is.
+	reshaped
+	// slot marks a place that programs fill with things of their own: an optional one, a list, or a constructor's parameter.
+	slot
+	// returned marks what a function gives, as against what a property or a constant holds.
+	returned
 	// circular marks a value that the program must have had already.
 	circular
 )
@@ -86,7 +96,7 @@ const (
 func New(relation *relate.Relation) *Graph {
 	return &Graph{
 		relation: relation, nodes: map[nodeKey]*node{}, named: map[*surface.Symbol]*match.Declaration{},
-		picked: map[surface.Place]*surface.Symbol{}, wrappers: map[string][]string{}, optionalMakers: map[*surface.Symbol]bool{},
+		picked: map[surface.Place]*surface.Symbol{}, decoded: map[*surface.Symbol]bool{}, wrappers: map[string][]string{}, optionalMakers: map[*surface.Symbol]bool{},
 	}
 }
 
@@ -96,6 +106,7 @@ func (g *Graph) Add(roots []match.Declaration) {
 	for i := range roots {
 		if root := &roots[i]; g.named[root.Old] == nil {
 			g.named[root.Old] = root
+			g.findDecoder(root.Old)
 			g.findWrappers(root.Old.Value)
 			g.findWrappers(root.Old.Type)
 		}

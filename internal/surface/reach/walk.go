@@ -63,7 +63,7 @@ func (w *walker) class(s *surface.Symbol, m mention) {
 		static.Calls, static.Constructs = nil, nil
 		w.shape(&static, surface.Out, taken)
 	}
-	m.traits, m.call = 0, &call{}
+	m.traits, m.call = 0, &call{constructs: s}
 	taken.traits, taken.call = 0, m.call
 	for _, constructor := range w.constructors(s) {
 		w.parameters(constructor, surface.In, taken)
@@ -105,7 +105,16 @@ func (w *walker) isAnyText(t *surface.Type) bool {
 
 // inside is the mention of a part of a value.
 func (m mention) inside() mention {
-	m.traits &^= same | argument | partial | opened
+	m.traits &^= same | argument | partial | opened | reshaped | slot
+	return m
+}
+
+// at is the mention of what a member or a parameter holds.
+func (m mention) at(s *surface.Symbol) mention {
+	isConstructed := m.traits&argument != 0 && m.call != nil && m.call.constructs != nil
+	if s.Has(surface.Optional|surface.Rest) || isConstructed {
+		m.traits |= slot
+	}
 	return m
 }
 
@@ -126,7 +135,10 @@ func (w *walker) arguments(t *surface.Type, d surface.Direction, m mention) {
 	if t.Op != surface.Ref || t.Decl.Kind != surface.Alias {
 		m = m.inside()
 	} else if w.makesOptional(t.Decl) {
-		m.traits |= partial
+		m.traits |= partial | reshaped
+	}
+	if t.Op == surface.External && w.relation.Language.Extends(t.Name, w.relation.Language.Collection) {
+		m.traits |= slot
 	}
 	for i, arg := range t.Args {
 		switch variance, known := w.Variance(t, i); {
@@ -149,6 +161,9 @@ func (w *walker) external(t *surface.Type, d surface.Direction, m mention) {
 	switch w.relation.Language.Selectors[t.Name] {
 	case surface.MakesOptional:
 		m.traits |= partial
+		fallthrough
+	case surface.DropsMembers:
+		m.traits |= reshaped
 		fallthrough
 	case surface.KeepsWhole:
 		if len(t.Args) > 0 {
@@ -192,35 +207,6 @@ func (w *walker) operator(t *surface.Type, d surface.Direction, m mention) {
 	}
 }
 
-// selection walks the members that some keys pick from an object. The object itself is only read.
-func (w *walker) selection(object, keys *surface.Type, d surface.Direction, m mention) {
-	w.walk(object, d, m.inside().weakened(OnlyRead))
-	if object.Is(surface.Ref) && len(object.Args) > 0 {
-		// The arguments were just walked.
-		object = &surface.Type{Op: surface.Ref, Decl: object.Decl}
-	}
-	w.relation.Begin()
-	flat := w.relation.Flatten(object)
-	if flat == nil {
-		return
-	}
-	for _, key := range w.relation.Alternatives(keys, surface.OpenAll) {
-		members := flat.Members
-		if key.Is(surface.Literal) {
-			members = []*surface.Symbol{flat.ByName[strings.Trim(key.Name, `"`)]}
-		}
-		for _, member := range members {
-			if member == nil || member.File == "" || w.relation.Spend() {
-				continue
-			}
-			if w.picked[member.Place] == nil {
-				w.picked[member.Place] = member
-			}
-			w.reference(w.picked[member.Place], true, d, m.inside())
-		}
-	}
-}
-
 func (w *walker) shape(shape *surface.Shape, d surface.Direction, m mention) {
 	if shape.Class {
 		d = surface.Out
@@ -231,7 +217,7 @@ func (w *walker) shape(shape *surface.Shape, d surface.Direction, m mention) {
 	for _, member := range shape.Members {
 		if !match.IsInternal(w.relation.Language, member, shape.Class) {
 			w.trail = append(w.trail, member.Name)
-			w.walk(member.Value, d.Of(member, false), m.inside())
+			w.walk(member.Value, d.Of(member, false), m.inside().at(member))
 			w.trail = w.trail[:len(w.trail)-1]
 		}
 	}
@@ -248,18 +234,32 @@ func (w *walker) signatures(overloads []*surface.Signature, d surface.Direction,
 	}
 	for _, signature := range overloads {
 		if signature.Flags&surface.Internal == 0 {
-			w.parameters(signature, d.Flipped(), m)
-			w.walk(signature.Result, d, m)
+			taken := m
+			if len(w.trail) == 0 && w.encodes(signature) {
+				taken = m.weakened(MadeByPackage)
+			}
+			w.parameters(signature, d.Flipped(), taken)
+			w.result(signature, d, m)
 		}
 	}
 }
 
+// result takes a guard or a conversion for what it is: another view of a value that the program gave.
+func (w *walker) result(signature *surface.Signature, d surface.Direction, m mention) {
+	m.traits |= returned
+	isFunction := len(w.trail) == 0
+	if decodes(signature) && isFunction || signature.Result.IsNamed(surface.Operator, surface.Predicate) {
+		m.traits |= circular
+	}
+	w.walk(signature.Result, d, m)
+}
+
 func (w *walker) parameters(signature *surface.Signature, d surface.Direction, m mention) {
-	m.traits |= argument
+	m.traits = m.traits&^returned | argument
 	w.walk(signature.Unpacked, d, m)
 	for _, parameter := range signature.Parameters {
 		w.trail = append(w.trail, parameter.Name)
-		w.walk(parameter.Value, d, m)
+		w.walk(parameter.Value, d, m.at(parameter))
 		w.trail = w.trail[:len(w.trail)-1]
 	}
 }

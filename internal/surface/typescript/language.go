@@ -17,11 +17,11 @@ func language() *surface.Language {
 		},
 		Variances: variances(),
 		Selectors: map[string]surface.Selector{
-			"Partial": surface.MakesOptional, "Pick": surface.TakesMembers, "Omit": surface.KeepsWhole, "Required": surface.KeepsWhole,
+			"Partial": surface.MakesOptional, "Pick": surface.TakesMembers, "Omit": surface.DropsMembers, "Required": surface.KeepsWhole,
 			"Readonly": surface.KeepsWhole, "NonNullable": surface.KeepsWhole, "NoInfer": surface.KeepsWhole,
 			"Exclude": surface.KeepsWhole, "Extract": surface.KeepsWhole,
 		},
-		Text: "string", Error: "Error", Unofficial: unofficial, Root: "default", Evaluate: evaluate, Opaque: isFilter,
+		Collection: "Iterable", Text: "string", Error: "Error", Unofficial: unofficial, Root: "default", Evaluate: evaluate, Opaque: isFilter,
 		Relate: relate, Bound: bound, Cases: cases, Covers: covers, Length: length,
 		Nothing: []string{"null", "undefined"}, Absent: "undefined", Void: "undefined", Boolean: "boolean",
 		AnyObject: "object", AnyValue: "Object", AnyFunction: "Function", TupleLists: map[string]string{"": "Array", "readonly": "ReadonlyArray"},
