@@ -59,6 +59,9 @@ func (s site) showing(old, current *surface.Signature) site {
 // judgeOverload judges one old signature, and returns the new one that it was judged against, if any.
 func (j *judge) judgeOverload(at site, position int, old, current []*surface.Signature, f flow) *surface.Signature {
 	signature := old[position]
+	if len(old) > 1 && !slices.ContainsFunc(current, func(s *surface.Signature) bool { return j.IdenticalSignatures(signature, s) }) {
+		signature = j.withoutPlaceholders(signature)
+	}
 	if len(old) == 1 && len(current) == 1 {
 		j.judgeSignature(at.showing(signature, current[0]), signature, current[0], f)
 		return current[0]
@@ -96,6 +99,20 @@ func (j *judge) judgeOverload(at site, position int, old, current []*surface.Sig
 	}
 	j.judgeSignature(at.showing(signature, best), signature, best, f)
 	return best
+}
+
+// withoutPlaceholders drops the last parameters of an overload if they can only be left out, as `kind: None = None` can.
+func (j *judge) withoutPlaceholders(s *surface.Signature) *surface.Signature {
+	kept := len(s.Parameters)
+	for kept > 0 && s.Parameters[kept-1].Has(surface.Optional) && j.Language.IsNothing(s.Parameters[kept-1].Value) {
+		kept--
+	}
+	if kept == len(s.Parameters) || !j.Language.Nominal {
+		return s
+	}
+	shorter := *s
+	shorter.Parameters = s.Parameters[:kept]
+	return &shorter
 }
 
 // takesAllCalls reports whether every call of an old signature surely fits a candidate.

@@ -33,7 +33,7 @@ func (j *judge) judgeWhole(at site, p parting, f flow) {
 	if renewed := j.Counterpart(p.old); keepsOutputs != surface.Yes && renewed != p.old {
 		keepsOutputs = max(keepsOutputs, j.Serves(p.gained, renewed))
 	}
-	if j.givesNothing(p.old) {
+	if j.givesNothing(p.old) || j.becameReceiver(p) {
 		keepsOutputs = surface.Yes
 	}
 	if keepsInputs == surface.Yes && f.given() && !at.constraint && j.judgeExcess(at.with(f.in), p) {
@@ -137,6 +137,15 @@ func takesAnyKey(flat *surface.Flat) bool {
 // isWrittenOut reports whether programs write such an object as a literal: it is data, and no instance.
 func isWrittenOut(flat *surface.Flat) bool {
 	return !flat.Class && !slices.ContainsFunc(flat.Members, func(member *surface.Symbol) bool { return member.Kind == surface.Method })
+}
+
+// becameReceiver reports whether a method that gave its own class, or a class that only renames it, now gives `this`.
+func (j *judge) becameReceiver(p parting) bool {
+	if !p.new.IsNamed(surface.Operator, surface.This) || !p.old.Is(surface.Ref) || !p.old.Decl.Type.Is(surface.Object) {
+		return false
+	}
+	own, shape := surface.Head(p.new.Args[0]), p.old.Decl.Type.Shape
+	return p.old.Decl.Name == own || len(shape.Members) == 0 && len(shape.Bases) == 1 && surface.Head(shape.Bases[0]) == own
 }
 
 // givesNothing reports whether a result gives a caller nothing, now or once awaited.
