@@ -68,7 +68,8 @@ func (j *judge) judgeOverload(at site, position int, old, current []*surface.Sig
 	}
 	best, cost := j.bestSignature(at, signature, current, f, position)
 	// What several overloads spelled out may now be left to one conditional result.
-	at = at.withIf(cost >= costOfBreak && !j.dependsOnArguments(signature) && slices.ContainsFunc(current, j.dependsOnArguments), rule.Computed)
+	isLeftToTest := cost >= costOfBreak && !slices.ContainsFunc(old, j.dependsOnArguments) && slices.ContainsFunc(current, j.dependsOnArguments)
+	at = at.withIf(isLeftToTest, rule.Computed)
 	removed := at.with(f.either()).withIf(signature.Flags&surface.Internal != 0, rule.MarkedInternal).showing(signature, nil)
 	if best == nil {
 		j.report(removed, rule.OverloadRemoved, "can no longer be called this way")

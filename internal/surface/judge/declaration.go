@@ -21,9 +21,7 @@ func (j *judge) judgeDeclaration(at site, old, current *surface.Symbol) {
 		j.report(at, rule.KindChanged, kindChange(old, current))
 		return
 	}
-	// A computed alias that signatures use is their machinery, and programs do not give it arguments.
-	isMachinery := len(old.TypeParameters) > 0 && old.Type.IsNamed(surface.Operator, surface.Conditional) && j.graph.Reaches(old)
-	j.judgeTypeParameters(at.withIf(isMachinery, rule.Computed), old.TypeParameters, current.TypeParameters, nil)
+	j.judgeTypeParameters(at.with(j.machinery(old)), old.TypeParameters, current.TypeParameters, nil)
 	if old.Kind == surface.EnumMember || old.Kind == surface.Enum && current.Kind == surface.Enum {
 		if old.Default != current.Default && old.Default != "" && current.Default != "" {
 			j.report(at, rule.ValueChanged, "stands for another value")

@@ -17,7 +17,7 @@ func (j *judge) judgeTypeParameters(at site, old, current []*surface.Symbol, of 
 	}
 	j.PairTypeParameters(old, current)
 	at = j.aboutTypes(at)
-	counted := at.withIf(of != nil && !slices.ContainsFunc(old, func(p *surface.Symbol) bool { return mustBeGiven(of, p) }), rule.Inferred)
+	counted := at.withIf(of != nil && !slices.ContainsFunc(old, func(p *surface.Symbol) bool { return mustBeGiven(of, p, 0) }), rule.Inferred)
 	switch {
 	case slices.ContainsFunc(current, func(p *surface.Symbol) bool { return p.Has(surface.Rest) }):
 		// It takes any number of them.
@@ -59,21 +59,21 @@ func (j *judge) judgeDefaultType(at site, old, current *surface.Symbol, of *surf
 	message := "the default of the type parameter " + current.Name + " changed"
 	becameUnknown := old.Value.Is(surface.Any) && current.Value.Is(surface.Unknown)
 	switch {
-	case becameUnknown && (of == nil || mustBeGiven(of, old)):
+	case becameUnknown && (of == nil || mustBeGiven(of, old, surface.Optional)):
 		j.report(at, rule.TypeParametersChanged, message+" to one that cannot be used unchecked")
 	case becameUnknown || min(j.Fits(old.Value, current.Value), j.Fits(current.Value, old.Value)) != surface.Yes:
 		j.report(at, rule.DefaultChanged, message)
 	}
 }
 
-// mustBeGiven reports whether a result depends on a type parameter that no required argument settles.
-func mustBeGiven(s *surface.Signature, parameter *surface.Symbol) bool {
+// mustBeGiven reports whether a result depends on a type parameter that no argument settles, in a call that leaves out those with some flags.
+func mustBeGiven(s *surface.Signature, parameter *surface.Symbol, leftOut surface.Flags) bool {
 	mentions := func(t *surface.Type) (found bool) {
 		t.Each(func(t *surface.Type) { found = found || t.Decl == parameter })
 		return found
 	}
 	return mentions(s.Result) && !slices.ContainsFunc(s.Parameters, func(p *surface.Symbol) bool {
-		return !p.Has(surface.Optional) && mentions(p.Value)
+		return !p.Has(leftOut) && mentions(p.Value)
 	})
 }
 
@@ -116,3 +116,19 @@ func (j *judge) judgeExpansions(at site, old *surface.Type, arguments []*surface
 func mixesArguments(t *surface.Type) bool {
 	return t.Op == surface.Ref && len(t.Args) > 1 && !t.Decl.Type.Is(surface.Object) && !t.Decl.Type.Is(surface.Union)
 }
+
+// machinery gives the caveat of a generic alias that only serves the package's signatures, so that programs give it no arguments.
+func (j *judge) machinery(decl *surface.Symbol) rule.Caveats {
+	switch {
+	case len(decl.TypeParameters) == 0 || !j.graph.Reaches(decl):
+		return 0
+	case decl.Type.IsNamed(surface.Operator, surface.Conditional):
+		return rule.Computed
+	case decl.Type.Is(surface.Ref) && slices.ContainsFunc(decl.Type.Args, isObject) && j.graph.Flow(decl).Direction == surface.Out:
+		// It only fills in the arguments of a function's result.
+		return rule.Inferred
+	}
+	return 0
+}
+
+func isObject(t *surface.Type) bool { return t.Is(surface.Object) }

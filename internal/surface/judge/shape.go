@@ -146,7 +146,8 @@ func (j *judge) mayHaveUnseen(old, current *surface.Flat, f flow) bool {
 	if index := current.ByName["[string]"]; index != nil && (!f.read() || index.Value.Is(surface.Any)) {
 		return true
 	}
-	if j.Language.CatchAll != "" && current.ByName[j.Language.CatchAll] != nil {
+	// A hook that was there already is for other names, and a new one is often for those that went.
+	if hook := j.Language.CatchAll; hook != "" && current.ByName[hook] != nil && old.ByName[hook] == nil {
 		return true
 	}
 	return slices.ContainsFunc(current.Opaque, func(base *surface.Type) bool {

@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"slices"
+
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/surface"
 )
@@ -42,5 +44,15 @@ func (j *judge) judgeSignature(at site, old, current *surface.Signature, f flow)
 		j.judgeParameters(at, old, current, passing)
 	}
 	j.judgeType(at, old.Receiver, current.Receiver, passing)
+	if j.returnsArguments(old) && j.returnsArguments(current) {
+		f.out |= rule.ShownAgain
+	}
 	j.judgeType(at, old.Result, current.Result, f)
+}
+
+// returnsArguments reports whether a function gives back a tuple of just what it takes, as a hook that may edit them does.
+func (j *judge) returnsArguments(s *surface.Signature) bool {
+	return s.Result.Is(surface.Tuple) && len(s.Parameters) > 1 && slices.EqualFunc(s.Parameters, s.Result.Args, func(p *surface.Symbol, item *surface.Type) bool {
+		return j.Identical(p.Value, item)
+	})
 }

@@ -145,6 +145,10 @@ func (j *judge) judgeAtoms(at site, writtenOld, writtenNew, old, current *surfac
 			opened()
 		}
 	case j.judgeConstant(at, old, current, f):
+	case !f.given() && !at.constant && !j.Language.Nominal && hasGrown(old, current):
+		// Destructuring takes the first items, however many follow.
+		j.judgeArguments(at, old, current, f)
+		j.report(at, rule.Added, "new item at the end of a tuple")
 	case arePlainTuples(old, current):
 		j.judgeArguments(at, old, current, f)
 	case !j.isPrivate(old) && (!j.isPrivate(current) || !f.read()):
@@ -156,6 +160,11 @@ func (j *judge) judgeAtoms(at site, writtenOld, writtenNew, old, current *surfac
 
 func isPlainName(t *surface.Type) bool {
 	return t.Decl != nil && len(t.Args) == 0 && t.Op != surface.Operator
+}
+
+// hasGrown reports whether a plain tuple has gained items at its end.
+func hasGrown(old, current *surface.Type) bool {
+	return len(current.Args) > len(old.Args) && arePlainTuples(old, surface.Named(current.Op, current.Name, current.Args[:len(old.Args)]...))
 }
 
 // arePlainTuples reports whether two tuples have the same places, with none optional or repeated.

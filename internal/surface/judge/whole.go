@@ -36,6 +36,10 @@ func (j *judge) judgeWhole(at site, p parting, f flow) {
 	if j.givesNothing(p.old) || j.becameReceiver(p) {
 		keepsOutputs = surface.Yes
 	}
+	if p.new.Is(surface.Void) && keepsOutputs == surface.Maybe {
+		// Whatever it was, it was something.
+		keepsOutputs = surface.No
+	}
 	if keepsInputs == surface.Yes && f.given() && !at.constraint && j.judgeExcess(at.with(f.in), p) {
 		return
 	}
@@ -83,6 +87,7 @@ func (j *judge) judgeWhole(at site, p parting, f flow) {
 // judgeFormerAny deals with a type that let programs do anything.
 func (j *judge) judgeFormerAny(at site, p parting, f flow) {
 	resolved := j.Resolve(p.new)
+	at = at.withIf(j.isComputed(p.new), rule.Computed)
 	switch {
 	case resolved.Is(surface.Any) || resolved.Is(surface.Void):
 	case resolved.Is(surface.Unknown) && f.read():

@@ -71,6 +71,10 @@ func (c context) isUnset(d *definition) bool {
 func (c context) metaclassMembers(d *definition) (members []*surface.Symbol) {
 	_, bases, _ := splitHeader(d.header)
 	name, _ := dotted(keywordArgument(bases, "metaclass"))
+	// Code that also ran on Python 2 names it in a decorator.
+	if arguments, found := d.decorator(func(name string) bool { return name == "add_metaclass" }); found && len(arguments) == 1 {
+		name, _ = dotted(arguments[0])
+	}
 	if name == "" {
 		return nil
 	}

@@ -53,7 +53,7 @@ func (g *Graph) isHandle(decl *surface.Symbol) bool {
 		}
 		c := g.censusOf(flat)
 		switch {
-		case c.internal > 0 || len(flat.Members)+len(flat.Calls) == 0:
+		case c.internal > 0 || c.functions >= tooManyToWrite || len(flat.Members)+len(flat.Calls) == 0:
 			return true
 		case g.isUsedAs(in, reshaped):
 			return false
