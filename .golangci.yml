@@ -33,7 +33,7 @@ linters:
           deny: [{ pkg: pkgdiff/, desc: the gate and the renderers know only the report }]
         analyses:
           list-mode: lax
-          files: ["**/internal/{diff,lockfile,manifest,registry,signal,surface,usage}/**", "!$test"]
+          files: ["**/internal/{diff,load,lockfile,manifest,registry,signal,surface,usage}/**", "!$test"]
           deny:
             - { pkg: pkgdiff/internal/cli, desc: an analysis does not know its callers }
             - { pkg: pkgdiff/internal/compare, desc: an analysis does not know its callers }
@@ -76,6 +76,7 @@ linters:
           list-mode: lax
           files: ["**/internal/{cli,compare,inspect,source,upgrade}/*.go", "!$test"]
           deny:
+            - { pkg: pkgdiff/internal/load/, desc: go through internal/ecosystem }
             - { pkg: pkgdiff/internal/manifest/, desc: go through internal/ecosystem }
             - { pkg: pkgdiff/internal/registry/, desc: go through internal/ecosystem }
             - { pkg: pkgdiff/internal/surface/pulumi, desc: go through internal/ecosystem }

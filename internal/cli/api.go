@@ -11,6 +11,7 @@ import (
 	"pkgdiff/internal/gate"
 	"pkgdiff/internal/render"
 	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
 	"pkgdiff/internal/source"
 )
 
@@ -65,7 +66,8 @@ func (a *app) api(ctx context.Context, args []string, pair pairFlags, flags gate
 		return err
 	}
 	r.Findings = slices.DeleteFunc(r.Findings, func(f report.Finding) bool {
-		return f.Kind == report.KindSupplyChain || f.Kind == report.KindManifest && f.Level == report.Info
+		isMinor := f.Kind == report.KindManifest && f.Level == report.Info && f.Rule != rule.RuntimeNeedRaised.ID
+		return f.Kind == report.KindSupplyChain || isMinor
 	})
 	if policy != nil {
 		a.judge(policy, r)

@@ -12,12 +12,13 @@ import (
 )
 
 func (a *app) verifyCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "verify ECO PKG [VERSION] | PATH", Short: "Check one release against its digest, RECORD and registry manifest",
+	var strict bool
+	command := &cobra.Command{
+		Use: "verify ECO PKG [VERSION] | PATH", Short: "Check one release against its digest, RECORD and registry manifest, and that it loads",
 		ValidArgsFunction: a.complete,
 		RunE: func(command *cobra.Command, args []string) error {
 			err := a.withRelease(command.Context(), args, true, func(artifact *source.Artifact) error {
-				verification, err := inspect.Verify(artifact)
+				verification, err := inspect.Verify(artifact, strict)
 				if err != nil {
 					return err
 				}
@@ -34,4 +35,6 @@ func (a *app) verifyCommand() *cobra.Command {
 			return err
 		},
 	}
+	command.Flags().BoolVar(&strict, "strict", false, "also fail when something in the release does not load")
+	return command
 }

@@ -20,7 +20,7 @@ import (
 type Options struct {
 	// Files lists the changed files, and Signals adds the supply-chain findings, which need them.
 	Files, Signals bool
-	// Surface adds the surface findings and the bump, and UsedBy says which of them reach a program.
+	// Surface adds the findings of the surface and of loading, and the bump, and UsedBy says which of them reach a program.
 	Surface bool
 	UsedBy  *usage.Project
 	Fetch   Fetch
@@ -50,10 +50,20 @@ func analyse(ctx context.Context, old, current *source.Artifact, options Options
 			return nil, err
 		}
 	}
-	if options.Surface && r.Old != nil {
-		if err := addSurface(ctx, r, old, current, options); err != nil {
+	if options.Surface {
+		opened := newExtraction(old, current, options.Fetch)
+		defer opened.Close()
+		if r.Old != nil {
+			if err := addSurface(ctx, r, old, current, opened, options); err != nil {
+				return nil, err
+			}
+		}
+		if err := addLoad(ctx, r, old, current, opened); err != nil {
 			return nil, err
 		}
+	}
+	if r.Bump != nil {
+		r.Bump.Required = report.RequiredBump(r.Findings)
 	}
 	report.SortFindings(r.Findings)
 	return r, ctx.Err()

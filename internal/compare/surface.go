@@ -11,16 +11,13 @@ import (
 	"pkgdiff/internal/version"
 )
 
-func addSurface(ctx context.Context, r *report.Report, old, current *source.Artifact, options Options) error {
+func addSurface(ctx context.Context, r *report.Report, old, current *source.Artifact, extraction *extraction, options Options) error {
 	bump := version.Step(current.Ecosystem.Scheme, old.Side.Version, current.Side.Version)
 	r.Bump = &bump
-	defer func() { bump.Required = report.RequiredBump(r.Findings) }()
 	// With no manifest to say what is public, every name would look removed.
 	if slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Rule == rule.Unreadable.ID }) {
 		return nil
 	}
-	extraction := newExtraction(old, current, options.Fetch)
-	defer extraction.Close()
 	surfaces, err := extraction.surfaces(ctx)
 	if err != nil {
 		return err

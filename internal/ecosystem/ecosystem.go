@@ -7,6 +7,7 @@ import (
 
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/digest"
+	"pkgdiff/internal/load"
 	"pkgdiff/internal/manifest"
 	"pkgdiff/internal/registry"
 	"pkgdiff/internal/report"
@@ -39,6 +40,8 @@ type Ecosystem struct {
 
 	// Extract reads the surface, with its modules named as if the package had the given name.
 	Extract Extractor
+	// Load makes the inspector that says, for one comparison, what does not load.
+	Load func() load.Inspector
 	// Program picks the part of a user's code that can import its packages.
 	Program func(*usage.Project) *surface.Program
 }

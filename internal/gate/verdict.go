@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,8 +41,9 @@ func (p *Policy) Judge(r *report.Report, now time.Time) {
 	case len(blind) > 0:
 		r.Verdict.Reason = "the gate could not look: " + strings.TrimPrefix(blind[0].Symbol+": "+blind[0].Message, ": ")
 	case len(failing) > 0:
+		r.Verdict.NeedsFix = slices.ContainsFunc(failing, func(f *report.Finding) bool { return f.Defect })
 		r.Verdict.Reason = p.whyFailed(r, len(failing))
-		if p.FailOn == Semver && r.Bump != nil {
+		if p.FailOn == Semver && r.Bump != nil && !r.Verdict.NeedsFix {
 			r.Verdict.PassingVersion = r.Bump.Breaking
 		}
 	default:
@@ -64,7 +66,7 @@ func (p *Policy) accept(finding *report.Finding, pkg string, now time.Time) bool
 func (p *Policy) fails(finding *report.Finding, bump *report.Bump) bool {
 	switch p.FailOn {
 	case Semver:
-		return finding.Level == report.Breaking && (bump == nil || !bump.Announced)
+		return finding.Level == report.Breaking && (finding.Defect || bump == nil || !bump.Announced)
 	case Breaking, Risky:
 		return finding.Level.Rank() >= report.Level(p.FailOn).Rank()
 	case Any:
@@ -85,6 +87,8 @@ func (p *Policy) whyFailed(r *report.Report, count int) string {
 	switch {
 	case p.FailOn != Semver:
 		return subject
+	case r.Verdict.NeedsFix:
+		return subject + ", and no version announces a package that does not load"
 	case r.Bump == nil || r.Bump.Declared == report.BumpUnknown:
 		return subject + ", and there are no versions to announce a break"
 	}

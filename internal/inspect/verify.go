@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 
+	"pkgdiff/internal/load"
 	"pkgdiff/internal/manifest"
 	"pkgdiff/internal/parallel"
 	"pkgdiff/internal/registry"
 	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
 	"pkgdiff/internal/source"
 	"pkgdiff/internal/version"
 )
@@ -33,16 +36,17 @@ func (v verifier) addAll(name string, mismatches []string, otherwise string) {
 // Mismatch is the verification of a download that failed its digest, and so was not opened.
 func Mismatch(ref source.Ref, mismatch *registry.MismatchError) *report.Verification {
 	v := verifier{&report.Verification{
-		Schema: report.Schema, Ecosystem: ref.Ecosystem.Name,
+		Schema: report.Schema, Ecosystem: ref.Ecosystem.Name, Findings: []report.Finding{},
 		Release: report.Side{Name: ref.Name, Version: ref.Spec, Artifact: mismatch.Name, Digest: string(mismatch.Got)},
 	}}
 	v.add("digest", report.CheckFailed, fmt.Sprintf("the registry lists %s and sent %s", mismatch.Want, mismatch.Got))
 	return v.Verification
 }
 
-// Verify checks a release against all that describes it.
-func Verify(artifact *source.Artifact) (*report.Verification, error) {
+// Verify checks a release against all that describes it. Faults of loading are listed, and fail it only if it is strict.
+func Verify(artifact *source.Artifact, strict bool) (*report.Verification, error) {
 	v := verifier{&report.Verification{Schema: report.Schema, Ecosystem: artifact.Ecosystem.Name, Release: artifact.Side, OK: true}}
+	v.Findings = []report.Finding{}
 	switch {
 	case artifact.File == nil:
 		v.add("digest", report.CheckSkipped, "a local artifact has no registry digest")
@@ -64,8 +68,37 @@ func Verify(artifact *source.Artifact) (*report.Verification, error) {
 		return nil, err
 	}
 	v.manifest(artifact)
+	if err := v.loading(artifact, strict); err != nil {
+		return nil, err
+	}
 	v.add("provenance", report.CheckNoted, provenance(artifact))
 	return v.Verification, nil
+}
+
+func (v verifier) loading(artifact *source.Artifact, strict bool) error {
+	if artifact.Ecosystem.Load == nil || artifact.Manifest.Problem != "" {
+		return nil
+	}
+	outcome, err := load.All(artifact.Ecosystem.Load(), &load.Release{Tree: artifact.Tree, Manifest: artifact.Manifest}, 0)
+	if err != nil {
+		return fmt.Errorf("cannot tell whether %s loads: %w", artifact.Side.Artifact, err)
+	}
+	v.Findings = append(v.Findings, outcome.Findings...)
+	report.SortFindings(v.Findings)
+	counts := report.Count(v.Findings)
+	tally := fmt.Sprintf("%d breaking and %d risky, listed below", counts.Breaking, counts.Risky)
+	isUnchecked := func(f report.Finding) bool { return f.Rule == rule.LoadUnchecked.ID }
+	switch fails := counts.Breaking > 0 || slices.ContainsFunc(v.Findings, isUnchecked); {
+	case len(v.Findings) == 0:
+		v.add("load", report.CheckPassed, "every entry point finds what it imports")
+	case fails && strict:
+		v.add("load", report.CheckFailed, tally)
+	case fails:
+		v.add("load", report.CheckNoted, tally+"; --strict fails on this")
+	default:
+		v.add("load", report.CheckNoted, tally)
+	}
+	return nil
 }
 
 func (v verifier) inventory(artifact *source.Artifact) error {

@@ -130,6 +130,9 @@ func pagePackage(r *report.Report) object {
 		var items []object
 		for _, f := range g.findings {
 			var extra []string
+			if len(f.Chain) > 0 {
+				extra = append(extra, "loaded by "+chain(f))
+			}
 			for _, use := range f.Uses[:min(len(f.Uses), maxUses)] {
 				extra = append(extra, fmt.Sprintf("used at %s:%d", use.File, use.Line))
 			}

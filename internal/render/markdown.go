@@ -196,6 +196,9 @@ func findingItem(f *report.Finding) string {
 			item += "  - " + []string{"was ", "now "}[i] + text + "\n"
 		}
 	}
+	if len(f.Chain) > 0 {
+		item += "  - loaded by " + code(safetext.Clip(chain(f), longText)) + "\n"
+	}
 	for _, use := range f.Uses[:min(len(f.Uses), maxUses)] {
 		item += "  - used at " + code(fmt.Sprintf("%s:%d", use.File, use.Line)) + "\n"
 	}

@@ -125,6 +125,9 @@ func (p *printer) finding(f *report.Finding) {
 	if current != "" && f.Old != f.New {
 		p.say(green, "      + "+current)
 	}
+	if len(f.Chain) > 0 {
+		p.line(span{yellow, "      loaded by "}, span{plain, p.clip(chain(f))})
+	}
 	for _, id := range f.Caveats {
 		p.say(faint, "      "+id+": "+rule.FindCaveat(id).Why)
 	}
@@ -140,6 +143,15 @@ func (p *printer) finding(f *report.Finding) {
 	}
 }
 
+// chain writes the imports that lead to a finding.
+func chain(f *report.Finding) string {
+	var steps []string
+	for _, step := range f.Chain {
+		steps = append(steps, step.File+":"+strconv.Itoa(step.Line))
+	}
+	return strings.Join(append(steps, f.File), " → ")
+}
+
 func (p *printer) clip(text string) string {
 	if p.All {
 		return text
@@ -148,6 +160,9 @@ func (p *printer) clip(text string) string {
 }
 
 func wayOut(verdict *report.Verdict) string {
+	if verdict.NeedsFix {
+		return "To pass, fix the package, or take a release that loads. If a finding does no harm, add to .pkgdiff.toml:"
+	}
 	if verdict.PassingVersion != "" {
 		return fmt.Sprintf("To pass, release this as %s, or add to .pkgdiff.toml:", verdict.PassingVersion)
 	}

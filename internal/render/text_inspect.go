@@ -149,6 +149,7 @@ func (p *printer) verification(v *report.Verification) {
 		rows = append(rows, []span{{s, check.Result}, {bold, check.Name}, {plain, check.Detail}})
 	}
 	p.table(rows)
+	p.findings(&report.Report{Findings: v.Findings})
 }
 
 func (p *printer) history(h *report.History) {

@@ -68,6 +68,10 @@ type Finding struct {
 	Module string `json:"module,omitempty"`
 	// Caveats are the ids of the reasons why it may hurt less than its rule says.
 	Caveats []string `json:"caveats,omitempty"`
+	// Defect is true for a mistake that keeps the release from loading. No version announces one.
+	Defect bool `json:"defect,omitempty"`
+	// Chain is the package's imports that lead from an entry point to File.
+	Chain []Use `json:"chain,omitempty"`
 
 	Accepted bool   `json:"accepted,omitempty"`
 	Reason   string `json:"reason,omitempty"`
@@ -80,7 +84,7 @@ type Finding struct {
 	Place Use `json:"-"`
 }
 
-// Use is a line of the user's own code that a finding reaches.
+// Use is a line of a file: of the user's own code that a finding reaches, or of a chain of imports.
 type Use struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
@@ -134,13 +138,17 @@ func Count(findings []Finding) Counts {
 	return counts
 }
 
-// RequiredBump is the version step that a list of findings needs.
+// RequiredBump is the version step that a list of findings needs. A defect needs a fix, and no step.
 func RequiredBump(findings []Finding) string {
-	switch counts := Count(findings); {
-	case counts.Breaking > 0:
-		return BumpMajor
-	case counts.Additive > 0:
-		return BumpMinor
+	required := BumpPatch
+	for i := range findings {
+		switch finding := &findings[i]; {
+		case finding.Defect:
+		case finding.Level == Breaking:
+			return BumpMajor
+		case finding.Level == Additive:
+			required = BumpMinor
+		}
 	}
-	return BumpPatch
+	return required
 }

@@ -88,7 +88,9 @@ type Verification struct {
 	Ecosystem string  `json:"ecosystem"`
 	Release   Side    `json:"release"`
 	Checks    []Check `json:"checks"`
-	OK        bool    `json:"ok"`
+	// Findings are the release's faults of loading.
+	Findings []Finding `json:"findings"`
+	OK       bool      `json:"ok"`
 }
 
 // Check is one thing that was or was not verified.

@@ -100,6 +100,8 @@ type Verdict struct {
 	// Blind is true when the gate could not look at everything it must.
 	Blind          bool   `json:"blind"`
 	PassingVersion string `json:"passing_version,omitempty"`
+	// NeedsFix is true when a failing finding is a defect.
+	NeedsFix bool `json:"needs_fix,omitempty"`
 	// Accept is the policy text that would wave the failing findings through.
 	Accept string `json:"accept,omitempty"`
 }

@@ -33,6 +33,8 @@ const (
 	Computed
 	Inferred
 	OpenSet
+	MayBeProvided
+	NewPackage
 )
 
 // Caveat is one row of the table.
@@ -67,6 +69,8 @@ var caveats = []*Caveat{
 	{Decorated, "decorated", risky, "A decorator or an assignment may make the member another kind of thing than it looks."},
 	{WasAny, "was-any", risky, "It was any type at all, which is often only an annotation that nobody had written yet."},
 	{AssignedOnly, "assigned-only", risky, "Only a program that assigns to the property is hurt."},
+	{MayBeProvided, "may-be-provided", risky, "A dependency of another name, or the program that hosts the package, may provide it."},
+	{NewPackage, "new-package", risky, "The package is new to the project, and may always have had the fault."},
 }
 
 // AllCaveats lists the caveats in the order of the manual.

@@ -20,7 +20,9 @@ type Rule struct {
 }
 
 // All lists the rules in the order of the manual.
-func All() []*Rule { return slices.Concat(surfaceRules, manifestRules, supplyChainRules, gateRules) }
+func All() []*Rule {
+	return slices.Concat(surfaceRules, manifestRules, loadRules, supplyChainRules, gateRules)
+}
 
 // Find returns the rule with an id, or nil.
 func Find(id string) *Rule {
