@@ -3,6 +3,7 @@ package compare
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"pkgdiff/internal/parallel"
 	"pkgdiff/internal/source"
@@ -25,6 +26,8 @@ type extraction struct {
 	source.Dependencies
 	sides   [2]*source.Artifact
 	fetches bool
+	// extracted holds the surfaces, once they are read.
+	extracted [2]*surface.Surface
 }
 
 func newExtraction(old, current *source.Artifact, fetch Fetch) *extraction {
@@ -49,7 +52,16 @@ func (e *extraction) surfaces(ctx context.Context) (surfaces [2]*surface.Surface
 			}
 		}
 	}
+	e.extracted = surfaces
 	return surfaces, nil
+}
+
+// surfaceOf gives one side's surface, and extracts it only if the comparison did not.
+func (e *extraction) surfaceOf(side *source.Artifact) (*surface.Surface, error) {
+	if s := e.extracted[slices.Index(e.sides[:], side)]; s != nil {
+		return s, nil
+	}
+	return side.Surface(side.Side.Name)
 }
 
 // extract names both sides' modules after the old package, which is what programs import.

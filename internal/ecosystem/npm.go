@@ -2,6 +2,7 @@ package ecosystem
 
 import (
 	"pkgdiff/internal/archive"
+	"pkgdiff/internal/load/node"
 	npmmanifest "pkgdiff/internal/manifest/npm"
 	npmregistry "pkgdiff/internal/registry/npm"
 	"pkgdiff/internal/surface/typescript"
@@ -20,5 +21,5 @@ var npm = Ecosystem{
 	OpenRegistry: npmregistry.Open, SplitSpec: npmregistry.SplitSpec, NormalName: unchanged,
 	ReadManifest: npmmanifest.Read, JudgeManifest: npmmanifest.Judge,
 	Hooks: npmmanifest.Hooks, Disagreements: npmmanifest.Disagreements,
-	Extract: typescript.Extract, Program: (*usage.Project).JavaScript,
+	Extract: typescript.Extract, Load: node.NewInspector, Program: (*usage.Project).JavaScript,
 }

@@ -13,6 +13,7 @@ import (
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/source"
+	"pkgdiff/internal/surface"
 	"pkgdiff/internal/version"
 )
 
@@ -79,7 +80,9 @@ func (v verifier) loading(artifact *source.Artifact, strict bool) error {
 	if artifact.Ecosystem.Load == nil || artifact.Manifest.Problem != "" {
 		return nil
 	}
-	outcome, err := load.All(artifact.Ecosystem.Load(), &load.Release{Tree: artifact.Tree, Manifest: artifact.Manifest}, 0)
+	release := &load.Release{Tree: artifact.Tree, Manifest: artifact.Manifest}
+	release.Surface = func() (*surface.Surface, error) { return artifact.Surface(artifact.Side.Name) }
+	outcome, err := load.All(artifact.Ecosystem.Load(), release, 0)
 	if err != nil {
 		return fmt.Errorf("cannot tell whether %s loads: %w", artifact.Side.Artifact, err)
 	}

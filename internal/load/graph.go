@@ -76,6 +76,8 @@ func (g *graph) groups() [][]*Fault {
 		key := [5]string{fault.Rule.ID, fault.Missing, fault.Key, fault.Needs, fault.Entry}
 		if fault.Needs != "" {
 			key[1], key[2] = "", ""
+		} else if fault.Pervasive {
+			key[1] = ""
 		}
 		if _, known := places[key]; !known {
 			places[key], groups = len(groups), append(groups, nil)

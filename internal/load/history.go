@@ -23,6 +23,9 @@ func identify(fault *Fault) identity {
 	if fault.Needs != "" {
 		return identity{rule: fault.Rule.ID, entry: fault.Entry}
 	}
+	if fault.Pervasive {
+		return identity{rule: fault.Rule.ID, key: fault.Key, entry: fault.Entry}
+	}
 	return identity{fault.Rule.ID, withoutHash(fault.Missing), withoutHash(fault.Key), fault.Entry}
 }
 

@@ -16,6 +16,8 @@ type Release struct {
 	Manifest *manifest.Manifest
 	// Resolver opens dependencies. It is nil where no request may be made.
 	Resolver surface.Resolver
+	// Surface gives what the release declares. It may be nil.
+	Surface func() (*surface.Surface, error)
 }
 
 // Inspector finds all the faults of a release. Previous is the release before it, or nil: it shows what has gone.
@@ -30,6 +32,8 @@ type Result struct {
 	// Imports gives the imports that run when a node is loaded.
 	Imports map[string][]Import
 	Faults  []Fault
+	// Notes say what else could not be checked.
+	Notes []string
 }
 
 // Entry is a module that programs import, or a command.
@@ -66,8 +70,10 @@ type Fault struct {
 	// The fault is new only if the old release had none of its rule that needed as much.
 	// With rule.RuntimeNeedRaised this is how an inspector states the oldest runtime that can load a release.
 	Needs string
-	File  string
-	Line  int
+	// Pervasive is for a habit, such as imports with no extension. Faults of one rule and Key are then one, whatever they miss.
+	Pervasive bool
+	File      string
+	Line      int
 	// Source is the offending line. It is read from File if it is empty.
 	Source  string
 	Message string
@@ -105,13 +111,14 @@ func Compare(inspect Inspector, old, current *Release) (Outcome, error) {
 	g := newGraph(result)
 	groups := g.groups()
 	if len(groups) == 0 {
-		return Outcome{}, nil
+		return Outcome{Notes: result.Notes}, nil
 	}
 	before, err := inspect(old, nil)
 	if err != nil {
 		return Outcome{}, err
 	}
 	past, w := newHistory(newGraph(before)), newWriter(current.Tree)
+	w.Notes = result.Notes
 	risen := map[*rule.Rule]bool{}
 	for _, group := range groups {
 		first := group[0]

@@ -35,6 +35,7 @@ const (
 	OpenSet
 	MayBeProvided
 	NewPackage
+	MadeOnInstall
 )
 
 // Caveat is one row of the table.
@@ -71,6 +72,7 @@ var caveats = []*Caveat{
 	{AssignedOnly, "assigned-only", risky, "Only a program that assigns to the property is hurt."},
 	{MayBeProvided, "may-be-provided", risky, "A dependency of another name, or the program that hosts the package, may provide it."},
 	{NewPackage, "new-package", risky, "The package is new to the project, and may always have had the fault."},
+	{MadeOnInstall, "made-on-install", risky, "The package runs a script on install, which may make the file."},
 }
 
 // AllCaveats lists the caveats in the order of the manual.

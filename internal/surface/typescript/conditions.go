@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pkgdiff/internal/jsontree"
+	"pkgdiff/internal/pathmap"
 	"pkgdiff/internal/surface"
 )
 
@@ -74,8 +75,8 @@ func conditional(node *jsontree.Node, active func(string) bool, find func(target
 }
 
 // mapped resolves a path through "exports" or "imports".
-func (l *layout) mapped(table *pathMap, subpath, variant string) entry {
-	node, star := table.target(subpath)
+func (l *layout) mapped(table *pathmap.Map, subpath, variant string) entry {
+	node, star := table.Target(subpath)
 	findCode := func(target string) string { return l.first(strings.ReplaceAll(target, "*", star)) }
 	findTypes := func(target string) string { return l.typesFor(strings.ReplaceAll(target, "*", star)) }
 	conditions := conditionsOf(variant)
@@ -106,7 +107,7 @@ func (l *layout) canRequire(subpath string) bool {
 		return true
 	}
 	// A package that names an ES module under module-sync promises that require can load it.
-	node, _ := l.exportMap.target(subpath)
+	node, _ := l.exportMap.Target(subpath)
 	promises := func(variant string) bool { return slices.Contains(strings.Fields(variant), moduleSync) }
 	return code != "" && slices.ContainsFunc(otherVariants(node), promises)
 }
@@ -118,7 +119,7 @@ func (l *layout) variants(subpath string, budget *surface.Budget) (all []entry) 
 			all = append(all, e)
 		}
 	}
-	node, _ := l.exportMap.target(subpath)
+	node, _ := l.exportMap.Target(subpath)
 	others := otherVariants(node)
 	for _, variant := range others {
 		if !budget.Spend(len(others)) {

@@ -129,7 +129,7 @@ func (l *layout) listedEntries(budget *surface.Budget) (all []entry) {
 		}
 		for _, subpath := range l.expand(item, budget) {
 			// A pattern that maps to itself only keeps old deep imports working.
-			subpaths, deep[subpath] = append(subpaths, subpath), l.mapsToItself(item) && l.exportMap.exact[subpath] == nil
+			subpaths, deep[subpath] = append(subpaths, subpath), l.mapsToItself(item) && !l.exportMap.Lists(subpath)
 		}
 	}
 	if budget.Err() != nil {
@@ -189,5 +189,5 @@ func (l *layout) mapsToItself(pattern *jsontree.Node) bool {
 		return target
 	})
 	// With no main entry, such paths are all that the package offers.
-	return isCatchAll(pattern.Key) && other == "" && l.exportMap.exact["."] != nil
+	return isCatchAll(pattern.Key) && other == "" && l.exportMap.Lists(".")
 }

@@ -9,6 +9,7 @@ import (
 
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/jsontree"
+	"pkgdiff/internal/pathmap"
 	"pkgdiff/internal/textfile"
 	"pkgdiff/internal/version"
 )
@@ -23,7 +24,7 @@ const (
 type layout struct {
 	tree                                *archive.Tree
 	manifest                            *jsontree.Node
-	exportMap, importMap, typesVersions *pathMap
+	exportMap, importMap, typesVersions *pathmap.Map
 	compiler                            string
 	// inner holds the manifests of folders, by path.
 	inner sync.Map
@@ -32,7 +33,7 @@ type layout struct {
 func newLayout(tree *archive.Tree, manifest *jsontree.Node, compiler string) *layout {
 	l := &layout{
 		tree: tree, manifest: manifest, compiler: compiler,
-		exportMap: newPathMap(manifest.Get("exports")), importMap: newPathMap(manifest.Get("imports")),
+		exportMap: pathmap.New(manifest.Get("exports")), importMap: pathmap.New(manifest.Get("imports")),
 	}
 	var forCompiler *jsontree.Node
 	for _, item := range slices.Backward(manifest.Get("typesVersions").Items()) {
@@ -40,7 +41,7 @@ func newLayout(tree *archive.Tree, manifest *jsontree.Node, compiler string) *la
 			forCompiler = item
 		}
 	}
-	l.typesVersions = newPathMap(forCompiler)
+	l.typesVersions = pathmap.New(forCompiler)
 	return l
 }
 
@@ -140,7 +141,7 @@ func (l *layout) legacyTypes(subpath string, plain bool) string {
 		}
 	}
 	for _, name := range slices.DeleteFunc(candidates, func(name string) bool { return name == "" }) {
-		targets, star := l.typesVersions.match(path.Clean(name))
+		targets, star := l.typesVersions.Match(path.Clean(name))
 		for _, target := range targets.Texts() {
 			if found := l.typesFor(strings.ReplaceAll(target, "*", star)); found != "" {
 				return found

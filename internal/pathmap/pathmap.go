@@ -1,4 +1,5 @@
-package typescript
+// Package pathmap matches paths against a table of package.json, as Node and TypeScript do.
+package pathmap
 
 import (
 	"strings"
@@ -6,8 +7,8 @@ import (
 	"pkgdiff/internal/jsontree"
 )
 
-// pathMap is a manifest's table of paths and patterns, such as "exports".
-type pathMap struct {
+// Map is a manifest's table of paths and patterns, such as "exports".
+type Map struct {
 	*jsontree.Node
 	exact map[string]*jsontree.Node
 	// patterns is keyed by what comes before the *, and then by what comes after it.
@@ -16,8 +17,9 @@ type pathMap struct {
 	byPath bool
 }
 
-func newPathMap(table *jsontree.Node) *pathMap {
-	m := &pathMap{Node: table, exact: map[string]*jsontree.Node{}, patterns: map[string]map[string]*jsontree.Node{}}
+// New indexes a table, which may be absent.
+func New(table *jsontree.Node) *Map {
+	m := &Map{Node: table, exact: map[string]*jsontree.Node{}, patterns: map[string]map[string]*jsontree.Node{}}
 	for i, item := range table.Items() {
 		m.byPath = m.byPath || i == 0 && (strings.HasPrefix(item.Key, ".") || strings.HasPrefix(item.Key, "#"))
 		m.exact[item.Key] = item
@@ -31,19 +33,19 @@ func newPathMap(table *jsontree.Node) *pathMap {
 	return m
 }
 
-// target is match for a table that may be in the short form.
-func (m *pathMap) target(subpath string) (value *jsontree.Node, star string) {
+// Target is Match for a table that may be in the short form.
+func (m *Map) Target(subpath string) (value *jsontree.Node, star string) {
 	switch {
 	case m.byPath:
-		return m.match(subpath)
+		return m.Match(subpath)
 	case subpath == ".":
 		return m.Node, ""
 	}
 	return nil, ""
 }
 
-// match finds the most specific key for a path, and what its * stands for.
-func (m *pathMap) match(subpath string) (value *jsontree.Node, star string) {
+// Match finds the most specific key for a path, and what its * stands for.
+func (m *Map) Match(subpath string) (value *jsontree.Node, star string) {
 	if exact := m.exact[subpath]; exact != nil || len(m.patterns) == 0 {
 		return exact, ""
 	}
@@ -57,3 +59,6 @@ func (m *pathMap) match(subpath string) (value *jsontree.Node, star string) {
 	}
 	return nil, ""
 }
+
+// Lists reports whether the table has a key.
+func (m *Map) Lists(key string) bool { return m.exact[key] != nil }
