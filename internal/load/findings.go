@@ -21,16 +21,31 @@ const (
 // writer turns faults into findings.
 type writer struct {
 	Outcome
-	tree   *archive.Tree
-	lines  map[string][]string
+	tree  *archive.Tree
+	lines map[string][]string
+	// needy holds the rules and entries that have a finding about a runtime's version.
+	needy  map[[2]string]bool
 	unread int
 	err    error
 }
 
-func newWriter(tree *archive.Tree) *writer { return &writer{tree: tree, lines: map[string][]string{}} }
+func newWriter(tree *archive.Tree) *writer {
+	return &writer{tree: tree, lines: map[string][]string{}, needy: map[[2]string]bool{}}
+}
 
 func (w *writer) add(group []*Fault, way route, caveats rule.Caveats) {
 	fault := way.fault
+	if fault.Needs != "" {
+		// The newest need comes first, and says all. A rise is the whole package's.
+		key := [2]string{fault.Rule.ID, way.entry.Name}
+		if fault.Rule.IsRise() {
+			key[1] = ""
+		}
+		if w.needy[key] {
+			return
+		}
+		w.needy[key] = true
+	}
 	symbol := strings.TrimSpace(way.entry.Name + " " + fault.Missing)
 	finding := fault.Rule.Qualified(symbol, fault.Message+elsewhere(group), caveats|fault.Caveats|way.entry.Caveats)
 	if len(finding.Caveats) == 0 {

@@ -119,15 +119,10 @@ func Compare(inspect Inspector, old, current *Release) (Outcome, error) {
 	}
 	past, w := newHistory(newGraph(before)), newWriter(current.Tree)
 	w.Notes = result.Notes
-	risen := map[*rule.Rule]bool{}
 	for _, group := range groups {
 		first := group[0]
-		if risen[first.Rule] {
-			continue
-		}
 		if way, isNew := past.regression(g, group); isNew {
 			w.add(group, way, 0)
-			risen[first.Rule] = first.Needs != ""
 		} else if first.Unread {
 			w.noteUnread(first)
 		}

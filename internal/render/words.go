@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -58,6 +59,9 @@ func bumpSentence(r *report.Report) string {
 	text := cmp.Or(tally(counts), "no change to the surface")
 	if r.Bump == nil || len(r.Findings) == 0 {
 		return text
+	}
+	if slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Defect && f.Level == report.Breaking }) {
+		return text + ": needs a fix, which no version number replaces"
 	}
 	text += ": needs a " + r.Bump.Required + " bump"
 	switch r.Bump.Declared {

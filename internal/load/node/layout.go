@@ -33,6 +33,7 @@ type folder struct {
 	// fields and declared index the manifest, since a lookup in it is linear.
 	fields   map[string]*jsontree.Node
 	declared map[string]bool
+	commands map[string]bool
 	browser  map[string]*jsontree.Node
 }
 
@@ -71,6 +72,10 @@ func (f *folder) index() {
 		for _, item := range f.fields[field].Items() {
 			f.declared[item.Key] = true
 		}
+	}
+	f.commands = map[string]bool{path.Clean(f.fields["bin"].Text()): true}
+	for _, item := range f.fields["bin"].Items() {
+		f.commands[path.Clean(item.Text())] = true
 	}
 	for _, item := range f.fields["browser"].Items() {
 		f.browser[item.Key], f.browser[path.Join("/", f.path, item.Key)] = item, item
@@ -132,11 +137,14 @@ func (l *layout) formatOf(file string) format {
 		return esModule
 	case extension == ".cjs" || kind == "commonjs":
 		return commonJS
-	case kind == "module":
+	case kind == "module" && (extension != "" || l.isCommand(file)):
 		return esModule
 	}
 	return detected
 }
+
+// isCommand matters for a file with no extension, which require takes for CommonJS whatever its package's type.
+func (l *layout) isCommand(file string) bool { return newFolder(l, "").commands[file] }
 
 func isScript(name string) bool {
 	return slices.Contains([]string{".js", ".cjs", ".mjs", ""}, path.Ext(name))

@@ -67,8 +67,8 @@ func (x *inspection) checkNames() {
 			continue
 		}
 		isModule := x.isModule(n.file)
-		// A bundler gives undefined for a name that CommonJS lacks, and a file in the wrong format has its own finding.
-		if !isModule && n.from.by == bundler || s.CommonJS.Word != "" || n.from.by == bundler && s.ModuleSyntax.Word == "" {
+		// A file in the wrong format has its own finding, and a bundler gives undefined for a name that CommonJS lacks.
+		if s.CommonJS.Word != "" || n.from.by == bundler && s.ModuleSyntax.Word == "" {
 			continue
 		}
 		for _, name := range n.imported.Names {
@@ -118,7 +118,7 @@ func (x *inspection) checkDeclaredNames() {
 			modules = x.declaredModules()
 		}
 		for _, export := range declaredValues(modules[x.name(e.subpath)], e.required) {
-			if level := isLost(export.Name); level != "" {
+			if level := isLost(export); level != "" {
 				x.add(load.Fault{
 					Rule: rule.ExportLost, Level: level, Caveats: e.caveats, Entry: x.name(e.subpath), Missing: export.Name, Key: string(level),
 					File: export.Symbol.File, Line: int(export.Symbol.Line), Message: "is declared, and " + e.file + " does not export it",
@@ -129,33 +129,36 @@ func (x *inspection) checkDeclaredNames() {
 }
 
 // lostFrom gives a test of how surely an entry lacks a name, or nil if it cannot have lost any.
-func (x *inspection) lostFrom(e entry, oldFile string) func(name string) report.Level {
+func (x *inspection) lostFrom(e entry, oldFile string) func(surface.Export) report.Level {
 	now := x.exportsOf(visit{e.file, anyNode})
 	if x.previous == nil {
-		if now.Open {
+		if now.Open || len(now.Names) == 0 {
 			return nil
 		}
-		// With no release to compare, the declaration may as well be the mistake.
-		return func(name string) report.Level {
-			if _, found := now.Names[name]; found || name == "default" && !x.isModule(e.file) {
+		// With no release to compare, the declaration may as well be the mistake. Classes and constants often serve only as types.
+		return func(export surface.Export) report.Level {
+			_, found := now.Names[export.Name]
+			if found || export.Symbol.Kind != surface.Function || export.Name == "default" && !x.isModule(e.file) {
 				return ""
 			}
 			return report.Risky
 		}
 	}
+	// Importers take the whole of CommonJS for its default, unless it is marked as a compiled ES module.
+	isOwnDefault := !x.isModule(e.file) && (now.Open || !now.Names["__esModule"])
 	lost := maps.Clone(x.previous.exportsOf(visit{oldFile, anyNode}).Names)
 	maps.DeleteFunc(lost, func(name string, given bool) bool {
-		return !given || now.Names[name] || name == "default" && !x.isModule(e.file) && (now.Open || len(now.Names) > 0 && !now.Names["__esModule"])
+		return !given || now.Names[name] || name == "default" && isOwnDefault
 	})
 	if len(lost) == 0 || len(now.Stars) > 0 {
 		return nil
 	}
-	return func(name string) report.Level {
+	return func(export surface.Export) report.Level {
 		switch {
-		case !lost[name]:
+		case !lost[export.Name]:
 		case !now.Open:
 			return report.Breaking
-		case !x.mentions(name):
+		case !x.mentions(export.Name):
 			return report.Risky
 		}
 		return ""

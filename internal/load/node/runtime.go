@@ -77,8 +77,10 @@ func (x *inspection) need(v visit, line int, what, since string) {
 		return
 	}
 	needs, _, _ := strings.Cut(since, " ")
-	// What the old release's own floor had is no rise.
-	if oldest.version == "" && (x.previous == nil || load.CompareVersions(x.previous.floor.version, needs) < 0) {
+	// What the old release's own floor had is no rise, nor is what every Node with ES modules has.
+	wasAllowed := x.previous != nil && load.CompareVersions(x.previous.floor.version, needs) >= 0
+	comesWithModules := x.root.formatOf(v.file) == esModule && load.CompareVersions(needs, exportsSince) <= 0
+	if oldest.version == "" && !wasAllowed && !comesWithModules {
 		message := fmt.Sprintf("now needs Node %s, for %s", needs, what)
 		x.addAt(v, line, load.Fault{Rule: rule.RuntimeNeedRaised, Needs: needs, Message: message})
 	}
