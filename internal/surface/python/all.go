@@ -57,7 +57,7 @@ func (x *extractor) ownAll(m *module) (names []string, complete bool) {
 func (x *extractor) strings(m *module, t py.Tokens, depth int) (texts []string, complete bool) {
 	complete = true
 	for i := 0; i < len(t) && x.budget.Spend(1+len(t[i].Text)/4); i++ {
-		name, length := dotted(t[i:])
+		name, length := py.Dotted(t[i:])
 		if t[i].Kind == py.String {
 			texts = append(texts, strings.Fields(strings.ReplaceAll(t[i].Value(), ",", " "))...)
 		}

@@ -81,10 +81,10 @@ func (c context) typeOf(t py.Tokens) *surface.Type {
 	case t[0].Text == "...":
 		return surface.Named(surface.Any, "...")
 	}
-	if name, bracket, args := call(t); name != "" && bracket != "(" {
+	if name, bracket, args := py.Call(t); name != "" && bracket != "(" {
 		return c.namedType(name, args)
 	}
-	return surface.Named(surface.External, spell(t))
+	return surface.Named(surface.External, py.Spell(t))
 }
 
 func (c context) namedType(name string, args []py.Tokens) *surface.Type {
@@ -165,7 +165,7 @@ func (c context) tuple(args []py.Tokens) *surface.Type {
 func (c context) literals(args []py.Tokens) *surface.Type {
 	var members []*surface.Type
 	for _, arg := range args {
-		switch text := spell(arg); {
+		switch text := py.Spell(arg); {
 		case text == "None":
 			members = append(members, none)
 		case text == "True" || text == "False":
@@ -191,12 +191,12 @@ func (c context) namedLiteral(arg py.Tokens) *surface.Type {
 	if t := c.typeOf(arg); t.Op != surface.External {
 		return t
 	}
-	return surface.LiteralOf("enum", spell(arg))
+	return surface.LiteralOf("enum", py.Spell(arg))
 }
 
 // declaredVariance reads the keywords of a TypeVar. One that says nothing is invariant.
 func declaredVariance(args []py.Tokens) surface.Flags {
-	says := func(keyword string) bool { return spell(keywordArgument(args, keyword)) == "True" }
+	says := func(keyword string) bool { return py.Spell(keywordArgument(args, keyword)) == "True" }
 	switch {
 	case says("infer_variance"):
 		return 0
@@ -240,13 +240,13 @@ func isTypeVariable(callee string) bool {
 // definesType tells `Json = dict[str, int]` from `limit = table["limit"]`.
 func (c context) definesType(d *definition) bool {
 	if d.annotation != nil {
-		return lastPart(spell(d.annotation)) == "TypeAlias"
+		return lastPart(py.Spell(d.annotation)) == "TypeAlias"
 	}
 	parts := d.value.Split("|")
 	if len(parts) == 0 {
 		return false
 	}
-	name, bracket, _ := call(parts[0])
+	name, bracket, _ := py.Call(parts[0])
 	if bracket == "(" {
 		return isTypeVariable(name) || slices.Contains([]string{"NewType", "TypedDict"}, lastPart(name))
 	}

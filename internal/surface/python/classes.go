@@ -3,6 +3,7 @@ package python
 import (
 	"slices"
 
+	"pkgdiff/internal/lex/py"
 	"pkgdiff/internal/surface"
 )
 
@@ -20,12 +21,12 @@ func (x *extractor) heritageOf(d *definition) *heritage {
 	}
 	h, c := &heritage{}, context{extractor: x, scope: d.owner}
 	x.heritages[d] = h
-	_, bases, _ := splitHeader(d.header)
+	_, bases, _ := py.SplitHeader(d.header)
 	for _, base := range bases {
 		if base.Match(1, "=") {
 			continue
 		}
-		name, _ := dotted(base)
+		name, _ := py.Dotted(base)
 		parent, standard := x.resolve(d.owner, name).definition, c.standardName(name)
 		if standard == "" && parent != nil && parent.kind == class {
 			h.parents = append(h.parents, parent)
@@ -73,13 +74,13 @@ func isMarker(name string) bool {
 
 func (c context) fillClass(d *definition) {
 	s, shape := d.symbol, &surface.Shape{}
-	generics, bases, _ := splitHeader(d.header)
+	generics, bases, _ := py.SplitHeader(d.header)
 	s.TypeParameters = c.bracketed(generics)
 	c.variables = &s.TypeParameters
 	// Generic[T, U] gives the order of the type parameters, so the markers are read first.
 	for _, explicit := range []bool{true, false} {
 		for _, base := range bases {
-			name, _ := dotted(base)
+			name, _ := py.Dotted(base)
 			if marker := isMarker(c.standardName(name)); marker == explicit && !base.Match(1, "=") {
 				if t := c.typeOf(base); !marker && t.Op != surface.Any {
 					shape.Bases = append(shape.Bases, t)

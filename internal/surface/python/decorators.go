@@ -11,7 +11,7 @@ import (
 // decorator finds a decorator by the last part of its name.
 func (d *definition) decorator(matches func(name string) bool) (args []py.Tokens, found bool) {
 	for _, tokens := range d.decorators {
-		if name, _, args := call(tokens); matches(lastPart(name)) {
+		if name, _, args := py.Call(tokens); matches(lastPart(name)) {
 			return args, true
 		}
 	}
@@ -26,7 +26,7 @@ func (d *definition) decorated(names ...string) bool {
 // flags gives what a definition's decorators, docstring and body say of it.
 func (d *definition) flags() (all surface.Flags) {
 	for _, tokens := range d.decorators {
-		switch name, _, _ := call(tokens); strings.ToLower(lastPart(name)) {
+		switch name, _, _ := py.Call(tokens); strings.ToLower(lastPart(name)) {
 		case "deprecated":
 			all |= surface.Deprecated
 		case "final":
@@ -56,7 +56,7 @@ func (d *definition) flags() (all surface.Flags) {
 // calledByFramework reports whether a decorator hands a function to a framework, which supplies its arguments.
 func (x *extractor) calledByFramework(d *definition) bool {
 	return slices.ContainsFunc(d.decorators, func(decorator py.Tokens) bool {
-		name, _, args := call(decorator)
+		name, _, args := py.Call(decorator)
 		if name == "" {
 			return false
 		}

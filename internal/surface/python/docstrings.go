@@ -41,11 +41,11 @@ var disclaimer = regexp.MustCompile(strings.Join([]string{
 var sectionHeading = regexp.MustCompile(`(?m)^\s*(:param|:ivar|:arg|#|(args|arguments|attributes|parameters|returns|examples?):?\s*$)`)
 
 // docstringOf reads the docstring that some statements start with.
-func docstringOf(body []statement) documentation {
-	if len(body) == 0 || len(body[0].tokens) != 1 || body[0].tokens[0].Kind != py.String {
+func docstringOf(body []py.Statement) documentation {
+	if len(body) == 0 || len(body[0].Tokens) != 1 || body[0].Tokens[0].Kind != py.String {
 		return undocumented
 	}
-	text := strings.TrimSpace(body[0].tokens[0].Value())
+	text := strings.TrimSpace(body[0].Tokens[0].Value())
 	switch {
 	case text == "":
 		return undocumented

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pkgdiff/internal/lex/py"
 	"pkgdiff/internal/surface"
 )
 
@@ -95,7 +96,7 @@ func (l *lister) add(name string, symbol *surface.Symbol, visibility surface.Vis
 
 // visibility says how public a name is when __all__ does not.
 func (l *lister) visibility(d *definition) surface.Visibility {
-	callee, bracket, _ := call(d.value)
+	callee, bracket, _ := py.Call(d.value)
 	isPlumbing := bracket == "(" && (isTypeVariable(callee) || strings.HasSuffix(strings.ToLower(callee), "logger"))
 	switch {
 	case d.kind == imported && l.passesOn(d):

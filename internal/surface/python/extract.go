@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pkgdiff/internal/archive"
+	"pkgdiff/internal/lex/py"
 	"pkgdiff/internal/manifest"
 	pymanifest "pkgdiff/internal/manifest/python"
 	"pkgdiff/internal/parallel"
@@ -42,7 +43,7 @@ func Extract(tree *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surfa
 		heritages: map[*definition]*heritage{}, following: map[*definition]bool{}, dependencies: dependenciesOf(m),
 	}
 	s := &surface.Surface{Language: x.language, Version: m.Version, Unchecked: true}
-	installed := installer(tree, m)
+	installed := pymanifest.Installer(tree, m)
 	for _, file := range tree.Files {
 		name := installed(file.Path)
 		if x.addFile(name, file); path.Base(name) == "py.typed" || strings.HasSuffix(name, ".pyi") {
@@ -105,31 +106,6 @@ func (x *extractor) load(m *module) {
 	m.loaded = true
 }
 
-// installer maps a file to its path in site-packages, or to "". For an sdist that is a guess from its layout.
-func installer(tree *archive.Tree, m *manifest.Manifest) func(string) string {
-	if m.Folder != "" {
-		return pymanifest.InstalledPath
-	}
-	for _, root := range []string{"src/", "lib/"} {
-		if tree.Find(root+"__init__.py") == nil && slices.ContainsFunc(tree.Files, func(f *archive.File) bool {
-			return strings.HasPrefix(f.Path, root) && strings.HasSuffix(f.Path, ".py")
-		}) {
-			return func(name string) string {
-				if rest, inside := strings.CutPrefix(name, root); inside {
-					return rest
-				}
-				return ""
-			}
-		}
-	}
-	return func(name string) string {
-		if top, _, _ := strings.Cut(strings.TrimSuffix(name, ".py"), "/"); isTooling(top) {
-			return ""
-		}
-		return name
-	}
-}
-
 // addFile prefers a stub to source, and source to a compiled module.
 func (x *extractor) addFile(installed string, file *archive.File) {
 	merit := func(name string) int { return slices.Index([]string{".pyd", ".so", ".py", ".pyi"}, path.Ext(name)) }
@@ -139,7 +115,7 @@ func (x *extractor) addFile(installed string, file *archive.File) {
 	isCompiled := merit(base) == 0 || merit(base) == 1
 	// Only a compiled module has a tag between its name and its extension.
 	isModule := isCompiled || merit(base) > 1 && base == stem+path.Ext(base)
-	if !isModule || slices.ContainsFunc(parts, func(part string) bool { return !isIdentifier(part) }) {
+	if !isModule || slices.ContainsFunc(parts, func(part string) bool { return !py.IsIdentifier(part) }) {
 		return
 	}
 	isPackage := stem == "__init__" && len(parts) > 1

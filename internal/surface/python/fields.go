@@ -15,13 +15,13 @@ func (c context) field(d *definition, r *record) *surface.Symbol {
 	if specified {
 		fallback = nil
 	}
-	if wrapper, _, extras := call(d.annotation); lastPart(wrapper) == "Annotated" {
+	if wrapper, _, extras := py.Call(d.annotation); lastPart(wrapper) == "Annotated" {
 		for _, extra := range extras {
 			more, _ := c.specifier(extra)
 			options = append(options, more...)
 		}
 	}
-	isField := (d.annotation != nil || specified) && !strings.Contains(spell(d.annotation), "ClassVar") && !mentions(d.annotation, "KW_ONLY")
+	isField := (d.annotation != nil || specified) && !strings.Contains(py.Spell(d.annotation), "ClassVar") && !py.Mentions(d.annotation, "KW_ONLY")
 	if !isField || isFalse(options, "init") {
 		return nil
 	}
@@ -48,7 +48,7 @@ func (c context) field(d *definition, r *record) *surface.Symbol {
 
 // specifier gives the arguments of a call that describes a field, under whatever name its function was imported.
 func (c context) specifier(t py.Tokens) (options []py.Tokens, found bool) {
-	callee, bracket, args := call(t)
+	callee, bracket, args := py.Call(t)
 	if bracket != "(" {
 		return nil, false
 	}

@@ -23,7 +23,7 @@ func (x *extractor) fill(d *definition) {
 	case class:
 		c.fillClass(d)
 	case typeAlias:
-		generics, _, _ := splitHeader(d.header)
+		generics, _, _ := py.SplitHeader(d.header)
 		s.Kind, s.TypeParameters = surface.Alias, c.bracketed(generics)
 		s.Type = c.typeOf(d.value)
 	default:
@@ -33,7 +33,7 @@ func (x *extractor) fill(d *definition) {
 
 func (c context) fillVariable(d *definition) {
 	s := d.symbol
-	callee, _, args := call(d.value)
+	callee, _, args := py.Call(d.value)
 	switch {
 	case s.Kind == surface.TypeParameter:
 		s.Flags |= declaredVariance(args)
@@ -48,7 +48,7 @@ func (c context) fillVariable(d *definition) {
 	case !c.definesType(d):
 		s.Kind, s.Value = surface.Variable, c.typeOf(d.annotation)
 		if len(d.value) == 1 && d.value[0].Kind != py.Name && d.value[0].Kind != py.Operator {
-			s.Default = spell(d.value)
+			s.Default = py.Spell(d.value)
 		}
 	case listsKeys(d):
 		s.Kind, s.Type = surface.Interface, &surface.Type{Op: surface.Object, Shape: &surface.Shape{Members: c.listedKeys(d)}}
@@ -73,7 +73,7 @@ func (c context) signatures(d *definition, bound bool) (all []*surface.Signature
 }
 
 func (c context) signature(d *definition, bound bool) *surface.Signature {
-	generics, parameters, rest := splitHeader(d.header)
+	generics, parameters, rest := py.SplitHeader(d.header)
 	s := &surface.Signature{Place: d.place, Async: d.async && !d.yields, TypeParameters: c.bracketed(generics)}
 	if c.calledByFramework(d) {
 		s.Flags |= surface.FrameworkCalled
@@ -156,8 +156,8 @@ func (c context) setDefault(p *surface.Symbol, fallback py.Tokens) {
 	if fallback == nil {
 		return
 	}
-	p.Flags, p.Default = p.Flags|surface.Optional, spell(fallback)
-	if name, bracket, _ := call(fallback); name != "" && bracket == "" {
+	p.Flags, p.Default = p.Flags|surface.Optional, py.Spell(fallback)
+	if name, bracket, _ := py.Call(fallback); name != "" && bracket == "" {
 		switch t := c.resolve(c.scope, name); {
 		case t.definition == nil && t.external != "":
 			p.Default = t.external
@@ -165,7 +165,7 @@ func (c context) setDefault(p *surface.Symbol, fallback py.Tokens) {
 		case t.definition.owner.class != nil:
 			p.Default = t.definition.owner.class.name + "." + t.definition.name
 		case len(t.definition.value) == 1 && t.definition.value[0].Text != "..." && c.budget.Spend(len(t.definition.value[0].Text)/16):
-			if p.Default = spell(t.definition.value); len(p.Default) > 80 {
+			if p.Default = py.Spell(t.definition.value); len(p.Default) > 80 {
 				p.Default = fmt.Sprintf("%s (checksum %08x)", t.definition.name, crc32.ChecksumIEEE([]byte(p.Default)))
 			}
 		default:

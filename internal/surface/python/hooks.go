@@ -37,8 +37,8 @@ type hookReader struct {
 }
 
 // mayBeHook reports whether a function's body is worth keeping, as a hook or as what makes one.
-func mayBeHook(body []statement) bool {
-	return slices.ContainsFunc(body, func(st statement) bool { return st.tokens.Match(0, "raise", "AttributeError") || mayBeHook(st.body) })
+func mayBeHook(body []py.Statement) bool {
+	return slices.ContainsFunc(body, func(st py.Statement) bool { return st.Tokens.Match(0, "raise", "AttributeError") || mayBeHook(st.Body) })
 }
 
 func (x *extractor) readHook(d *definition, isFactory bool) *hook {
@@ -46,10 +46,10 @@ func (x *extractor) readHook(d *definition, isFactory bool) *hook {
 	r := &hookReader{extractor: x, module: m, tables: map[*definition][]py.Token{}}
 	r.imports = &scope{module: m, parent: m.scope, byName: map[string]*definition{}}
 	body := d.statements
-	if _, parameters, _ := splitHeader(d.header); !isFactory && len(parameters) > 0 {
+	if _, parameters, _ := py.SplitHeader(d.header); !isFactory && len(parameters) > 0 {
 		r.parameter = parameters[len(parameters)-1][0].Text
-	} else if inner := slices.IndexFunc(body, func(st statement) bool { return st.keyword() == "def" }); inner >= 0 {
-		body = body[inner].body
+	} else if inner := slices.IndexFunc(body, func(st py.Statement) bool { return st.Keyword() == "def" }); inner >= 0 {
+		body = body[inner].Body
 	}
 	r.read(body, false)
 	// A body that neither serves nor refuses anything is a stub's.
@@ -58,24 +58,24 @@ func (x *extractor) readHook(d *definition, isFactory bool) *hook {
 }
 
 // read takes guarded for statements that run only for names that can be seen.
-func (r *hookReader) read(body []statement, guarded bool) {
+func (r *hookReader) read(body []py.Statement, guarded bool) {
 	for _, st := range body {
-		if !r.budget.Spend(len(st.tokens)) {
+		if !r.budget.Spend(len(st.Tokens)) {
 			return
 		}
-		switch st.keyword() {
+		switch st.Keyword() {
 		case "from", "import":
-			r.imports.imports(definition{}, st.tokens)
+			r.imports.imports(definition{}, st.Tokens)
 		case "raise", "def":
 		case "if", "elif", "case":
 			r.readBranch(st, guarded)
 		default:
 			if !guarded {
-				r.noteForwards(st.tokens)
-				r.looksUp = r.serveTables(st.tokens) || r.looksUp
-				r.answersAny = r.answersAny || st.keyword() == "return"
+				r.noteForwards(st.Tokens)
+				r.looksUp = r.serveTables(st.Tokens) || r.looksUp
+				r.answersAny = r.answersAny || st.Keyword() == "return"
 			}
-			r.read(st.body, guarded)
+			r.read(st.Body, guarded)
 		}
 	}
 }
@@ -85,40 +85,40 @@ func (r *hookReader) noteForwards(t py.Tokens) {
 		if token.Text != "getattr" || !t.Match(i+1, "(") {
 			continue
 		}
-		if other, length := dotted(t[i+2:]); length > 0 && t.Match(i+2+length, ",", r.parameter) {
+		if other, length := py.Dotted(t[i+2:]); length > 0 && t.Match(i+2+length, ",", r.parameter) {
 			r.forwards = append(r.forwards, other)
 		}
 	}
 }
 
-func (r *hookReader) readBranch(st statement, guarded bool) {
-	negated := mentions(st.tokens, "not") || mentions(st.tokens, "!=")
-	if !negated && !mayAnswer(st.body) {
+func (r *hookReader) readBranch(st py.Statement, guarded bool) {
+	negated := py.Mentions(st.Tokens, "not") || py.Mentions(st.Tokens, "!=")
+	if !negated && !mayAnswer(st.Body) {
 		return
 	}
 	before := len(r.served)
-	if r.parameter == "" || st.keyword() == "case" || mentions(st.tokens, r.parameter) {
-		r.served = append(r.served, comparedTexts(st.tokens)...)
+	if r.parameter == "" || st.Keyword() == "case" || py.Mentions(st.Tokens, r.parameter) {
+		r.served = append(r.served, comparedTexts(st.Tokens)...)
 	}
-	testsName := r.serveTables(st.tokens) || len(r.served) > before || mentions(st.tokens, "__all__")
+	testsName := r.serveTables(st.Tokens) || len(r.served) > before || py.Mentions(st.Tokens, "__all__")
 	// After `if name not in table: raise`, only the table's names are left.
-	r.looksUp = r.looksUp || testsName && negated && !mayAnswer(st.body)
-	r.read(st.body, guarded || testsName && !negated)
+	r.looksUp = r.looksUp || testsName && negated && !mayAnswer(st.Body)
+	r.read(st.Body, guarded || testsName && !negated)
 }
 
 // mayAnswer is false of a branch that ends in an error, or that only warns.
-func mayAnswer(body []statement) bool {
-	if len(body) == 0 || body[len(body)-1].keyword() == "raise" && !returns(body) {
+func mayAnswer(body []py.Statement) bool {
+	if len(body) == 0 || body[len(body)-1].Keyword() == "raise" && !returns(body) {
 		return false
 	}
-	return slices.ContainsFunc(body, func(st statement) bool {
-		name, _, _ := call(st.tokens)
+	return slices.ContainsFunc(body, func(st py.Statement) bool {
+		name, _, _ := py.Call(st.Tokens)
 		return lastPart(name) != "warn"
 	})
 }
 
-func returns(body []statement) bool {
-	return slices.ContainsFunc(body, func(st statement) bool { return st.keyword() == "return" || returns(st.body) })
+func returns(body []py.Statement) bool {
+	return slices.ContainsFunc(body, func(st py.Statement) bool { return st.Keyword() == "return" || returns(st.Body) })
 }
 
 // comparedTexts leaves out the arguments of calls, as in `name.startswith("old")`.
@@ -128,7 +128,7 @@ func comparedTexts(test py.Tokens) (texts []py.Token) {
 		switch {
 		case test[i].Kind == py.String:
 			texts = append(texts, test[i])
-		case test[i].Text == "(" && before.Kind == py.Name && !slices.Contains(keywords, before.Text):
+		case test[i].Text == "(" && before.Kind == py.Name && !py.IsKeyword(before.Text):
 			i = test.Close(i)
 		}
 	}
@@ -186,7 +186,7 @@ func (c context) servedMembers(d *definition) (members []*surface.Symbol) {
 	return members
 }
 
-func isPublicName(name string) bool { return isIdentifier(name) && !isPrivate(name) }
+func isPublicName(name string) bool { return py.IsIdentifier(name) && !isPrivate(name) }
 
 // nameIn gives the name in "module:name" or "module.name", or "" if the text is of another module.
 func nameIn(module, text string) string {

@@ -3,6 +3,8 @@ package python
 import (
 	"slices"
 	"strings"
+
+	pymanifest "pkgdiff/internal/manifest/python"
 )
 
 // public leaves out private modules and the package's own tests.
@@ -25,23 +27,13 @@ func (m *module) isTop() bool {
 	return true
 }
 
-// isTooling is true of the top-level names that belong to a project's repository, and not to its library.
-func isTooling(name string) bool {
-	switch name {
-	case "setup", "conftest", "noxfile", "tasks", "versioneer", "ez_setup", "docs", "doc", "examples", "example", "samples",
-		"scripts", "tools", "benchmarks", "build", "ci":
-		return true
-	}
-	return strings.HasPrefix(name, "test_")
-}
-
 // markInternal marks the modules that are not for users. It takes parents before their children.
 func markInternal(public []*module, readme *readme) {
-	hasLibrary := slices.ContainsFunc(public, func(m *module) bool { return m.parent == nil && !isTooling(m.name) })
+	hasLibrary := slices.ContainsFunc(public, func(m *module) bool { return m.parent == nil && !pymanifest.IsTooling(m.name) })
 	for _, m := range public {
 		switch {
 		case m.parent == nil:
-			m.internal = hasLibrary && isTooling(m.name)
+			m.internal = hasLibrary && pymanifest.IsTooling(m.name)
 		case readme.shows(m.name) && !m.disclaimed():
 		default:
 			m.internal = m.parent.internal || m.disclaimed() || m.namedInternal()

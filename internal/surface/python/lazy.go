@@ -58,13 +58,13 @@ func (l *lister) servedBy(d *definition) (served []*surface.Symbol, h *hook, ope
 	note := func(name string, in *module, token py.Token) {
 		served = append(served, &surface.Symbol{Name: name, Kind: surface.Foreign, Place: in.place(token)})
 	}
-	callee, bracket, args := call(d.value)
+	callee, bracket, args := py.Call(d.value)
 	isMade := bracket == "("
 	for _, arg := range args {
 		if arg.Match(1, "=") {
 			arg = arg[2:]
 		}
-		if table := d.owner.byName[spell(arg)]; table != nil {
+		if table := d.owner.byName[py.Spell(arg)]; table != nil {
 			arg = table.value
 		}
 		for _, token := range tableNames(arg) {

@@ -122,7 +122,7 @@ func builtIn(line string) *surface.Symbol {
 	lexed, _ := py.Lex(line)
 	header, members := cut(lexed.Lines[0].Tokens, ":")
 	header, bases := cut(header, "<")
-	name, _, parameters := call(header)
+	name, _, parameters := py.Call(header)
 	decl.Name = name
 	marks := map[string]surface.Flags{"=": surface.Covariant | surface.Contravariant, "-": surface.Contravariant}
 	for _, t := range parameters {
@@ -140,7 +140,7 @@ func builtIn(line string) *surface.Symbol {
 			decl.Flags |= surface.Open
 			continue
 		}
-		name, _, result := call(t)
+		name, _, result := py.Call(t)
 		member := &surface.Symbol{Name: name, Kind: surface.Method, Value: surface.Named(surface.External, decl.Name+"."+name)}
 		if len(result) > 0 {
 			member.Value = surface.Callable(&surface.Signature{Result: libraryType(decl, result[0])})
@@ -151,7 +151,7 @@ func builtIn(line string) *surface.Symbol {
 }
 
 func libraryType(owner *surface.Symbol, t py.Tokens) *surface.Type {
-	name, _, args := call(t)
+	name, _, args := py.Call(t)
 	for _, parameter := range owner.TypeParameters {
 		if parameter.Name == name {
 			return &surface.Type{Op: surface.Ref, Decl: parameter}

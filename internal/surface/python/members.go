@@ -69,8 +69,8 @@ func (c context) isUnset(d *definition) bool {
 
 // metaclassMembers gives what a class's own metaclass lets programs reach through the class.
 func (c context) metaclassMembers(d *definition) (members []*surface.Symbol) {
-	_, bases, _ := splitHeader(d.header)
-	name, _ := dotted(keywordArgument(bases, "metaclass"))
+	_, bases, _ := py.SplitHeader(d.header)
+	name, _ := py.Dotted(keywordArgument(bases, "metaclass"))
 	if name == "" {
 		return nil
 	}
@@ -105,7 +105,7 @@ func (c context) metaclassMembers(d *definition) (members []*surface.Symbol) {
 }
 
 func enumMember(d *definition) *surface.Symbol {
-	s := &surface.Symbol{Name: d.name, Kind: surface.EnumMember, Place: d.place, Default: spell(d.value)}
+	s := &surface.Symbol{Name: d.name, Kind: surface.EnumMember, Place: d.place, Default: py.Spell(d.value)}
 	if strings.HasSuffix(s.Default, "auto()") || s.Default == "..." {
 		s.Default = ""
 	}
@@ -114,7 +114,7 @@ func enumMember(d *definition) *surface.Symbol {
 
 func (c context) member(d *definition) *surface.Symbol {
 	s := &surface.Symbol{Name: d.name, Kind: surface.Property, Place: d.place, Flags: d.flags()}
-	callee, bracket, args := call(d.value)
+	callee, bracket, args := py.Call(d.value)
 	getter := d
 	if len(d.earlier) > 0 {
 		getter = d.earlier[0]

@@ -37,11 +37,11 @@ func (m *module) noteImport(t py.Tokens) {
 	}
 	prefix := ""
 	if at > 0 {
-		from := m.absolute(spell(t[1:at]))
+		from := m.absolute(py.Spell(t[1:at]))
 		prefix, m.importedPaths = from+".", append(m.importedPaths, from)
 	}
-	for _, item := range unbracketed(t[at+1:]).Split(",") {
-		name, _ := dotted(item)
+	for _, item := range py.Unbracketed(t[at+1:]).Split(",") {
+		name, _ := py.Dotted(item)
 		m.importedPaths = append(m.importedPaths, prefix+name)
 	}
 }

@@ -3,11 +3,11 @@ package python
 import "pkgdiff/internal/lex/py"
 
 // methodBody finds what a method does with self: the attributes that it assigns, and the members that it uses.
-func (s *scope) methodBody(method *definition, body []statement) {
+func (s *scope) methodBody(method *definition, body []py.Statement) {
 	for at, st := range body {
-		t := st.tokens
-		if keyword := st.keyword(); keyword != "def" && keyword != "class" {
-			s.methodBody(method, st.body)
+		t := st.Tokens
+		if keyword := st.Keyword(); keyword != "def" && keyword != "class" {
+			s.methodBody(method, st.Body)
 		}
 		end := endOfTargets(t)
 		for i, token := range t {

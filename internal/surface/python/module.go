@@ -89,11 +89,10 @@ func (m *module) parse() {
 	defer tokenBuffers.Put(storage)
 	m.text = textfile.Decode(data)
 	lexed, fault := py.LexInto(storage, m.text)
-	p := &blockParser{lines: lexed.Lines}
-	statements := p.block(0, 0)
+	statements, blockFault := py.Parse(lexed.Lines)
 	m.generated, m.documentation = saysGenerated(m.text, lexed.Lines), docstringOf(statements)
 	m.collect(statements, false)
-	m.fault = cmp.Or(fault, p.fault, m.fault)
+	m.fault = cmp.Or(fault, blockFault, m.fault)
 	m.noteMentions(lexed.Lines)
 	switch {
 	case m.stub && m.sourceFile != nil:
@@ -104,18 +103,7 @@ func (m *module) parse() {
 }
 
 // absolute resolves the leading dots of an import.
-func (m *module) absolute(name string) string {
-	rest := strings.TrimLeft(name, ".")
-	up := len(name) - len(rest)
-	if up == 0 {
-		return name
-	}
-	if m.isPackage {
-		up--
-	}
-	parts := strings.Split(m.name, ".")
-	return strings.Trim(strings.Join(parts[:max(len(parts)-up, 0)], ".")+"."+rest, ".")
-}
+func (m *module) absolute(name string) string { return py.Absolute(m.name, m.isPackage, name) }
 
 func within(name, pkg string) bool { return name == pkg || strings.HasPrefix(name, pkg+".") }
 
@@ -123,10 +111,4 @@ func isPrivate(name string) bool { return strings.HasPrefix(name, "_") }
 
 func isDunder(name string) bool {
 	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
-}
-
-func isIdentifier(name string) bool {
-	return name != "" && (name[0] < '0' || name[0] > '9') && !strings.ContainsFunc(name, func(r rune) bool {
-		return r < 0x80 && r != '_' && (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9')
-	})
 }

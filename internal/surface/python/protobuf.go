@@ -43,7 +43,8 @@ func (m *module) readDescriptor() {
 			line.Tokens[i].Line = d.place.Line
 		}
 	}
-	m.collect((&blockParser{lines: lexed.Lines}).block(0, 0), false)
+	statements, _ := py.Parse(lexed.Lines)
+	m.collect(statements, false)
 }
 
 // firstBytes decodes the first run of literals among some tokens.
@@ -171,5 +172,5 @@ func (w *stubWriter) typeName(field *descriptorpb.FieldDescriptorProto) string {
 // canBeWritten is false of a name that Python code can reach only through getattr.
 func canBeWritten(name string) bool {
 	isSoftKeyword := name == "type" || name == "match" || name == "case" || name == "lazy"
-	return isIdentifier(name) && (isSoftKeyword || !slices.Contains(keywords, name))
+	return py.IsIdentifier(name) && (isSoftKeyword || !py.IsKeyword(name))
 }

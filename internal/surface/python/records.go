@@ -18,11 +18,11 @@ type record struct {
 }
 
 func isTrue(options []py.Tokens, name string) bool {
-	return spell(keywordArgument(options, name)) == "True"
+	return py.Spell(keywordArgument(options, name)) == "True"
 }
 
 func isFalse(options []py.Tokens, name string) bool {
-	return spell(keywordArgument(options, name)) == "False"
+	return py.Spell(keywordArgument(options, name)) == "False"
 }
 
 // recordOf returns nil for a plain class.
@@ -91,7 +91,7 @@ func (c context) recordConstructor(d *definition) *surface.Signature {
 			if field == nil || field.kind != variable || field.onInstance || !c.budget.Spend(surface.SymbolSteps) {
 				continue
 			}
-			r.byKeyword = r.byKeyword || mentions(field.annotation, "KW_ONLY")
+			r.byKeyword = r.byKeyword || py.Mentions(field.annotation, "KW_ONLY")
 			parameter := own.field(field, r)
 			if at, again := places[name]; parameter != nil && again {
 				fields[at] = parameter

@@ -3,6 +3,7 @@ package python
 import (
 	"strings"
 
+	"pkgdiff/internal/lex/py"
 	"pkgdiff/internal/surface"
 )
 
@@ -43,7 +44,7 @@ func mayNameType(d *definition) bool {
 }
 
 func isTypeLike(d *definition) bool {
-	name, bracket, _ := call(d.value)
+	name, bracket, _ := py.Call(d.value)
 	return bracket == "[" || isTypeVariable(name)
 }
 
@@ -71,7 +72,7 @@ func (x *extractor) follow(d *definition) target {
 	if x.following[d] || len(x.following) > surface.MaxNesting || !x.budget.Spend(len(x.following)/8) {
 		return target{external: d.name}
 	}
-	name, bracket, _ := call(d.value)
+	name, bracket, _ := py.Call(d.value)
 	isAlias := d.kind == variable && name != "" && bracket == "" && !isConstantName(name)
 	if d.kind != imported && !isAlias {
 		return target{definition: d}
@@ -100,7 +101,7 @@ func copiesValue(d *definition, t target) bool {
 	if other := t.definition; other != nil {
 		return other.kind == variable && !isTypeLike(other) || other.kind == function && other.owner.class != nil
 	}
-	return t.external != "" && d.annotation != nil && lastPart(spell(d.annotation)) != "TypeAlias"
+	return t.external != "" && d.annotation != nil && lastPart(py.Spell(d.annotation)) != "TypeAlias"
 }
 
 // exportable gives the symbol that importing a definition's name gets.
@@ -120,7 +121,7 @@ func (x *extractor) exportable(d *definition) *surface.Symbol {
 func (x *extractor) symbolOf(d *definition) *surface.Symbol {
 	if d.symbol == nil {
 		d.symbol = &surface.Symbol{Name: d.name, Place: d.place}
-		if callee, _, _ := call(d.value); isTypeVariable(callee) {
+		if callee, _, _ := py.Call(d.value); isTypeVariable(callee) {
 			d.symbol.Kind = surface.TypeParameter
 		}
 		x.unfilled = append(x.unfilled, d)

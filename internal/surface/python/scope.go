@@ -47,7 +47,7 @@ type definition struct {
 	// assigned marks an attribute that some method gives a value.
 	assigned bool
 	// statements is the body of a function that may be a hook.
-	statements []statement
+	statements []py.Statement
 	// yields marks a generator.
 	yields bool
 	// callsSuper marks a method that calls its namesake in a base.
@@ -83,7 +83,7 @@ func (s *scope) bind(d *definition) {
 	case d.kind == variable && (previous.kind == class || previous.kind == function) && s.branching > 0:
 		// A stand-in for when something is missing.
 		return
-	case d.kind == variable && previous.kind != variable && mentions(d.value, d.name):
+	case d.kind == variable && previous.kind != variable && py.Mentions(d.value, d.name):
 		// `f = wrap(f)` is a decorator written out.
 		return
 	case d.kind == variable && previous.kind == variable && d.annotation == nil:

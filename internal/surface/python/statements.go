@@ -9,50 +9,50 @@ import (
 )
 
 // collect binds what some statements define.
-func (s *scope) collect(statements []statement, checkOnly bool) {
+func (s *scope) collect(statements []py.Statement, checkOnly bool) {
 	var decorators []py.Tokens
 	for i := 0; i < len(statements); i++ {
 		st := statements[i]
-		s.module.fail(checkOperands(st.tokens))
-		if st.keyword() == "@" {
-			decorators = append(decorators, slices.Clone(st.tokens[1:]))
+		s.module.fail(py.CheckOperands(st.Tokens))
+		if st.Keyword() == "@" {
+			decorators = append(decorators, slices.Clone(st.Tokens[1:]))
 			continue
 		}
-		d := definition{place: s.module.place(st.tokens[0]), checkOnly: checkOnly, decorators: decorators}
+		d := definition{place: s.module.place(st.Tokens[0]), checkOnly: checkOnly, decorators: decorators}
 		decorators = nil
-		switch st.keyword() {
+		switch st.Keyword() {
 		case "def", "class":
 			defined := d
 			s.define(&defined, st)
 		case "if", "try":
 			n := 1
-			for i+n < len(statements) && slices.Contains([]string{"elif", "else", "except", "finally"}, statements[i+n].keyword()) {
+			for i+n < len(statements) && slices.Contains([]string{"elif", "else", "except", "finally"}, statements[i+n].Keyword()) {
 				n++
 			}
 			s.branches(statements[i:i+n], checkOnly)
 			i += n - 1
 		case "import", "from":
-			s.imports(d, st.tokens)
+			s.imports(d, st.Tokens)
 		case "del":
-			for _, target := range st.tokens[1:].Split(",") {
+			for _, target := range st.Tokens[1:].Split(",") {
 				if len(target) == 1 {
 					delete(s.byName, target[0].Text)
 				}
 			}
 		default:
-			if st.body == nil && st.tokens[0].Kind != py.String {
+			if st.Body == nil && st.Tokens[0].Kind != py.String {
 				// A text after an assignment documents it.
 				d.documentation = docstringOf(statements[i+1:])
-				s.assignment(d, st.tokens)
+				s.assignment(d, st.Tokens)
 			}
-			s.collect(st.body, checkOnly)
+			s.collect(st.Body, checkOnly)
 		}
 	}
 }
 
 // branches reads every branch, and the likeliest last so that its definitions win.
-func (s *scope) branches(chain []statement, checkOnly bool) {
-	test := spell(chain[0].tokens[1:])
+func (s *scope) branches(chain []py.Statement, checkOnly bool) {
+	test := py.Spell(chain[0].Tokens[1:])
 	aboutChecking := strings.HasSuffix(test, "TYPE_CHECKING") || strings.HasSuffix(test, "MYPY")
 	negated := strings.HasPrefix(test, "not ")
 	if strings.Contains(test, `__name__=="__main__"`) {
@@ -65,13 +65,13 @@ func (s *scope) branches(chain []statement, checkOnly bool) {
 	}
 	s.branching++
 	for _, branch := range order {
-		s.collect(branch.body, checkOnly || aboutChecking && !negated && branch.keyword() == "if")
+		s.collect(branch.Body, checkOnly || aboutChecking && !negated && branch.Keyword() == "if")
 	}
 	s.branching--
 }
 
-func (s *scope) define(d *definition, st statement) {
-	t := st.tokens
+func (s *scope) define(d *definition, st py.Statement) {
+	t := st.Tokens
 	if d.async = t[0].Text == "async"; d.async {
 		t = t[1:]
 	}
@@ -80,46 +80,35 @@ func (s *scope) define(d *definition, st statement) {
 		s.module.fail(&py.SyntaxError{Line: d.place.Line, Message: "cannot read the header of this " + t[0].Text})
 		return
 	}
-	d.documentation = docstringOf(st.body)
+	d.documentation = docstringOf(st.Body)
 	if d.documentation != undocumented {
-		d.docstring = st.body[0].tokens[0].Value()
+		d.docstring = st.Body[0].Tokens[0].Value()
 	}
 	if t[0].Text == "class" {
 		d.kind, d.body = class, &scope{module: s.module, parent: s, class: d, byName: map[string]*definition{}}
-		d.body.collect(st.body, false)
+		d.body.collect(st.Body, false)
 		s.bind(d)
 		return
 	}
-	d.kind, d.yields = function, d.async && yields(st.body)
+	d.kind, d.yields = function, d.async && yields(st.Body)
 	s.bind(d)
-	if d.name == hookName || s.class == nil && mayBeHook(st.body) {
-		d.statements = cloneStatements(st.body)
+	if d.name == hookName || s.class == nil && mayBeHook(st.Body) {
+		d.statements = py.CloneStatements(st.Body)
 	}
 	if s.class != nil {
-		s.methodBody(d, st.body)
+		s.methodBody(d, st.Body)
 	}
 }
 
 // yields reports whether a function's own body has a yield.
-func yields(body []statement) bool {
-	return slices.ContainsFunc(body, func(st statement) bool {
-		return st.keyword() != "def" && st.keyword() != "class" && (mentions(st.tokens, "yield") || yields(st.body))
+func yields(body []py.Statement) bool {
+	return slices.ContainsFunc(body, func(st py.Statement) bool {
+		return st.Keyword() != "def" && st.Keyword() != "class" && (py.Mentions(st.Tokens, "yield") || yields(st.Body))
 	})
 }
 
-// splitHeader cuts `[T](a, b) -> R`.
-func splitHeader(t py.Tokens) (generics, parameters []py.Tokens, rest py.Tokens) {
-	if t.Match(0, "[") && t.Close(0) > 0 {
-		generics, t = t[1:t.Close(0)].Split(","), t[t.Close(0)+1:]
-	}
-	if t.Match(0, "(") && t.Close(0) > 0 {
-		parameters, t = t[1:t.Close(0)].Split(","), t[t.Close(0)+1:]
-	}
-	return generics, parameters, t
-}
-
 func validHeader(header py.Tokens, isFunction bool) bool {
-	generics, parameters, rest := splitHeader(header)
+	generics, parameters, rest := py.SplitHeader(header)
 	if len(generics) > surface.MaxNesting {
 		return false
 	}
@@ -167,7 +156,7 @@ func (s *scope) targets(template definition, parts []py.Tokens) {
 	}
 	value := slices.Clone(parts[len(parts)-1])
 	for _, target := range parts[:len(parts)-1] {
-		target = unbracketed(target)
+		target = py.Unbracketed(target)
 		for _, name := range target.Split(",") {
 			if d := template; len(name) == 1 && name[0].Kind == py.Name {
 				d.name = name[0].Text
@@ -189,11 +178,11 @@ func (s *scope) imports(template definition, t py.Tokens) {
 	}
 	template.kind = imported
 	if at > 0 {
-		template.from = s.module.absolute(spell(t[1:at]))
+		template.from = s.module.absolute(py.Spell(t[1:at]))
 	}
-	for _, item := range unbracketed(t[at+1:]).Split(",") {
+	for _, item := range py.Unbracketed(t[at+1:]).Split(",") {
 		d := template
-		name, length := dotted(item)
+		name, length := py.Dotted(item)
 		d.name, d.place = item.At(length+1).Text, s.module.place(item[0])
 		switch d.repeated = d.name == name; {
 		case item[0].Text == "*":

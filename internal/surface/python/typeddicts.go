@@ -9,7 +9,7 @@ import (
 )
 
 func (c context) keys(d *definition) (all []*surface.Symbol) {
-	_, bases, _ := splitHeader(d.header)
+	_, bases, _ := py.SplitHeader(d.header)
 	total := !isFalse(bases, "total")
 	for _, name := range d.body.order {
 		if field := d.body.byName[name]; field != nil && field.annotation != nil && c.budget.Spend(surface.SymbolSteps) {
@@ -21,7 +21,7 @@ func (c context) keys(d *definition) (all []*surface.Symbol) {
 
 func (c context) key(field *definition, total bool) *surface.Symbol {
 	key := &surface.Symbol{Name: field.name, Kind: "key", Place: field.place, Value: c.typeOf(field.annotation)}
-	text := spell(field.annotation)
+	text := py.Spell(field.annotation)
 	if strings.Contains(text, "NotRequired[") || !total && !strings.Contains(text, "Required[") {
 		key.Flags |= surface.Optional
 	}
@@ -33,12 +33,12 @@ func (c context) key(field *definition, total bool) *surface.Symbol {
 
 // listsKeys is true of `Options = TypedDict("Options", {"a": int})`.
 func listsKeys(d *definition) bool {
-	callee, _, args := call(d.value)
+	callee, _, args := py.Call(d.value)
 	return lastPart(callee) == "TypedDict" && len(args) > 1 && len(args[1]) > 1
 }
 
 func (c context) listedKeys(d *definition) (all []*surface.Symbol) {
-	_, _, args := call(d.value)
+	_, _, args := py.Call(d.value)
 	total := !isFalse(args, "total")
 	for _, item := range args[1][1 : len(args[1])-1].Split(",") {
 		if key, annotation := cut(item, ":"); c.budget.Spend(surface.SymbolSteps) {
@@ -51,8 +51,8 @@ func (c context) listedKeys(d *definition) (all []*surface.Symbol) {
 // keywords spells out `**options: Unpack[Options]` as the keywords that it takes.
 func (c context) keywords(s *surface.Signature, t py.Tokens) (all []*surface.Symbol) {
 	var d *definition
-	if name, _, args := call(unquoted(t[min(2, len(t)):])); lastPart(name) == "Unpack" && len(args) == 1 {
-		options, _ := dotted(unquoted(args[0]))
+	if name, _, args := py.Call(unquoted(t[min(2, len(t)):])); lastPart(name) == "Unpack" && len(args) == 1 {
+		options, _ := py.Dotted(unquoted(args[0]))
 		d = c.resolve(c.scope, options).definition
 	}
 	switch {

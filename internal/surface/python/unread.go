@@ -14,10 +14,10 @@ import (
 
 // noteComputedNames looks in a module's own statement for names that are made as it runs.
 func (m *module) noteComputedNames(t py.Tokens) {
-	callee, _, args := call(t)
+	callee, _, args := py.Call(t)
 	switch {
 	case callee == "setattr" && len(args) == 3 && args[1][0].Kind != py.String:
-		if owner := m.byName[spell(args[0])]; owner != nil && owner.kind == class {
+		if owner := m.byName[py.Spell(args[0])]; owner != nil && owner.kind == class {
 			owner.extended = true
 		} else {
 			m.dynamic = m.dynamic || m.isItself(args[0])
@@ -33,10 +33,10 @@ func (m *module) noteComputedNames(t py.Tokens) {
 
 // isItself is true of `sys.modules[__name__]`, and of a name for it.
 func (m *module) isItself(t py.Tokens) bool {
-	if d := m.byName[spell(t)]; d != nil {
+	if d := m.byName[py.Spell(t)]; d != nil {
 		t = d.value
 	}
-	return mentions(t, "__name__")
+	return py.Mentions(t, "__name__")
 }
 
 // writesToNamespace is true of `globals()[name] = value`, `globals().update(…)` and `helper(globals())`.
@@ -52,8 +52,8 @@ func (m *module) writesToNamespace(t py.Tokens) bool {
 		return true
 	}
 	// By convention locals() is handed over to be read, and globals() to be filled.
-	_, _, args := call(t)
-	return slices.ContainsFunc(args, func(arg py.Tokens) bool { return arg.Match(0, "globals", "(", ")", "") || isNamed(spell(arg)) })
+	_, _, args := py.Call(t)
+	return slices.ContainsFunc(args, func(arg py.Tokens) bool { return arg.Match(0, "globals", "(", ")", "") || isNamed(py.Spell(arg)) })
 }
 
 // problems names what could not be read of a module.

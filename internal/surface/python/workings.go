@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"pkgdiff/internal/lex/py"
 )
 
 // A class's workings are the members that it keeps for itself and spells as public:
@@ -21,7 +23,7 @@ func (c context) workingsOf(d *definition) map[string]bool {
 	docstring := d.docstring
 	if constructor := d.body.byName["__init__"]; constructor != nil {
 		docstring += "\n" + constructor.docstring
-		_, parameters, _ := splitHeader(constructor.header)
+		_, parameters, _ := py.SplitHeader(constructor.header)
 		for _, parameter := range parameters {
 			offered[parameter[0].Text] = true
 		}
