@@ -2,6 +2,7 @@ package ecosystem
 
 import (
 	"pkgdiff/internal/archive"
+	pyload "pkgdiff/internal/load/python"
 	pymanifest "pkgdiff/internal/manifest/python"
 	"pkgdiff/internal/pyreq"
 	pyregistry "pkgdiff/internal/registry/pypi"
@@ -25,5 +26,5 @@ var pypi = Ecosystem{
 	OpenRegistry: pyregistry.Open, SplitSpec: pyregistry.SplitSpec, NormalName: pyreq.NormalName,
 	ReadManifest: pymanifest.Read, JudgeManifest: pymanifest.Judge,
 	Hooks: pymanifest.Hooks, VerifyInventory: pymanifest.VerifyRecord,
-	Extract: alone(python.Extract), Program: (*usage.Project).Python,
+	Extract: alone(python.Extract), Load: pyload.New, Program: (*usage.Project).Python,
 }

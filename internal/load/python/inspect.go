@@ -1,0 +1,82 @@
+// Package python follows the imports that run when a wheel's or an sdist's modules load, as CPython resolves them.
+//
+// Each file is read once into facts, which know nothing of the release around it.
+// A survey then links the facts of a release, and states the faults.
+package python
+
+import (
+	"pkgdiff/internal/archive"
+	"pkgdiff/internal/load"
+	"pkgdiff/internal/parallel"
+)
+
+// inspector keeps what one comparison has read.
+type inspector struct {
+	library  library
+	read     map[string]readFile
+	releases map[*archive.Tree]*release
+}
+
+type readFile struct {
+	file  *archive.File
+	facts *facts
+}
+
+// New makes the inspector for one comparison.
+func New() load.Inspector {
+	in := &inspector{readLibrary(), map[string]readFile{}, map[*archive.Tree]*release{}}
+	return in.inspect
+}
+
+func (in *inspector) inspect(current, previous *load.Release) (*load.Result, error) {
+	s := newSurvey(in, in.open(current))
+	if previous != nil {
+		s.previous = in.open(previous)
+	}
+	s.run()
+	return &s.Result, s.err
+}
+
+func (in *inspector) open(r *load.Release) *release {
+	if in.releases[r.Tree] == nil {
+		in.releases[r.Tree] = newRelease(r)
+	}
+	return in.releases[r.Tree]
+}
+
+// parse gives modules their facts. A file that the other release has too is not parsed again.
+func (in *inspector) parse(modules []*module) error {
+	err := parallel.Each(len(modules), func(i int) (err error) {
+		if m := modules[i]; m.facts == nil {
+			m.facts, err = in.factsOf(m.source)
+		}
+		return err
+	})
+	for _, m := range modules {
+		if m.source != nil && m.facts != nil {
+			in.read[m.source.Path] = readFile{m.source, m.facts}
+		}
+	}
+	return err
+}
+
+// factsOf returns facts even with an error.
+func (in *inspector) factsOf(file *archive.File) (*facts, error) {
+	if file == nil {
+		return &facts{}, nil
+	}
+	unread := &facts{makesNames: true, unread: "it is too large"}
+	if file.Size > archive.MaxTextSize {
+		return unread, nil
+	}
+	if known, isKnown := in.read[file.Path]; isKnown {
+		if same, err := archive.Equal(known.file, file); same || err != nil {
+			return known.facts, err
+		}
+	}
+	data, err := file.Bytes()
+	if err != nil {
+		return unread, err
+	}
+	return readFacts(data), nil
+}
