@@ -35,6 +35,8 @@ loaded = {}
 for name in list(sys.builtin_module_names) + [found[1] for found in pkgutil.iter_modules([p for p in sys.path if p])]:
     if "-" not in name and not name.startswith(("_test", "_xx", "xx")):
         visit(name)
+if sys.version_info[0] > 2:
+    modules.add("collections.abc")  # From 3.14 it has no file.
 for pair in json.load(sys.stdin):
     name, key = pair.split()
     if hasattr(loaded.get(name), key):

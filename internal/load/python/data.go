@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pkgdiff/internal/load"
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 )
@@ -13,7 +14,10 @@ import (
 // checkData finds the files that the code names, and that have gone or are read on load and were never there.
 func (s *survey) checkData() {
 	for _, m := range s.ordered {
-		for _, one := range m.fileNames {
+		// A folder is not named beside a file that was in it. Its string comes first, so the strings are taken backwards.
+		folders := map[string]bool{}
+		var faults []load.Fault
+		for _, one := range slices.Backward(m.fileNames) {
 			name := strings.TrimLeft(path.Clean("/"+one.name), "/")
 			if name == "" || slices.Contains([]string{".py", ".pyi", ".pyc"}, path.Ext(name)) {
 				continue
@@ -21,15 +25,19 @@ func (s *survey) checkData() {
 			isRead := one.isRead && s.isSure(one.place)
 			gone := s.goneFile(m, name)
 			isNeverThere := isRead && !s.isSource && len(s.data[path.Base(name)]) == 0 && path.Ext(name) != "" && s.modules[name] == nil
-			if gone == "" && !isNeverThere {
+			if gone == "" && !isNeverThere || folders[gone] {
 				continue
 			}
+			folders[path.Dir(gone)] = true
 			fault := faultAt(rule.MissingData, m, one.line, path.Base(name), m.name+" names "+gone+", which is no longer shipped")
 			if isRead {
 				fault.Level, fault.Message = report.Breaking, m.name+" reads "+cmp.Or(gone, name)+" on load, which is not shipped"
 			}
-			s.Faults = append(s.Faults, fault)
+			faults = append(faults, fault)
 		}
+		// The first of several faults gives the finding its level.
+		slices.SortStableFunc(faults, func(a, b load.Fault) int { return cmp.Compare(b.Level, a.Level) })
+		s.Faults = append(s.Faults, faults...)
 	}
 }
 

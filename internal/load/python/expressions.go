@@ -158,6 +158,9 @@ func (r *reader) noteFileName(token py.Token, c context, isRead bool) {
 		return
 	}
 	key := mention{place{dataNote, 0}, name}
+	if isRead && c.runs != 0 {
+		r.seen[key] = true
+	}
 	if isRead {
 		key.place = place{readNote, c.runs}
 	}

@@ -68,7 +68,12 @@ func (s *survey) checkRuntime() {
 	}
 	reached := s.reachedFrom(roots)
 	for _, fault := range s.runtime {
-		if reached[fault.Node] || s.core()[fault.Node] {
+		m, isCore := s.modules[fault.Node], s.core()[fault.Node]
+		// A module that brings down another is named beside it.
+		if fault.Needs != "" && fault.Missing == "" && (isCore && !isTop(m) || !s.isPublic(m)) {
+			fault.Missing = m.name
+		}
+		if isCore || reached[fault.Node] {
 			s.Faults = append(s.Faults, fault)
 		}
 	}

@@ -227,6 +227,7 @@ func (r *reader) define(st *py.Statement, c context) {
 	if len(t) < 2 {
 		return
 	}
+	r.bindTargets(t, c)
 	generics, parameters, rest := py.SplitHeader(t[2:])
 	for _, generic := range generics {
 		r.members[generic[0].Text], r.members[generic.At(1).Text] = true, true
