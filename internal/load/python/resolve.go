@@ -231,7 +231,7 @@ func (s *survey) checkUse(m *module, use mention) {
 			at = s.modules[prefix]
 			continue
 		}
-		if at == nil || at.source == nil || at.sharesPath || !s.isSure(use.place) {
+		if at == nil || at.source == nil || at.sharesPath || !s.isEvaluated(use.place) {
 			return
 		}
 		verdict, _ := s.absence(at, prefix)

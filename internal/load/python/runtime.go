@@ -46,7 +46,7 @@ func (s *survey) noteNeed(m *module, one need, missing string) {
 	switch {
 	case s.hasFloor:
 		fault.Message += ", and the package allows " + first.oldest()
-	case !s.isSure(place{runs: one.runs | since(firstLazyAnnotations)}) || later.oldestMinor() < oldestWorthSaying:
+	case !s.isEvaluated(one.place) || later.oldestMinor() < oldestWorthSaying:
 		return
 	default:
 		fault.Rule = rule.RuntimeNeedRaised

@@ -96,6 +96,11 @@ func (s *survey) earlier() *survey {
 
 func (s *survey) isSure(at place) bool { return at.runs&s.allowed == s.allowed }
 
+// isEvaluated also takes an annotation, which the newest versions put off.
+func (s *survey) isEvaluated(at place) bool {
+	return at.runs&s.allowed != 0 && s.isSure(place{runs: at.runs | since(firstLazyAnnotations)})
+}
+
 func faultAt(r *rule.Rule, m *module, line int32, missing, message string) load.Fault {
 	return load.Fault{Rule: r, Node: m.name, File: m.source.Path, Line: int(line), Missing: missing, Message: message}
 }
@@ -135,7 +140,7 @@ func (s *survey) linkModule(m *module) {
 		s.checkUse(m, one)
 	}
 	for _, one := range m.unbound {
-		if s.isSure(one.place) && m.fault == nil && s.has(m, one.name) == no && !s.given[one.name] {
+		if s.isEvaluated(one.place) && m.fault == nil && s.has(m, one.name) == no && !s.given[one.name] {
 			s.add(faultAt(rule.MissingName, m, one.line, one.name, m.name+" uses "+one.name+" on load, and nothing defines or imports it by then"), 0)
 		}
 	}
