@@ -21,8 +21,8 @@ linters:
           deny: [{ pkg: pkgdiff/, desc: the base imports nothing of the project }]
         formats:
           list-mode: lax
-          files: ["**/internal/{archive,cache,jsontree,rule,terminal,version}/*.go", "!$test"]
-          allow: [pkgdiff/internal/bytesize, pkgdiff/internal/report, pkgdiff/internal/safetext, pkgdiff/internal/textfile]
+          files: ["**/internal/{archive,cache,jsontree,pathmap,rule,terminal,version}/*.go", "!$test"]
+          allow: [pkgdiff/internal/bytesize, pkgdiff/internal/jsontree, pkgdiff/internal/report, pkgdiff/internal/safetext, pkgdiff/internal/textfile]
           deny: [{ pkg: pkgdiff/, desc: a format imports only the base }]
         output:
           list-mode: lax
@@ -41,6 +41,10 @@ linters:
             - { pkg: pkgdiff/internal/gate, desc: an analysis does not judge }
             - { pkg: pkgdiff/internal/render, desc: an analysis does not print }
             - { pkg: pkgdiff/internal/source, desc: an analysis does not know its callers }
+        loading:
+          list-mode: lax
+          files: ["**/internal/load/*.go", "!$test"]
+          deny: [{ pkg: pkgdiff/internal/load/, desc: the comparison of faults knows no language }]
         model:
           list-mode: lax
           files: ["**/internal/surface/*.go", "!$test"]

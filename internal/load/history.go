@@ -74,12 +74,15 @@ func (h *history) regression(current *graph, group []*Fault) (way route, isNew b
 	}
 	before, after := h.upstreamOf(same), current.upstreamOf(group)
 	h.steps += before.steps + after.steps
-	hurt := map[string]bool{}
+	hurt, surelyHurt := map[string]bool{}, map[string]bool{}
 	for _, i := range before.entries {
-		hurt[h.Entries[i].Name] = true
+		entry := h.Entries[i]
+		hurt[entry.Name], surelyHurt[entry.Name] = true, surelyHurt[entry.Name] || entry.Caveats == 0
 	}
 	for _, i := range after.entries {
-		if entry := current.Entries[i]; h.entries[entry.Name] && !hurt[entry.Name] {
+		entry := current.Entries[i]
+		isWorse := !hurt[entry.Name] || entry.Caveats == 0 && !surelyHurt[entry.Name]
+		if h.entries[entry.Name] && isWorse {
 			return after.routeFrom(entry), true
 		}
 	}

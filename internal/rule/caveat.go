@@ -36,6 +36,7 @@ const (
 	MayBeProvided
 	NewPackage
 	MadeOnInstall
+	BundlerOnly
 )
 
 // Caveat is one row of the table.
@@ -73,6 +74,7 @@ var caveats = []*Caveat{
 	{MayBeProvided, "may-be-provided", risky, "A dependency of another name, or the program that hosts the package, may provide it."},
 	{NewPackage, "new-package", risky, "The package is new to the project, and may always have had the fault."},
 	{MadeOnInstall, "made-on-install", risky, "The package runs a script on install, which may make the file."},
+	{BundlerOnly, "bundler-only", risky, "Node does not load the file, and a bundler may be set up to find what it lacks."},
 }
 
 // AllCaveats lists the caveats in the order of the manual.

@@ -51,6 +51,7 @@ func (x *inspection) addEntries() {
 func (x *inspection) addMain() {
 	main := x.root.fields["main"]
 	file := x.root.find("./", likeRequire)
+	x.servesNode["."] = file != "" || main.Text() != ""
 	switch {
 	case file != "":
 		x.enter(x.name("."), visit{file, x.nodeFor(file)}, 0)
@@ -81,6 +82,7 @@ func (x *inspection) addExport(o offer) {
 		target, line := mapped(x.root.exports, o.subpath, conditions)
 		if !taken[target] && !isDeclaration(target) {
 			taken[target], o.line = true, line
+			x.servesNode[o.subpath] = x.servesNode[o.subpath] || by != bundler
 			x.addTarget(o, "exports", place{path.Join(".", target), exactly}, by)
 		}
 		return path.Join(".", target)
@@ -97,6 +99,9 @@ func (x *inspection) addExport(o offer) {
 }
 
 func (x *inspection) addTarget(o offer, field string, target place, by loader) {
+	if by == bundler && x.servesNode[o.subpath] {
+		o.caveats |= rule.BundlerOnly
+	}
 	if file := x.root.find(target.path, target.how); file != "" {
 		x.enter(x.name(o.subpath), visit{file, by}, o.caveats)
 		return

@@ -3,6 +3,7 @@ package node
 
 import (
 	"cmp"
+	"slices"
 
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/load"
@@ -44,6 +45,8 @@ type inspection struct {
 	// mentionBudget bounds a search that only adds risks, so passing it is no error.
 	mentionBudget *surface.Budget
 	entries       []entry
+	// servesNode holds the subpaths that have a target for Node.
+	servesNode map[string]bool
 	// wave holds the visits that are yet to be made, and visited all that were ever asked for.
 	wave    []visit
 	visited map[visit]bool
@@ -63,6 +66,7 @@ func (n *inspector) begin(release *load.Release) *inspection {
 		visited: map[visit]bool{}, scripts: map[string]*script.Script{}, exported: map[visit]script.Exports{},
 	}
 	x.Imports, x.opened = map[string][]load.Import{}, map[string]*folder{}
+	x.servesNode = map[string]bool{}
 	x.mentionBudget = surface.NewBudget(release.Tree)
 	x.floor = floorOf(release.Manifest.Value("engines", "node"))
 	return x
@@ -75,6 +79,8 @@ func (n *inspector) inspect(release, previous *load.Release) (*load.Result, erro
 	}
 	x.addEntries()
 	x.addCommands()
+	// A fault is named after an entry with no caveat, if one reaches it.
+	slices.SortStableFunc(x.Entries, func(a, b load.Entry) int { return cmp.Compare(min(a.Caveats, 1), min(b.Caveats, 1)) })
 	x.follow()
 	x.checkNames()
 	x.checkDeclaredNames()

@@ -30,7 +30,7 @@ func (t truth) not() truth {
 // runs reports whether the branch for a true condition surely runs.
 func (t truth) runs() bool { return t == holds || t == both }
 
-// decide knows the tests by which a wrapper finds out its module system.
+// decide knows the tests by which a wrapper finds out its module system and its runtime.
 func (f *file) decide(e js.IExpr, depth int) truth {
 	if depth--; depth < 0 {
 		return undecided
@@ -56,6 +56,9 @@ func (f *file) decide(e js.IExpr, depth int) truth {
 			return f.equal(e.X, e.Y).not()
 		}
 	}
+	if f.marksOtherRuntime(e) {
+		return fails
+	}
 	if k := f.valueOf(e).kind; k == moduleObject || k == exportsObject || k == requireFunction {
 		return holds
 	}
@@ -75,6 +78,9 @@ func conjunction(a, b truth) truth {
 }
 
 func (f *file) equal(a, b js.IExpr) truth {
+	if literal := literalOf(b); literal != nil && literal.TokenType != js.NullToken && f.marksOtherRuntime(a) {
+		return fails
+	}
 	if f.valueOf(a).kind == plainText {
 		a, b = b, a
 	}
@@ -93,7 +99,7 @@ func (f *file) equal(a, b js.IExpr) truth {
 	return undecided
 }
 
-// typeOf says nothing in an ES module, where such a test guards what is for another system.
+// typeOf gives what typeof does under Node, or "".
 func (f *file) typeOf(e js.IExpr) string {
 	switch f.valueOf(e).kind {
 	case moduleObject, exportsObject:
@@ -101,9 +107,22 @@ func (f *file) typeOf(e js.IExpr) string {
 	case requireFunction:
 		return "function"
 	default:
-		if !f.isModule && f.globalName(e) == "define" {
-			return "undefined"
-		}
-		return ""
+		return globalType(f.globalName(e))
 	}
+}
+
+func globalType(name string) string {
+	switch name {
+	case "process", "global":
+		return "object"
+	case "define", "window", "document", "Deno", "Bun":
+		return "undefined"
+	}
+	return ""
+}
+
+// marksOtherRuntime is true for a property of process that only a bundler or a desktop shell sets.
+func (f *file) marksOtherRuntime(e js.IExpr) bool {
+	object, name := member(e)
+	return (name == "browser" || name == "type" || name == "__nwjs") && f.globalName(object) == "process"
 }
