@@ -52,6 +52,9 @@ func (x *inspection) follow() {
 				x.check(v, s)
 			} else if path.Ext(v.file) == ".json" {
 				x.checkJSON(v)
+			} else if isSource(v.file) && v.by != bundler {
+				const message = "is TypeScript, which Node does not run from node_modules"
+				x.addAt(v, 1, load.Fault{Rule: rule.WrongFormat, Missing: v.file, Key: "TypeScript", Pervasive: true, Message: message})
 			}
 		}
 	}

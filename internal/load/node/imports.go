@@ -159,9 +159,7 @@ func (x *inspection) checkKind(from visit, imported script.Import, file string) 
 	switch extension := path.Ext(file); {
 	case extension == ".json" && !imported.Required && !imported.Attributed:
 		fault.Message = "imports " + file + ` without with { type: "json" }`
-	case slices.Contains([]string{".ts", ".mts", ".cts", ".tsx"}, extension) && !imported.Required:
-		fault.Key, fault.Pervasive, fault.Message = "TypeScript", true, "imports "+file+", and Node runs no TypeScript in node_modules"
-	case !isScript(file) && !imported.Required && !slices.Contains([]string{".json", ".wasm"}, extension):
+	case !isScript(file) && !isSource(file) && !imported.Required && !slices.Contains([]string{".json", ".wasm"}, extension):
 		fault.Key, fault.Pervasive, fault.Level = "asset", true, report.Risky
 		fault.Message = "imports " + file + ", which only a bundler can load"
 	case imported.Required && x.isModule(file) && x.root.formatOf(file) == esModule:

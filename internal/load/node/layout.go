@@ -150,6 +150,10 @@ func isScript(name string) bool {
 	return slices.Contains([]string{".js", ".cjs", ".mjs", ""}, path.Ext(name))
 }
 
+func isSource(name string) bool {
+	return slices.Contains([]string{".ts", ".mts", ".cts", ".tsx"}, path.Ext(name)) && !isDeclaration(name)
+}
+
 // splitSpecifier cuts "@scope/name/file" into the package's name and "./file", or ".".
 func splitSpecifier(specifier string) (name, subpath string) {
 	name, rest, _ := strings.Cut(specifier, "/")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pkgdiff/internal/load"
+	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 )
 
@@ -64,6 +65,15 @@ func (f *folder) legacyTypes() string {
 func (x *inspection) checkTypes() {
 	named := cmp.Or(x.root.fields["types"], x.root.fields["typings"])
 	types := x.root.legacyTypes()
+	// In a comparison the surface says that the declarations are gone.
+	if x.previous == nil && named.Text() != "" && types == "" && x.root.fields["typesVersions"] == nil {
+		fault := x.absent(place{path.Join(".", named.Text()), exactly}, `"types" names`)
+		fault.Entry, fault.File, fault.Line = x.name("."), manifestName, int(named.Line)
+		if x.root.exports != nil && x.root.exportedTypes(".", false) != "" {
+			fault.Level = report.Risky
+		}
+		x.add(fault)
+	}
 	if x.root.exports == nil || named.Text() == "" || types == "" {
 		return
 	}
