@@ -52,6 +52,8 @@ type imported struct {
 	module, name string
 	// wasTried is true if the file has already tried the same package, and so deals with its absence.
 	wasTried bool
+	// isLazy is true in a function.
+	isLazy bool
 }
 
 type mention struct {

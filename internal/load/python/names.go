@@ -35,7 +35,3 @@ func prefixes(name string) iter.Seq[string] {
 		yield(name)
 	}
 }
-
-func isDunder(name string) bool {
-	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
-}

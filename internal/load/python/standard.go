@@ -84,10 +84,10 @@ const builtinNames = ` abs aiter all anext any ascii bin breakpoint callable chr
  enumerate eval exec exit filter format getattr globals hasattr hash help hex id input isinstance issubclass iter len license locals map max
  memoryview min next oct open ord pow print property quit range repr reversed round setattr slice sorted staticmethod sum super vars zip
  True False Ellipsis NotImplemented BaseException BaseExceptionGroup Exception ExceptionGroup GeneratorExit KeyboardInterrupt
- StopAsyncIteration StopIteration SystemExit Warning _ `
+ StopAsyncIteration StopIteration SystemExit Warning _ __debug__ __import__ __build_class__ __module__ __qualname__ `
 
-// isBuiltin takes any name that is spelled like an exception or a warning for one, unless it is known to be imported.
+// isBuiltin takes any name that is spelled like an exception or a warning for one.
 func isBuiltin(name string) bool {
-	return isBuiltinType(name) || isDunder(name) || strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Warning") ||
+	return isBuiltinType(name) || isModuleAttribute(name) || strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Warning") ||
 		strings.Contains(builtinNames, " "+name+" ") || strings.Contains(builtinNames, " "+name+"\n")
 }

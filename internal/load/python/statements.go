@@ -84,6 +84,7 @@ func (r *reader) conditional(chain []py.Statement, c context) (refused pythons) 
 		if branch.Keyword() != "else" {
 			result = r.test(branch.Tokens[1:], 0)
 			r.bindTargets(branch.Tokens, c)
+			r.evaluate(branch.Tokens[1:], c.only(reached))
 		}
 		if passed|result.fails != everyPython {
 			r.block(branch.Body, c.only(reached&result.holds))
@@ -148,7 +149,7 @@ func eachImport(t py.Tokens, visit func(item py.Token, module, name, alias strin
 
 func (r *reader) importing(t py.Tokens, c context) {
 	eachImport(t, func(item py.Token, module, name, alias string) {
-		one := imported{c.at(t[0]), module, name, r.tried[topOf(module)]}
+		one := imported{c.at(t[0]), module, name, r.tried[topOf(module)], false}
 		bound, meaning := name, join(module, name)
 		switch {
 		case name == "*":
@@ -323,7 +324,7 @@ func (r *reader) noteLoadingCall(t py.Tokens, c context) {
 	isPlainCall := len(t) == length+3 && t.Match(length, "(") && isPlainString(t[length+1])
 	if isPlainCall && (callee == "__import__" || r.spellOut(callee) == "importlib.import_module") {
 		if name := t[length+1].Value(); isDottedName(name) {
-			r.imports = append(r.imports, imported{c.at(t[0]), strings.Clone(name), "", r.tried[topOf(name)]})
+			r.imports = append(r.imports, imported{c.at(t[0]), strings.Clone(name), "", r.tried[topOf(name)], false})
 		}
 	}
 }

@@ -26,7 +26,7 @@ type survey struct {
 	runtime []load.Fault
 	// given holds the attributes and modules that any file puts on others.
 	given map[string]bool
-	// guarded holds the modules that the package imports under a guard, or in a function.
+	// guarded holds the modules that the package imports under a guard.
 	guarded map[string]bool
 	// knownAs holds the symbol of each module that has gone.
 	knownAs map[string]string
@@ -155,6 +155,9 @@ func (s *survey) follow(m *module, one imported) {
 	target, missing := s.find(name)
 	if !isRelative && s.isStandard(name) {
 		s.checkStandard(m, one.place, strings.TrimSuffix(join(name, one.name), "."))
+		return
+	}
+	if one.isLazy {
 		return
 	}
 	if !s.isSure(one.place) {

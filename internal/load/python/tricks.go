@@ -25,7 +25,7 @@ func (r *reader) scan(statements []py.Statement, inFunction bool) {
 			}
 		case inFunction && (keyword == "import" || keyword == "from"):
 			eachImport(t, func(_ py.Token, module, name, _ string) {
-				r.imports = append(r.imports, imported{module: module, name: name})
+				r.imports = append(r.imports, imported{module: module, name: name, isLazy: true})
 			})
 		case !inFunction:
 			r.noteLoadTricks(t)
