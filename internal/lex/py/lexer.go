@@ -47,9 +47,9 @@ func LexInto(storage *Tokens, source string) (File, *SyntaxError) {
 	l := lexer{source: source, line: 1}
 	var file File
 	tokens := slices.Grow((*storage)[:0], len(source)/12+8)
+	var open []int
 	for l.at < len(source) && l.fault == nil {
 		indent, first := l.indentation(), len(tokens)
-		var open []int
 		for {
 			token := l.next(len(open) > 0)
 			if token.Kind == End {
@@ -207,10 +207,20 @@ func (l *lexer) scanString(formatted, raw bool) {
 		case c == '{' && formatted:
 			l.scanField()
 		default:
-			l.at++
+			l.at += 1 + plainRun(l.source[l.at+1:])
 		}
 	}
 	l.fail(line, "a string is never closed")
+}
+
+// plainRun counts the bytes that mean nothing in any kind of string.
+func plainRun(text string) int {
+	for i := range len(text) {
+		if c := text[i]; c == '"' || c == '\'' || c == '\\' || c == '\n' || c == '{' {
+			return i
+		}
+	}
+	return len(text)
 }
 
 func (l *lexer) skipEscape(formatted, raw bool) {

@@ -29,7 +29,7 @@ func CloneStatements(body []Statement) (copies []Statement) {
 
 // Parse turns logical lines into a tree by their indentation. After a fault it reads on.
 func Parse(lines []Line) ([]Statement, *SyntaxError) {
-	p := &blockParser{lines: lines}
+	p := &blockParser{lines: lines, done: make([]Statement, 0, len(lines))}
 	statements := p.block(0, 0)
 	return statements, p.fault
 }
@@ -37,6 +37,8 @@ func Parse(lines []Line) ([]Statement, *SyntaxError) {
 type blockParser struct {
 	lines []Line
 	fault *SyntaxError
+	// open holds the statements of the blocks that have not ended, and done those of all others, in one allocation.
+	open, done []Statement
 }
 
 func (p *blockParser) fail(line int32, message string) {
@@ -45,7 +47,8 @@ func (p *blockParser) fail(line int32, message string) {
 	}
 }
 
-func (p *blockParser) block(indent, depth int) (all []Statement) {
+func (p *blockParser) block(indent, depth int) []Statement {
+	first := len(p.open)
 	for len(p.lines) > 0 && p.lines[0].Indent >= indent {
 		line := p.lines[0]
 		p.lines = p.lines[1:]
@@ -55,21 +58,25 @@ func (p *blockParser) block(indent, depth int) (all []Statement) {
 			continue
 		}
 		if !opensBlock(t) {
-			all = append(all, simpleStatements(t)...)
+			p.simple(t)
 			continue
 		}
 		switch colon := t.Find(":"); {
 		case colon < 1:
 			p.fail(t[0].Line, `expected ":"`)
 		case colon < len(t)-1:
-			all = append(all, Statement{t[:colon], simpleStatements(t[colon+1:])})
+			inner := len(p.open)
+			p.simple(t[colon+1:])
+			body := p.finish(inner)
+			p.open = append(p.open, Statement{t[:colon], body})
 		case len(p.lines) == 0 || p.lines[0].Indent <= indent:
 			p.fail(t[0].Line, "expected an indented block")
 		default:
-			all = append(all, Statement{t[:colon], p.block(p.lines[0].Indent, depth+1)})
+			body := p.block(p.lines[0].Indent, depth+1)
+			p.open = append(p.open, Statement{t[:colon], body})
 		}
 	}
-	return all
+	return p.finish(first)
 }
 
 func opensBlock(t Tokens) bool {
@@ -83,9 +90,26 @@ func opensBlock(t Tokens) bool {
 	return false
 }
 
-func simpleStatements(t Tokens) (all []Statement) {
-	for _, part := range t.Split(";") {
-		all = append(all, Statement{Tokens: part})
+// simple adds the statements of a line, which semicolons part.
+func (p *blockParser) simple(t Tokens) {
+	for len(t) > 0 {
+		end := 0
+		for end < len(t) && t[end].Text != ";" {
+			end = t.Close(end) + 1
+		}
+		if end > 0 {
+			p.open = append(p.open, Statement{Tokens: t[:end]})
+		}
+		t = t[min(end+1, len(t)):]
 	}
-	return all
+}
+
+// finish moves a block's statements, from the first of them, to where they stay.
+func (p *blockParser) finish(first int) []Statement {
+	if first == len(p.open) {
+		return nil
+	}
+	start := len(p.done)
+	p.done, p.open = append(p.done, p.open[first:]...), p.open[:first]
+	return slices.Clip(p.done[start:])
 }

@@ -87,16 +87,30 @@ func (r *reader) operands(t py.Tokens, c context, isType bool, depth int) {
 // use notes a dotted name that is evaluated, and returns it spelled out.
 func (r *reader) use(name string, at place) string {
 	top := topOf(name)
-	meaning, isBound := r.aliases[top]
-	switch {
-	case r.members[top]:
+	if r.members[top] {
 		return ""
+	}
+	// Generated code says the same few names thousands of times.
+	meaning, isBound := r.aliases[top]
+	if known, isKnown := r.evaluated[name]; isKnown && known.runs == at.runs && known.origin == meaning && known.isBound == isBound {
+		return known.spelled
+	}
+	switch {
 	case !isBound && !isBuiltin(top):
 		r.note(&r.unbound, unboundNote, top, at)
 	case meaning != "" && top != name:
 		r.note(&r.uses, useNote, meaning+name[len(top):], at)
 	}
-	return r.spellOut(name)
+	spelled := r.spellOut(name)
+	r.evaluated[name] = evaluation{meaning, spelled, at.runs, isBound}
+	return spelled
+}
+
+// evaluation is what a name meant when it was last used.
+type evaluation struct {
+	origin, spelled string
+	runs            pythons
+	isBound         bool
 }
 
 // spellOut replaces an imported name by its origin. It gives "" for a name that the file itself binds.
@@ -145,8 +159,11 @@ func (r *reader) noteData(t py.Tokens, c context) {
 			}
 		}
 	}
+	if !finds {
+		return
+	}
 	for _, token := range t {
-		if finds && isPlainString(token) {
+		if isPlainString(token) {
 			r.noteFileName(token, c, reads && !unsure && token == last)
 		}
 	}

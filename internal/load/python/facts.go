@@ -3,7 +3,6 @@ package python
 import (
 	"cmp"
 	"strings"
-	"sync"
 
 	"pkgdiff/internal/lex/py"
 	"pkgdiff/internal/textfile"
@@ -98,6 +97,7 @@ type reader struct {
 	// members holds the names that class bodies bind, tried the packages imported under a guard, and seen what is noted already.
 	members, tried map[string]bool
 	seen           map[mention]bool
+	evaluated      map[string]evaluation
 	// values holds the value of each name that is assigned once.
 	values map[string]py.Tokens
 	hook   *py.Statement
@@ -105,16 +105,13 @@ type reader struct {
 	lazyAnnotations bool
 }
 
-var tokenBuffers = sync.Pool{New: func() any { return new(py.Tokens) }}
-
-func readFacts(data []byte) *facts {
-	storage := tokenBuffers.Get().(*py.Tokens)
-	defer tokenBuffers.Put(storage)
+func readFacts(data []byte, storage *py.Tokens) *facts {
 	lexed, lexFault := py.LexInto(storage, textfile.Decode(data))
 	statements, blockFault := py.Parse(lexed.Lines)
 	r := &reader{
 		facts: &facts{names: map[string]binding{}}, aliases: map[string]string{}, flags: map[string]outcome{},
 		members: map[string]bool{}, tried: map[string]bool{}, seen: map[mention]bool{}, values: map[string]py.Tokens{},
+		evaluated: map[string]evaluation{},
 	}
 	r.block(statements, context{runs: everyPython})
 	r.scan(statements, false)

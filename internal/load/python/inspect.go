@@ -5,7 +5,10 @@
 package python
 
 import (
+	"sync"
+
 	"pkgdiff/internal/archive"
+	"pkgdiff/internal/lex/py"
 	"pkgdiff/internal/load"
 	"pkgdiff/internal/parallel"
 )
@@ -15,6 +18,13 @@ type inspector struct {
 	library  library
 	read     map[string]readFile
 	releases map[*archive.Tree]*release
+	buffers  sync.Pool
+}
+
+// buffers serve one file after another, since facts hold no part of their file.
+type buffers struct {
+	text   []byte
+	tokens py.Tokens
 }
 
 type readFile struct {
@@ -24,7 +34,8 @@ type readFile struct {
 
 // New makes the inspector for one comparison.
 func New() load.Inspector {
-	in := &inspector{readLibrary(), map[string]readFile{}, map[*archive.Tree]*release{}}
+	in := &inspector{library: readLibrary(), read: map[string]readFile{}, releases: map[*archive.Tree]*release{}}
+	in.buffers.New = func() any { return new(buffers) }
 	return in.inspect
 }
 
@@ -74,9 +85,11 @@ func (in *inspector) factsOf(file *archive.File) (*facts, error) {
 			return known.facts, err
 		}
 	}
-	data, err := file.Bytes()
+	storage := in.buffers.Get().(*buffers)
+	defer in.buffers.Put(storage)
+	data, err := file.HeadIn(&storage.text, int(file.Size))
 	if err != nil {
 		return unread, err
 	}
-	return readFacts(data), nil
+	return readFacts(data, &storage.tokens), nil
 }

@@ -274,7 +274,9 @@ func (r *reader) simple(t py.Tokens, c context) {
 		r.readListing(t, c)
 	}
 	r.bindTargets(t, c)
-	r.noteData(t, c)
+	if slices.ContainsFunc(t, isPlainString) {
+		r.noteData(t, c)
+	}
 	r.noteLoadingCall(t, c)
 	if declared, value := cutAt(t, "="); declared.Find(":") > 0 {
 		target, annotation := cutAt(declared, ":")

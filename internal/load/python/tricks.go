@@ -41,7 +41,7 @@ func (r *reader) scanTokens(t py.Tokens) {
 		case py.Name:
 			r.noteTrick(t, i)
 		case py.String:
-			if len(token.Text) < maxFileName && isPlainString(token) && strings.IndexByte(token.Text, '.') > 1 {
+			if len(token.Text) < maxFileName && isPlainString(token) && hasExtension(token.Value()) {
 				r.noteFileName(token, context{}, false)
 			}
 			r.noteStringSyntax(token)
@@ -140,4 +140,9 @@ func (r *reader) readHook() {
 			r.makesNames = true
 		}
 	}
+}
+
+func hasExtension(name string) bool {
+	const longest = len(".properties")
+	return strings.Contains(name[max(len(name)-longest, 0):], ".")
 }
