@@ -19,7 +19,8 @@ func (s *survey) checkData() {
 		var faults []load.Fault
 		for _, one := range slices.Backward(m.fileNames) {
 			name := strings.TrimLeft(path.Clean("/"+one.name), "/")
-			if name == "" || slices.Contains([]string{".py", ".pyi", ".pyc"}, path.Ext(name)) {
+			isForeign := one.owner != "" && s.modules[topOf(one.owner)] == nil
+			if name == "" || isForeign || slices.Contains([]string{".py", ".pyi", ".pyc"}, path.Ext(name)) {
 				continue
 			}
 			isRead := one.isRead && s.isSure(one.place)

@@ -1,7 +1,6 @@
 package python
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -124,67 +123,6 @@ func (r *reader) spellOut(name string) string {
 		return meaning + name[len(top):]
 	}
 	return name
-}
-
-// maxFileName is the length past which a string is not taken for a path.
-const maxFileName = 200
-
-// noteData notes the strings of a statement that finds files in the package. Those need not have an extension.
-func (r *reader) noteData(t py.Tokens, c context) {
-	var finds, reads, unsure bool
-	var last py.Token
-	for i, token := range t {
-		switch token.Text {
-		case "__file__", "files":
-			finds = finds || token.Text == "__file__" || t.Match(i+1, "(")
-		case "get_data", "resource_string", "resource_stream", "open_text", "open_binary":
-			finds, reads = true, true
-		case "open", "read_text", "read_bytes":
-			reads = true
-			finds = finds || t.At(i-2).Text == "resources"
-		case "if", "lambda", "for", "and", "or", "%", "format":
-			unsure = true
-		}
-		if token.Kind == py.Name && !finds {
-			value := r.values[token.Text]
-			finds = len(value) < maxFileName && py.Mentions(value, "__file__")
-		}
-		if token.Kind == py.String {
-			value := token.Value()
-			isMode := len(value) <= 3 && strings.Trim(value, "rwaxbt+") == ""
-			unsure = unsure || isMode && strings.ContainsAny(value, "wax") || !isPlainString(token)
-			isOption := isMode || t.At(i-1).Text == "=" || strings.HasPrefix(strings.ToLower(value), "utf") || value == "ascii"
-			if !isOption && (last.Kind == py.End || !reads || path.Ext(last.Value()) == "" && t.At(i+1).Text != "]") {
-				last = token
-			}
-		}
-	}
-	if !finds {
-		return
-	}
-	for _, token := range t {
-		if isPlainString(token) {
-			r.noteFileName(token, c, reads && !unsure && token == last)
-		}
-	}
-}
-
-func (r *reader) noteFileName(token py.Token, c context, isRead bool) {
-	name := token.Value()
-	if name == "" || len(name) > maxFileName || strings.ContainsAny(name, " \n\\*{%:") {
-		return
-	}
-	key := mention{place{dataNote, 0}, name}
-	if isRead && c.runs != 0 {
-		r.seen[key] = true
-	}
-	if isRead {
-		key.place = place{readNote, c.runs}
-	}
-	if !r.seen[key] {
-		r.seen[key] = true
-		r.fileNames = append(r.fileNames, dataName{mention{c.at(token), strings.Clone(name)}, isRead})
-	}
 }
 
 // readListing reads a statement that starts with __all__.

@@ -64,6 +64,8 @@ type dataName struct {
 	mention
 	// isRead is true where the same statement finds the file in the package and reads it.
 	isRead bool
+	// owner is the package that the statement looks in, if it names one.
+	owner string
 }
 
 // need is syntax, or an expression, that older versions refuse.

@@ -93,6 +93,9 @@ func TestOneRelease(t *testing.T) {
 		"an sdist":              {sdist(files{"src/a/__init__.py": "from .b import c", "docs/conf.py": "import kettle"}), "breaking missing-file a a.b"},
 		"an sdist to compile":   {sdist(files{"a/__init__.py": "from ._b import c", "native/b.c": ""}), ""},
 		"a version to write":    {sdist(files{"a/__init__.py": "from ._version import c"}), ""},
+		"a resource":            {wheel(files{"a/__init__.py": "import pkgutil\nb = pkgutil.get_data('a', 'b.txt')"}), "breaking missing-data a b.txt"},
+		"another's resource":    {wheel(files{"a/__init__.py": "import pkgutil\nb = pkgutil.get_data('c.d', 'b.txt')"}), ""},
+		"a computed name":       {wheel(files{"a/__init__.py": "b = open(__file__ + '.txt')"}), ""},
 		"a file that is cut":    {wheel(files{"a.py": "b = (1,"}), "breaking invalid-syntax a"},
 		"a walrus in a default": {wheel(files{"a.py": "def f(b=(c := 1)): pass\nd = c"}), ""},
 	} {

@@ -59,7 +59,7 @@ func (s *survey) run() {
 	if s.steps > maxSteps {
 		s.Faults = append(s.Faults, load.Fault{
 			Rule: rule.LoadUnchecked, Entry: s.Manifest.Name, File: s.Manifest.Path, Unread: true,
-			Message: "its star imports lead too far, so not every imported name was looked up",
+			Message: "the search for its imported names and data files is past the limit",
 		})
 	}
 }

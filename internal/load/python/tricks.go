@@ -42,7 +42,7 @@ func (r *reader) scanTokens(t py.Tokens) {
 			r.noteTrick(t, i)
 		case py.String:
 			if len(token.Text) < maxFileName && isPlainString(token) && hasExtension(token.Value()) {
-				r.noteFileName(token, context{}, false)
+				r.noteFileName(token, context{}, false, "")
 			}
 			r.noteStringSyntax(token)
 		default:
@@ -140,9 +140,4 @@ func (r *reader) readHook() {
 			r.makesNames = true
 		}
 	}
-}
-
-func hasExtension(name string) bool {
-	const longest = len(".properties")
-	return strings.Contains(name[max(len(name)-longest, 0):], ".")
 }
