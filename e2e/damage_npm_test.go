@@ -63,13 +63,14 @@ func (v npmVictim) replace(pattern *regexp.Regexp, with string) fixture.Files {
 	return fixture.Files{name: v.files[name][:at[2]] + with + v.files[name][at[3]:]}
 }
 
-// add appends one of two lines to a script: the first to CommonJS, and the second to an ES module.
+// add puts one of two lines at the top of a script: the first to CommonJS, and the second to an ES module.
 func (v npmVictim) add(common, module string) fixture.Files {
 	name := v.script()
 	if moduleSyntax.MatchString(v.files[name]) {
 		common = module
 	}
-	return fixture.Files{name: v.files[name] + "\n;" + common + "\n"}
+	top := len(regexp.MustCompile(`^(#!.*\n)?`).FindString(v.files[name]))
+	return fixture.Files{name: v.files[name][:top] + common + "\n" + v.files[name][top:]}
 }
 
 func (v npmVictim) editManifest(edit func(fields map[string]json.RawMessage) bool) fixture.Files {

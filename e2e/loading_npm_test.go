@@ -41,7 +41,7 @@ func TestNodeAgreesAboutDamagedPackages(t *testing.T) {
 						continue
 					}
 					failure, defects := p.try(changes)
-					switch where := fmt.Sprint(label, " ", slices.Sorted(maps.Keys(changes))); {
+					switch where := fmt.Sprint(row[0], ": ", label, " ", slices.Sorted(maps.Keys(changes))); {
 					case failure == "" && len(defects) > 0:
 						t.Errorf("%s: it loads, and is called broken: %v", where, defects[0])
 					case failure == "":

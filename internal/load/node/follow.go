@@ -132,6 +132,9 @@ func (x *inspection) check(v visit, s *script.Script) {
 		x.followImport(v, imported)
 	}
 	x.checkPaths(v, s)
+	if x.previous != nil && len(s.Members) > 0 {
+		x.readers = append(x.readers, v)
+	}
 }
 
 func (x *inspection) checkJSON(v visit) {

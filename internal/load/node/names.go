@@ -90,6 +90,27 @@ func (x *inspection) mayExport(v visit, name string, isModule bool) bool {
 	return found || all.Open
 }
 
+// checkMembers finds a name that one script still reads, and another has lost. It is undefined, and fails where it is used.
+func (x *inspection) checkMembers() {
+	for _, from := range x.readers {
+		for _, read := range x.scripts[from.file].Members {
+			file := x.root.find(beside(from.file, read.Specifier), likeRequire)
+			if file == "" || x.script(file) == nil || !x.previous.root.has(file) {
+				continue
+			}
+			if own := x.script(file).Exports; own.Open || own.Names[read.Name] || x.isModule(file) {
+				continue
+			}
+			target := visit{file, from.by}
+			if now := x.exportsOf(target); now.Open || now.Names[read.Name] || !x.previous.exportsOf(target).Names[read.Name] {
+				continue
+			}
+			message := fmt.Sprintf("reads %s from %s, which no longer exports it", read.Name, file)
+			x.addAt(from, read.Line, load.Fault{Rule: rule.MissingName, Level: report.Risky, Missing: read.Name, Key: file, Message: message})
+		}
+	}
+}
+
 // checkDeclaredNames finds the values that the declarations promise and the code does not export.
 func (x *inspection) checkDeclaredNames() {
 	if x.Surface == nil {

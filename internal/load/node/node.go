@@ -57,7 +57,9 @@ type inspection struct {
 	opened map[string]*folder
 	// named holds the imports whose names are checked once every file is read.
 	named []namedImport
-	err   error
+	// readers are the scripts that read names from the package's own CommonJS.
+	readers []visit
+	err     error
 }
 
 func (n *inspector) begin(release *load.Release) *inspection {
@@ -83,6 +85,7 @@ func (n *inspector) inspect(release, previous *load.Release) (*load.Result, erro
 	slices.SortStableFunc(x.Entries, func(a, b load.Entry) int { return cmp.Compare(min(a.Caveats, 1), min(b.Caveats, 1)) })
 	x.follow()
 	x.checkNames()
+	x.checkMembers()
 	x.checkDeclaredNames()
 	x.checkTypes()
 	if x.previous != nil {

@@ -21,7 +21,9 @@ type Script struct {
 	// Imports are those that surely run on load.
 	Imports []Import
 	// Paths are the files that the code names relative to itself, wherever it does so.
-	Paths   []Path
+	Paths []Path
+	// Members are the names that it reads from what require gave, each once.
+	Members []Member
 	Exports Exports
 	// Features holds the first use of each piece of syntax that some Node lacks.
 	Features []Use
@@ -42,6 +44,13 @@ type Import struct {
 	Names []string
 	// Attributed is true if it has a with clause.
 	Attributed bool
+}
+
+// Member is a name that is read from a required module.
+type Member struct {
+	Specifier, Name string
+	// Line is that of the require.
+	Line int
 }
 
 // Path is a file's name, relative to the script's folder.

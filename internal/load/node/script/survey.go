@@ -12,6 +12,7 @@ type survey struct {
 	*file
 	common
 	seen map[*Feature]bool
+	read map[Member]bool
 	// lastToken is the latest literal, which places syntax that has no token of its own.
 	lastToken        []byte
 	depth, functions int
@@ -19,7 +20,7 @@ type survey struct {
 }
 
 func newSurvey(f *file) *survey {
-	return &survey{file: f, seen: map[*Feature]bool{}, common: newCommon()}
+	return &survey{file: f, seen: map[*Feature]bool{}, read: map[Member]bool{}, common: newCommon()}
 }
 
 func isFunction(node js.INode) bool {
@@ -46,6 +47,16 @@ func (s *survey) Enter(node js.INode) js.IVisitor {
 	switch n := node.(type) {
 	case *js.CallExpr:
 		s.namedFile(n)
+	case *js.DotExpr:
+		s.noteMember(member(n))
+	case *js.BindingElement:
+		if pattern, isPattern := n.Binding.(*js.BindingObject); isPattern {
+			for _, item := range pattern.List {
+				if item.Key != nil && item.Key.Computed == nil && item.Value.Default == nil {
+					s.noteMember(n.Default, unquote(item.Key.Literal.Data))
+				}
+			}
+		}
 	case *js.NewExpr, *js.TemplateExpr, *js.BinaryExpr:
 		s.notePath(s.valueOf(n.(js.IExpr)), false)
 	}
@@ -59,6 +70,16 @@ func (s *survey) Exit(node js.INode) {
 	}
 	if call, isCall := node.(*js.CallExpr); isCall && call == s.starLoop {
 		s.starLoop = nil
+	}
+}
+
+func (s *survey) noteMember(object js.IExpr, name string) {
+	module := s.valueWithin(object, 2)
+	if module.kind != required || !strings.HasPrefix(module.text, ".") {
+		return
+	}
+	if key := (Member{Specifier: module.text, Name: name}); !s.read[key] {
+		s.read[key], s.Members = true, append(s.Members, Member{module.text, name, s.lineOf(module.token)})
 	}
 }
 
