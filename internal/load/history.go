@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"pkgdiff/internal/rule"
 )
 
 // maxSteps bounds the search for entries that an old fault has spread to. Past it, only each fault's first entry is compared.
@@ -65,10 +67,10 @@ func (h *history) regression(current *graph, group []*Fault) (way route, isNew b
 	}
 	way = current.firstRoute(first)
 	switch {
-	case len(same) == 0:
+	case len(same) == 0 && (!way.entry.Extra || h.entries[way.entry.Name] || h.steps > maxSteps):
 		return way, true
 	case first.Entry != "" || first.Rule.IsRise():
-		return way, false
+		return way, len(same) == 0
 	case h.steps > maxSteps:
 		return way, h.entries[way.entry.Name] && way.entry.Name != h.firstRoute(same[0]).entry.Name
 	}
@@ -86,5 +88,9 @@ func (h *history) regression(current *graph, group []*Fault) (way route, isNew b
 			return after.routeFrom(entry), true
 		}
 	}
-	return way, false
+	// Only new extras reach it. No program uses those yet, and one that does may bring the package.
+	if first.Rule == rule.UndeclaredImport && !slices.ContainsFunc(after.entries, func(i int) bool { return !current.Entries[i].Extra }) {
+		way.entry.Caveats |= rule.MayBeProvided
+	}
+	return way, len(same) == 0
 }

@@ -41,6 +41,8 @@ type Entry struct {
 	// Name is as users write it. Several entries may share one.
 	Name string
 	Node string
+	// Extra marks a part that programs choose to import, such as an adapter for a framework that they have.
+	Extra bool
 	// Caveats go to each fault that is named after this entry.
 	Caveats rule.Caveats
 }

@@ -113,7 +113,7 @@ func (x *inspection) addTarget(o offer, field string, target place, by loader) {
 }
 
 func (x *inspection) enter(name string, v visit, caveats rule.Caveats) {
-	x.Entries = append(x.Entries, load.Entry{Name: name, Node: v.node(), Caveats: caveats})
+	x.Entries = append(x.Entries, load.Entry{Name: name, Node: v.node(), Extra: strings.HasPrefix(name, x.name("./")), Caveats: caveats})
 	x.want(v)
 }
 
