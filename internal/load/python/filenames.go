@@ -62,7 +62,7 @@ func (r *reader) accessOf(t py.Tokens) (a access) {
 			a.finds, a.owner = true, first
 		case takesPackage:
 			a.finds, a.unsure = true, a.unsure || first.Text != "__name__" && first.Text != "__package__"
-		case token.Kind == py.String:
+		case token.Kind == py.String && token != a.owner:
 			a.unsure = a.unsure || !isPlainString(token) || isMode(token.Value()) && strings.ContainsAny(token.Value(), "wax")
 		case token.Kind == py.Name && !a.finds:
 			value := r.values[token.Text]
