@@ -60,14 +60,16 @@ func TestKnownBreaks(t *testing.T) {
 		return append([]string{"check", fetch(t, kind, name, old), fetch(t, kind, name, current)}, more...)
 	}
 	u.contains(u.pkgdiff(1, pair("npm", "commander", "12.0.0", "12.1.0")...), "Option.fullDescription")
-	u.pkgdiff(0, pair("npm", "immer", "9.0.21", "10.0.0")...)
-	u.pkgdiff(1, pair("npm", "immer", "9.0.21", "10.0.0", "--fail-on", "breaking")...)
+	// The first release of that major requires a production build that it does not ship.
+	u.contains(u.pkgdiff(1, pair("npm", "immer", "9.0.21", "10.0.0")...), "immer.cjs.production.min.js", "fix the package")
+	u.pkgdiff(0, pair("npm", "immer", "9.0.21", "10.0.1")...)
+	u.pkgdiff(1, pair("npm", "immer", "9.0.21", "10.0.1", "--fail-on", "breaking")...)
 
 	fixture.Files{
 		"hurt/a.ts": "import * as immer from 'immer';\n\nimmer.enableES5();\n", "hurt/b.py": "import markupsafe\n\nmarkupsafe.soft_unicode('a')\n",
 		"safe/a.ts": "import { isDraft } from 'immer';\nisDraft(1);\n", "safe/b.py": "from markupsafe import escape\nescape('a')\n",
 	}.Write(u.home)
-	for place, args := range map[string][]string{"hurt/a.ts:3": pair("npm", "immer", "9.0.21", "10.0.0"), "hurt/b.py:3": pair("pypi", "markupsafe", "2.0.1", "2.1.0")} {
+	for place, args := range map[string][]string{"hurt/a.ts:3": pair("npm", "immer", "9.0.21", "10.0.1"), "hurt/b.py:3": pair("pypi", "markupsafe", "2.0.1", "2.1.0")} {
 		u.contains(u.pkgdiff(1, append(slices.Clone(args), "--fail-on", "breaking", "--used-by", "hurt")...), "used at "+place)
 		for _, f := range u.report(0, append(args, "--fail-on", "breaking", "--used-by", "safe")...).Findings {
 			if f.Used != nil && *f.Used {

@@ -2,6 +2,7 @@ package script
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/tdewolff/parse/v2/js"
 )
@@ -31,7 +32,7 @@ var (
 	modernParameter   = &Feature{"a default or rest parameter", "6", ""}
 	exponent          = &Feature{"the ** operator", "7", "**"}
 	asyncFunction     = &Feature{"an async function", "7.6", "async"}
-	objectSpread      = &Feature{"object spread or rest", "8.3", ""}
+	objectSpread      = &Feature{"object spread or rest", "8.3", "{ ..."}
 	dotAllFlag        = &Feature{"the s flag of a regular expression", "8.10", ""}
 	asyncIteration    = &Feature{"async iteration", "10", ""}
 	bareCatch         = &Feature{"catch with no binding", "10", "catch {"}
@@ -63,7 +64,7 @@ func (s *survey) use(feature *Feature, token []byte) {
 	}
 	line := s.lineOf(token)
 	if feature.mark != "" {
-		line = s.lineOfMark(feature.mark)
+		line = cmp.Or(s.lineOfMark(feature.mark), line)
 	}
 	s.Features = append(s.Features, Use{feature, line})
 }

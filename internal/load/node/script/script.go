@@ -196,9 +196,9 @@ func (f *file) lineOf(token []byte) int {
 	return sort.SearchInts(f.newlines, int(offset))
 }
 
-// lineOfMark finds the first token that starts a text, for what the tree keeps no token of.
+// lineOfMark finds the first token that starts a text, for what the tree keeps no token of. It gives 0 if there is none.
 func (f *file) lineOfMark(mark string) int {
-	line, next := 1, ""
+	line, next := 0, ""
 	mark, next, _ = strings.Cut(mark, " ")
 	lexer.Scan(f.text, func(tokens lexer.Tokens, i int) bool {
 		token := tokens[i]
