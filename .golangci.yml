@@ -21,8 +21,8 @@ linters:
           deny: [{ pkg: pkgdiff/, desc: the base imports nothing of the project }]
         formats:
           list-mode: lax
-          files: ["**/internal/{archive,cache,jsontree,rule,terminal,version}/*.go", "!$test"]
-          allow: [pkgdiff/internal/bytesize, pkgdiff/internal/report, pkgdiff/internal/safetext, pkgdiff/internal/textfile]
+          files: ["**/internal/{archive,cache,jsontree,pathmap,rule,terminal,version}/*.go", "!$test"]
+          allow: [pkgdiff/internal/bytesize, pkgdiff/internal/jsontree, pkgdiff/internal/report, pkgdiff/internal/safetext, pkgdiff/internal/textfile]
           deny: [{ pkg: pkgdiff/, desc: a format imports only the base }]
         output:
           list-mode: lax
@@ -33,7 +33,7 @@ linters:
           deny: [{ pkg: pkgdiff/, desc: the gate and the renderers know only the report }]
         analyses:
           list-mode: lax
-          files: ["**/internal/{diff,lockfile,manifest,registry,signal,surface,usage}/**", "!$test"]
+          files: ["**/internal/{diff,load,lockfile,manifest,registry,signal,surface,usage}/**", "!$test"]
           deny:
             - { pkg: pkgdiff/internal/cli, desc: an analysis does not know its callers }
             - { pkg: pkgdiff/internal/compare, desc: an analysis does not know its callers }
@@ -41,6 +41,10 @@ linters:
             - { pkg: pkgdiff/internal/gate, desc: an analysis does not judge }
             - { pkg: pkgdiff/internal/render, desc: an analysis does not print }
             - { pkg: pkgdiff/internal/source, desc: an analysis does not know its callers }
+        loading:
+          list-mode: lax
+          files: ["**/internal/load/*.go", "!$test"]
+          deny: [{ pkg: pkgdiff/internal/load/, desc: the comparison of faults knows no language }]
         model:
           list-mode: lax
           files: ["**/internal/surface/*.go", "!$test"]
@@ -76,6 +80,7 @@ linters:
           list-mode: lax
           files: ["**/internal/{cli,compare,inspect,source,upgrade}/*.go", "!$test"]
           deny:
+            - { pkg: pkgdiff/internal/load/, desc: go through internal/ecosystem }
             - { pkg: pkgdiff/internal/manifest/, desc: go through internal/ecosystem }
             - { pkg: pkgdiff/internal/registry/, desc: go through internal/ecosystem }
             - { pkg: pkgdiff/internal/surface/pulumi, desc: go through internal/ecosystem }

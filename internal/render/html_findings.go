@@ -34,6 +34,9 @@ func pageGroups(r *report.Report, unfold bool) (all []object, caveats [][]string
 func pageEntry(e entry, whole bool) object {
 	first := e.findings[0]
 	var extra []string
+	if len(first.Chain) > 0 {
+		extra = append(extra, "loaded by "+chain(first))
+	}
 	for _, use := range first.Uses[:min(len(first.Uses), maxUses)] {
 		extra = append(extra, fmt.Sprintf("used at %s:%d", use.File, use.Line))
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pkgdiff/internal/report"
+	"pkgdiff/internal/safetext"
 )
 
 func findingSections(r *report.Report, unfold bool) (sections []*section) {
@@ -56,6 +57,9 @@ func entryItems(e entry) []string {
 		if code(current) != "" {
 			item += indent + "- now " + code(current) + "\n"
 		}
+	}
+	if len(first.Chain) > 0 {
+		item += "  - loaded by " + code(safetext.Clip(chain(first), longText)) + "\n"
 	}
 	for _, use := range first.Uses[:min(len(first.Uses), maxUses)] {
 		item += "  - used at " + code(fmt.Sprintf("%s:%d", use.File, use.Line)) + "\n"

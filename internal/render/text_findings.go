@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"pkgdiff/internal/report"
@@ -122,6 +123,9 @@ func (p *printer) entry(e entry) {
 		p.line(span{faint, lead}, span{plain, line})
 		lead = strings.Repeat(" ", len(lead))
 	}
+	if len(first.Chain) > 0 {
+		p.line(span{yellow, "      loaded by "}, span{plain, p.clip(chain(first))})
+	}
 	for i, use := range first.Uses {
 		if i == maxUses && !p.All {
 			p.say(faint, "      and "+count(len(first.Uses)-i, "more line"))
@@ -134,6 +138,15 @@ func (p *printer) entry(e entry) {
 	}
 }
 
+// chain writes the imports that lead to a finding.
+func chain(f *report.Finding) string {
+	var steps []string
+	for _, step := range f.Chain {
+		steps = append(steps, step.File+":"+strconv.Itoa(step.Line))
+	}
+	return strings.Join(append(steps, f.File), " → ")
+}
+
 func (p *printer) clip(text string) string {
 	if p.All {
 		return text
@@ -142,6 +155,9 @@ func (p *printer) clip(text string) string {
 }
 
 func wayOut(verdict *report.Verdict) string {
+	if verdict.NeedsFix {
+		return "To pass, fix the package, or take a release that loads. If a finding does no harm, add to .pkgdiff.toml:"
+	}
 	if verdict.PassingVersion != "" {
 		return fmt.Sprintf("To pass, release this as %s, or add to .pkgdiff.toml:", verdict.PassingVersion)
 	}

@@ -34,6 +34,10 @@ const (
 	Inferred
 	OpenSet
 	SomeSDKs
+	MayBeProvided
+	NewPackage
+	MadeOnInstall
+	BundlerOnly
 )
 
 // Caveat is one row of the table.
@@ -69,6 +73,10 @@ var caveats = []*Caveat{
 	{Decorated, "decorated", risky, "A decorator or an assignment may make the member another kind of thing than it looks."},
 	{WasAny, "was-any", risky, "It was any type at all, which is often only an annotation that nobody had written yet."},
 	{AssignedOnly, "assigned-only", risky, "Only a program that assigns to the property is hurt."},
+	{MayBeProvided, "may-be-provided", risky, "A dependency of another name, or the program that hosts the package, may provide it."},
+	{NewPackage, "new-package", risky, "The package is new to the project, and may always have had the fault."},
+	{MadeOnInstall, "made-on-install", risky, "The package runs a script on install, which may make the file."},
+	{BundlerOnly, "bundler-only", risky, "Node does not load the file, and a bundler may be set up to find what it lacks."},
 }
 
 // AllCaveats lists the caveats in the order of the manual.

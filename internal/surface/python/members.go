@@ -69,11 +69,11 @@ func (c context) isUnset(d *definition) bool {
 
 // metaclassMembers gives what a class's own metaclass lets programs reach through the class.
 func (c context) metaclassMembers(d *definition) (members []*surface.Symbol) {
-	_, bases, _ := splitHeader(d.header)
-	name, _ := dotted(keywordArgument(bases, "metaclass"))
+	_, bases, _ := py.SplitHeader(d.header)
+	name, _ := py.Dotted(keywordArgument(bases, "metaclass"))
 	// Code that also ran on Python 2 names it in a decorator.
 	if arguments, found := d.decorator(func(name string) bool { return name == "add_metaclass" }); found && len(arguments) == 1 {
-		name, _ = dotted(arguments[0])
+		name, _ = py.Dotted(arguments[0])
 	}
 	if name == "" {
 		return nil
@@ -109,7 +109,7 @@ func (c context) metaclassMembers(d *definition) (members []*surface.Symbol) {
 }
 
 func enumMember(d *definition) *surface.Symbol {
-	s := &surface.Symbol{Name: d.name, Kind: surface.EnumMember, Place: d.place, Default: spell(d.value)}
+	s := &surface.Symbol{Name: d.name, Kind: surface.EnumMember, Place: d.place, Default: py.Spell(d.value)}
 	if strings.HasSuffix(s.Default, "auto()") || s.Default == "..." {
 		s.Default = ""
 	}
@@ -118,7 +118,7 @@ func enumMember(d *definition) *surface.Symbol {
 
 func (c context) member(d *definition) *surface.Symbol {
 	s := &surface.Symbol{Name: d.name, Kind: surface.Property, Place: d.place, Flags: d.flags()}
-	callee, bracket, args := call(d.value)
+	callee, bracket, args := py.Call(d.value)
 	getter := d
 	if len(d.earlier) > 0 {
 		getter = d.earlier[0]

@@ -1,0 +1,115 @@
+package py
+
+import "slices"
+
+// MaxDepth caps blocks within each other, and the parts of a name.
+const MaxDepth = 500
+
+// Statement is a simple statement, or the header of a compound one with its body.
+type Statement struct {
+	Tokens Tokens
+	Body   []Statement
+}
+
+// Keyword is the first word, apart from async.
+func (s Statement) Keyword() string {
+	if s.Tokens.At(0).Text == "async" {
+		return s.Tokens.At(1).Text
+	}
+	return s.Tokens.At(0).Text
+}
+
+// CloneStatements copies statements out of their file's tokens, whose storage is used again.
+func CloneStatements(body []Statement) (copies []Statement) {
+	for _, st := range body {
+		copies = append(copies, Statement{slices.Clone(st.Tokens), CloneStatements(st.Body)})
+	}
+	return copies
+}
+
+// Parse turns logical lines into a tree by their indentation. After a fault it reads on.
+func Parse(lines []Line) ([]Statement, *SyntaxError) {
+	p := &blockParser{lines: lines, done: make([]Statement, 0, len(lines))}
+	statements := p.block(0, 0)
+	return statements, p.fault
+}
+
+type blockParser struct {
+	lines []Line
+	fault *SyntaxError
+	// open holds the statements of the blocks that have not ended, and done those of all others, in one allocation.
+	open, done []Statement
+}
+
+func (p *blockParser) fail(line int32, message string) {
+	if p.fault == nil {
+		p.fault = &SyntaxError{Line: line, Message: message}
+	}
+}
+
+func (p *blockParser) block(indent, depth int) []Statement {
+	first := len(p.open)
+	for len(p.lines) > 0 && p.lines[0].Indent >= indent {
+		line := p.lines[0]
+		p.lines = p.lines[1:]
+		t := line.Tokens
+		if line.Indent > indent || depth > MaxDepth {
+			p.fail(t[0].Line, "unexpected indentation")
+			continue
+		}
+		if !opensBlock(t) {
+			p.simple(t)
+			continue
+		}
+		switch colon := t.Find(":"); {
+		case colon < 1:
+			p.fail(t[0].Line, `expected ":"`)
+		case colon < len(t)-1:
+			inner := len(p.open)
+			p.simple(t[colon+1:])
+			body := p.finish(inner)
+			p.open = append(p.open, Statement{t[:colon], body})
+		case len(p.lines) == 0 || p.lines[0].Indent <= indent:
+			p.fail(t[0].Line, "expected an indented block")
+		default:
+			body := p.block(p.lines[0].Indent, depth+1)
+			p.open = append(p.open, Statement{t[:colon], body})
+		}
+	}
+	return p.finish(first)
+}
+
+func opensBlock(t Tokens) bool {
+	switch t[0].Text {
+	case "def", "class", "if", "elif", "else", "try", "except", "finally", "for", "while", "with", "async":
+		return true
+	case "match", "case":
+		// These two are also ordinary names.
+		return t[len(t)-1].Text == ":" || t[0].Text == "case" && t.Find(":") > 1 && t.At(1).Text != "=" && t.At(1).Text != "."
+	}
+	return false
+}
+
+// simple adds the statements of a line, which semicolons part.
+func (p *blockParser) simple(t Tokens) {
+	for len(t) > 0 {
+		end := 0
+		for end < len(t) && t[end].Text != ";" {
+			end = t.Close(end) + 1
+		}
+		if end > 0 {
+			p.open = append(p.open, Statement{Tokens: t[:end]})
+		}
+		t = t[min(end+1, len(t)):]
+	}
+}
+
+// finish moves a block's statements, from the first of them, to where they stay.
+func (p *blockParser) finish(first int) []Statement {
+	if first == len(p.open) {
+		return nil
+	}
+	start := len(p.done)
+	p.done, p.open = append(p.done, p.open[first:]...), p.open[:first]
+	return slices.Clip(p.done[start:])
+}
