@@ -12,7 +12,8 @@ import (
 	"pkgdiff/internal/report"
 )
 
-// TestOrdinaryUpgrades holds the false-alarm figures in the docs. An npm release is served
+// TestOrdinaryUpgrades holds the breaking findings to a labelled list, and the signals to their figure in the docs.
+// An npm release is served
 // with the manifest that npm view shows, so that the signals which need a registry count too.
 func TestOrdinaryUpgrades(t *testing.T) {
 	t.Parallel()

@@ -112,3 +112,13 @@ func TestAPolicyMovesTheCeilingOfACaveat(t *testing.T) {
 		}
 	}
 }
+
+func TestCodeThatCouldNotBeCheckedDoesNotPass(t *testing.T) {
+	for caveats, wantBlind := range map[rule.Caveats]bool{0: true, rule.BundlerOnly: false} {
+		r := &report.Report{New: &report.Side{}, Findings: []report.Finding{rule.LoadUnchecked.Qualified("a", "cannot be checked", caveats)}}
+		(&Policy{FailOn: Breaking}).Judge(r, time.Time{})
+		if r.Verdict.Blind != wantBlind || *r.OK == wantBlind {
+			t.Errorf("with %v: got %+v", r.Findings[0].Caveats, r.Verdict)
+		}
+	}
+}

@@ -29,7 +29,7 @@ func (p *Policy) Judge(r *report.Report, now time.Time) {
 		switch finding := &r.Findings[i]; {
 		case p.accept(finding, r.Subject().Name, now):
 			accepted++
-		case rule.Blinds(finding.Rule) && (r.Locked == nil || p.FailOn != Never):
+		case rule.StopsAGate(finding) && (r.Locked == nil || p.FailOn != Never):
 			finding.Failing, blind = true, append(blind, finding)
 		case !finding.Unused() && p.fails(finding, r.Bump):
 			finding.Failing, failing = true, append(failing, finding)

@@ -1,5 +1,7 @@
 package rule
 
+import "pkgdiff/internal/report"
+
 // The rules for what could not be looked at. Unless accepted, each makes a gate exit 2.
 var (
 	Unreadable = &Rule{
@@ -26,4 +28,9 @@ var gateRules = []*Rule{
 // Blinds reports whether a finding of this rule means that a gate could not look.
 func Blinds(id string) bool {
 	return id == Unreadable.ID || id == NoSurface.ID || id == FirstRelease.ID
+}
+
+// StopsAGate is Blinds for a finding. Code that could not be checked counts too, unless it has a caveat, as a file for bundlers does.
+func StopsAGate(f *report.Finding) bool {
+	return Blinds(f.Rule) || f.Rule == LoadUnchecked.ID && len(f.Caveats) == 0
 }

@@ -9,6 +9,9 @@ const (
 	mostSteps = 5_000_000
 	// stepsPerQuestion is what one fit or one evaluation may take, so that a hard one leaves the rest of its declaration their share.
 	stepsPerQuestion = 10_000
+	// stepsInReserve is the last of the overall work. Questions then get stepsPerLateQuestion, so that the hard ones
+	// are unknown at once, and every declaration is still compared.
+	stepsInReserve, stepsPerLateQuestion = 10_000_000, 300
 	// stepsOverall, with stepsPerMatch for each declaration, is the work allowed for two whole surfaces.
 	stepsOverall, stepsPerMatch = 15_000_000, 2_000
 )
@@ -58,6 +61,9 @@ func (w *Work) ask() bool {
 		return false
 	}
 	w.stopAt = w.taken + stepsPerQuestion
+	if w.overall < stepsInReserve {
+		w.stopAt = w.taken + stepsPerLateQuestion
+	}
 	return true
 }
 

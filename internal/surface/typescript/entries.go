@@ -81,6 +81,11 @@ func (l *layout) unlistedEntries() []entry {
 			all, seen[subpath] = append(all, l.entryAt(subpath, "")), true
 		}
 	}
+	for _, e := range l.folderEntries() {
+		if !seen[e.subpath] {
+			all, seen[e.subpath] = append(all, e), true
+		}
+	}
 	for _, file := range l.tree.Files {
 		name := file.Path
 		hasSurface := isDeclarationFile(name) || main.types == "" && isScript(name)
@@ -99,6 +104,27 @@ func (l *layout) unlistedEntries() []entry {
 		}
 	}
 	return slices.DeleteFunc(all, entry.isEmpty)
+}
+
+// folderEntries lists the folders whose own package.json leads back into the package, as subpaths were offered before "exports".
+func (l *layout) folderEntries() (all []entry) {
+	for _, file := range l.tree.Files {
+		folder, isManifest := strings.CutSuffix(file.Path, "/package.json")
+		if !isManifest || strings.Contains("/"+file.Path, "/node_modules/") {
+			continue
+		}
+		inner := l.innerManifest(folder)
+		main, types := inner.Get("main").Text(), cmp.Or(inner.Get("types"), inner.Get("typings")).Text()
+		if !strings.HasPrefix(cmp.Or(types, main), "../") {
+			continue
+		}
+		e := entry{subpath: "./" + folder, types: l.typesFor(path.Join(folder, cmp.Or(types, main)))}
+		if main != "" {
+			e.code = l.codeFor(path.Join(folder, main))
+		}
+		all = append(all, e)
+	}
+	return all
 }
 
 func (l *layout) deepEntry(name string) entry {
