@@ -58,3 +58,8 @@ func (x *inspection) addCommand(name, file, firstLine string) {
 		x.enter(name, visit{file, bundler}, 0)
 	}
 }
+
+// isOnlyCommand is false of a command that programs import too, which its own branch cannot hurt.
+func (x *inspection) isOnlyCommand(file string) bool {
+	return x.root.isCommand(file) && !slices.ContainsFunc(x.entries, func(e entry) bool { return e.file == file })
+}

@@ -29,6 +29,8 @@ func (x *inspection) checkDependency(from visit, imported script.Import, specifi
 	case from.by == bundler && strings.ContainsAny(name[:1], "$~"):
 		// No package has such a name, so it is an alias that a framework sets up.
 		fault.Caveats = rule.MayBeProvided
+	default:
+		fault.Caveats = x.hookCaveat(specifier)
 	}
 	fault.Message = fmt.Sprintf("%s %s, %s", verb(imported), name, reason)
 	x.addAt(from, imported.Line, fault)

@@ -9,6 +9,7 @@ import (
 
 	"pkgdiff/internal/jsontree"
 	"pkgdiff/internal/load"
+	"pkgdiff/internal/pathmap"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/surface"
 )
@@ -38,6 +39,7 @@ func (x *inspection) addEntries() {
 			x.enter(x.name("."), visit{file, anyNode}, 0)
 		}
 	}
+	x.checkExportKeys()
 	for _, o := range x.offers() {
 		x.addExport(o)
 	}
@@ -84,6 +86,10 @@ func (x *inspection) addExport(o offer) {
 			taken[target], o.line = true, line
 			x.servesNode[o.subpath] = x.servesNode[o.subpath] || by != bundler
 			x.addTarget(o, "exports", place{path.Join(".", target), exactly}, by)
+			isRefused := by != bundler && !strings.HasPrefix(target, "./") && !hasFallbacks(x.root.exports, o.subpath)
+			if isRefused && x.root.has(path.Clean(target)) {
+				x.addRefused(o, target, fmt.Sprintf(`"exports" names %s, and Node refuses a target that does not start with ./`, target))
+			}
 		}
 		return path.Join(".", target)
 	}
@@ -96,6 +102,33 @@ func (x *inspection) addExport(o offer) {
 	add(bundler.conditions(true), bundler)
 	// Only a recent Node takes this condition, so the oldest one's limits do not hold.
 	add(append(anyNode.conditions(true), "module-sync"), bundler)
+}
+
+// hasFallbacks is true where a path's targets have a list, in which Node passes over those that it refuses.
+func hasFallbacks(table *pathmap.Map, subpath string) bool {
+	node, _ := table.Target(subpath)
+	return holdsList(node)
+}
+
+func holdsList(node *jsontree.Node) bool {
+	return node.Is(jsontree.Array) || slices.ContainsFunc(node.Items(), holdsList)
+}
+
+// checkExportKeys finds a condition that stands among paths, for which Node refuses the whole table.
+func (x *inspection) checkExportKeys() {
+	items := x.root.fields["exports"].Items()
+	isPath := func(item *jsontree.Node) bool { return strings.HasPrefix(item.Key, ".") }
+	at := slices.IndexFunc(items, func(item *jsontree.Node) bool { return !isPath(item) })
+	if at >= 0 && slices.ContainsFunc(items, isPath) {
+		key := items[at].Key
+		x.addRefused(offer{subpath: ".", line: int(items[at].Line)}, key, fmt.Sprintf(`"exports" has %q among its paths, so Node refuses all of it`, key))
+	}
+}
+
+func (x *inspection) addRefused(o offer, what, message string) {
+	x.add(load.Fault{
+		Rule: rule.MissingFile, Entry: x.name(o.subpath), File: manifestName, Line: o.line, Missing: what, Caveats: o.caveats, Message: message,
+	})
 }
 
 func (x *inspection) addTarget(o offer, field string, target place, by loader) {

@@ -54,7 +54,11 @@ func (x *inspection) follow() {
 				x.checkJSON(v)
 			} else if isSource(v.file) && v.by != bundler {
 				const message = "is TypeScript, which Node does not run from node_modules"
-				x.addAt(v, 1, load.Fault{Rule: rule.WrongFormat, Missing: v.file, Key: "TypeScript", Pervasive: true, Message: message})
+				fault := load.Fault{Rule: rule.WrongFormat, Missing: v.file, Key: "TypeScript", Pervasive: true, Message: message}
+				if x.isHooked {
+					fault.Caveats = rule.NotRead
+				}
+				x.addAt(v, 1, fault)
 			}
 		}
 	}
@@ -128,8 +132,14 @@ func (x *inspection) check(v visit, s *script.Script) {
 			x.need(v, use.Line, use.Name, use.Since)
 		}
 	}
+	x.isHooked = x.isHooked || s.Hooks
 	for _, imported := range s.Imports {
 		x.followImport(v, imported)
+	}
+	if len(s.CommandImports) > 0 && x.isOnlyCommand(v.file) {
+		for _, imported := range s.CommandImports {
+			x.followImport(v, imported)
+		}
 	}
 	x.checkPaths(v, s)
 	if x.previous != nil && len(s.Members) > 0 {
@@ -144,6 +154,9 @@ func (x *inspection) checkJSON(v visit) {
 	}
 }
 
+// usesCommonJS is the key of the fault of an ES module that does.
+const usesCommonJS = "CommonJS"
+
 func (x *inspection) checkFormat(v visit, s *script.Script) {
 	fault := load.Fault{Rule: rule.WrongFormat, Missing: v.file, Pervasive: true}
 	switch kind, word := x.root.formatOf(v.file), s.ModuleSyntax.Word; {
@@ -151,7 +164,7 @@ func (x *inspection) checkFormat(v visit, s *script.Script) {
 		fault.Key, fault.Message = "module syntax", "uses "+word+", and Node takes the file for CommonJS"
 		x.addAt(v, s.ModuleSyntax.Line, fault)
 	case s.CommonJS.Word != "":
-		fault.Key, fault.Message = "CommonJS", "uses "+s.CommonJS.Word+", and Node takes the file for an ES module, which has none"
+		fault.Key, fault.Message = usesCommonJS, "uses "+s.CommonJS.Word+", and Node takes the file for an ES module, which has none"
 		x.addAt(v, s.CommonJS.Line, fault)
 	case word != "" && kind == detected:
 		level, isFault := x.floor.levelWithout(detectionSince)

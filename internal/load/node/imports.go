@@ -133,11 +133,16 @@ func (x *inspection) followFile(from visit, imported script.Import, target place
 	}
 	if file == "" {
 		if fault := x.absent(target, verb(imported)); !x.isProvidedElsewhere(target.path, fault) {
+			fault.Caveats |= x.hookCaveat(target.path)
 			x.addAt(from, imported.Line, fault)
 		}
 		return
 	}
 	to := visit{file, from.by}
+	if imported.Replaced {
+		// Another loader reads about as freely as a bundler.
+		to.by = bundler
+	}
 	x.Imports[from.node()] = append(x.Imports[from.node()], load.Import{File: from.file, Line: imported.Line, Node: to.node()})
 	x.want(to)
 	x.named = append(x.named, namedImport{from, imported, file})

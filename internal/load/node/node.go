@@ -59,7 +59,9 @@ type inspection struct {
 	named []namedImport
 	// readers are the scripts that read names from the package's own CommonJS.
 	readers []visit
-	err     error
+	// isHooked is true once a file may have changed what require finds or can read.
+	isHooked bool
+	err      error
 }
 
 func (n *inspector) begin(release *load.Release) *inspection {
@@ -84,6 +86,7 @@ func (n *inspector) inspect(release, previous *load.Release) (*load.Result, erro
 	// A fault is named after an entry with no caveat, if one reaches it.
 	slices.SortStableFunc(x.Entries, func(a, b load.Entry) int { return cmp.Compare(min(a.Caveats, 1), min(b.Caveats, 1)) })
 	x.follow()
+	x.qualifyShimmed()
 	x.checkNames()
 	x.checkMembers()
 	x.checkDeclaredNames()

@@ -53,6 +53,14 @@ type imported struct {
 	wasTried bool
 	// isLazy is true in a function.
 	isLazy bool
+	// fallback is set if the import stands in for one that failed.
+	fallback *fallback
+}
+
+// fallback is the import that a try makes, with the versions on which that surely runs.
+type fallback struct {
+	tried string
+	runs  pythons
 }
 
 type mention struct {

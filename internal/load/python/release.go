@@ -29,6 +29,8 @@ type release struct {
 	hasFloor bool
 	// required and extras hold the names of the declared distributions.
 	required, extras distributions
+	// requiredOn holds the versions on which each required one may be installed.
+	requiredOn map[string]pythons
 	// isSource is true of an sdist, whose build may add modules, and compiles if it has code in another language.
 	isSource, compiles bool
 }
@@ -54,6 +56,7 @@ func newRelease(from *load.Release) *release {
 		modules: map[string]*module{}, folded: map[string]*module{}, stubs: map[string]*archive.File{}, data: map[string][]string{},
 	}
 	r.allowed, r.hasFloor = allowedBy(from.Manifest)
+	r.requiredOn = map[string]pythons{}
 	var required, extras []string
 	for _, entry := range from.Manifest.Entries {
 		switch {
@@ -62,6 +65,7 @@ func newRelease(from *load.Release) *release {
 			extras = append(extras, entry.Key)
 		default:
 			required = append(required, entry.Key)
+			r.requiredOn[entry.Key] |= installedOn(entry.Variant)
 		}
 	}
 	r.required, r.extras = newDistributions(required), newDistributions(extras)

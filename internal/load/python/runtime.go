@@ -7,6 +7,10 @@ import (
 
 func (s *survey) checkStandard(m *module, at place, name string) {
 	part, has := s.library.lacking(name, at.runs&s.allowed)
+	// The package may put the name there itself.
+	if owner, last := splitLast(part); owner != "" && s.given[last] {
+		return
+	}
 	// A dependency may be a backport of the module, or carry it on.
 	if top := topOf(part); part != "" && (s.library.modules[top]&s.allowed == s.allowed || !s.required.provide(top)) {
 		s.noteNeed(m, need{at, part, has}, part)

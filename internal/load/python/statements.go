@@ -113,14 +113,24 @@ func (r *reader) attempt(chain []py.Statement, c context) {
 	isGuarded := slices.ContainsFunc(chain, func(st py.Statement) bool {
 		return st.Keyword() == "except" && !slices.Contains([]string{"KeyError", "IndexError", "KeyboardInterrupt"}, py.Spell(st.Tokens[1:]))
 	})
-	for _, clause := range chain {
+	first := len(r.imports)
+	for i, clause := range chain {
+		start := len(r.imports)
 		r.bindTargets(clause.Tokens, c)
 		if keyword := clause.Keyword(); keyword == "finally" || keyword == "try" && !isGuarded {
 			r.block(clause.Body, c.only(everyPython))
 		} else {
 			r.block(clause.Body, c.only(0))
 		}
+		isFallback := i == 1 && clause.Keyword() == "except" && isGuarded && startsWithImport(chain[0]) && startsWithImport(clause)
+		if isFallback && first < start && start < len(r.imports) {
+			r.imports[start].fallback = &fallback{join(r.imports[first].module, r.imports[first].name), c.runs}
+		}
 	}
+}
+
+func startsWithImport(clause py.Statement) bool {
+	return len(clause.Body) > 0 && (clause.Body[0].Keyword() == "import" || clause.Body[0].Keyword() == "from")
 }
 
 // eachImport yields the module, the name within it and the alias of each item of an import.
@@ -149,7 +159,7 @@ func eachImport(t py.Tokens, visit func(item py.Token, module, name, alias strin
 
 func (r *reader) importing(t py.Tokens, c context) {
 	eachImport(t, func(item py.Token, module, name, alias string) {
-		one := imported{c.at(t[0]), module, name, r.tried[topOf(module)], false}
+		one := imported{place: c.at(t[0]), module: module, name: name, wasTried: r.tried[topOf(module)]}
 		bound, meaning := name, join(module, name)
 		switch {
 		case name == "*":
@@ -326,7 +336,7 @@ func (r *reader) noteLoadingCall(t py.Tokens, c context) {
 	isPlainCall := len(t) == length+3 && t.Match(length, "(") && isPlainString(t[length+1])
 	if isPlainCall && (callee == "__import__" || r.spellOut(callee) == "importlib.import_module") {
 		if name := t[length+1].Value(); isDottedName(name) {
-			r.imports = append(r.imports, imported{c.at(t[0]), strings.Clone(name), "", r.tried[topOf(name)], false})
+			r.imports = append(r.imports, imported{place: c.at(t[0]), module: strings.Clone(name), wasTried: r.tried[topOf(name)]})
 		}
 	}
 }

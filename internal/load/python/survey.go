@@ -53,6 +53,7 @@ func (s *survey) run() {
 	s.link()
 	s.checkEmptied()
 	s.checkOutside()
+	s.checkMarkers()
 	s.checkRuntime()
 	s.checkData()
 	s.checkStubs()
@@ -162,6 +163,7 @@ func (s *survey) follow(m *module, one imported) {
 	}
 	if !s.isSure(one.place) {
 		s.guarded[name], s.guarded[join(name, one.name)] = true, true
+		s.followOnSome(m, one, target, missing)
 		return
 	}
 	if isRelative && climbsOut(m, one.module) {
@@ -189,6 +191,26 @@ func (s *survey) follow(m *module, one imported) {
 		}
 		return
 	}
+	s.checkAbsent(m, one, name, target, missing)
+}
+
+// followOnSome checks that a module is there for an import which runs on some allowed versions only.
+// What that module needs in turn is not followed, since the graph holds for all versions.
+func (s *survey) followOnSome(m *module, one imported, target *module, missing string) {
+	if f := one.fallback; f != nil && s.isStandard(f.tried) {
+		if part, has := s.library.lacking(f.tried, f.runs&s.allowed); !s.required.provide(topOf(part)) {
+			one.runs = f.runs &^ has
+		}
+	}
+	// The standard modules of Python 2 are not known.
+	if one.runs &^= python2; missing != "" && s.hasFloor && one.runs&s.allowed != 0 {
+		s.checkAbsent(m, one, m.absolute(one.module), target, missing)
+	}
+}
+
+// checkAbsent judges an import of a module that has no file in the release.
+func (s *survey) checkAbsent(m *module, one imported, name string, target *module, missing string) {
+	isRelative := strings.HasPrefix(one.module, ".")
 	verdict, caveats := s.absence(target, missing)
 	switch {
 	case verdict == notShipped && (!m.makesModules || s.previous.ships(missing)), verdict == elsewhere && isRelative && s.required.isEmpty():

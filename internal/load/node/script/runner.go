@@ -1,7 +1,6 @@
 package script
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
@@ -12,8 +11,12 @@ type runner struct {
 	*file
 	// entered holds the functions that were called. Each is visited once.
 	entered map[*js.BlockStmt]bool
-	depth   int
-	tooDeep bool
+	// mainBranches are the statements that run only when the file is the program.
+	mainBranches []js.IStmt
+	// replacedRequire is true once the file has assigned to require.
+	replacedRequire bool
+	depth           int
+	tooDeep         bool
 }
 
 // statements reports whether the code after them surely runs too.
@@ -38,6 +41,7 @@ func (r *runner) statement(statement js.IStmt) (goesOn bool) {
 		return r.statements(s.List)
 	case *js.ExprStmt:
 		r.run(s.Value)
+		r.noteUnhandledImport(s.Value)
 	case *js.VarDecl, *js.ClassDecl:
 		r.run(s)
 	case *js.ExportStmt:
@@ -49,6 +53,9 @@ func (r *runner) statement(statement js.IStmt) (goesOn bool) {
 		return false
 	case *js.IfStmt:
 		r.run(s.Cond)
+		if r.isMainTest(s.Cond) {
+			r.mainBranches = append(r.mainBranches, s.Body)
+		}
 		verdict := r.decide(s.Cond, maxValueDepth)
 		first, second := r.branch(s.Body, verdict), r.branch(s.Else, verdict.not())
 		return first && second
@@ -164,6 +171,8 @@ func (r *runner) binary(e *js.BinaryExpr) (descends bool) {
 		r.run(e.Y)
 		if v, isVariable := e.X.(*js.Var); isVariable && declarationOf(v).Decl != js.NoDecl {
 			r.bind(v, r.valueOf(e.Y))
+		} else if r.globalName(e.X) == "require" {
+			r.replacedRequire = r.valueOf(e.Y).kind != requireFunction
 		}
 	case js.AddEqToken:
 		r.skip(e)
@@ -178,21 +187,34 @@ func (r *runner) unary(e *js.UnaryExpr) (descends bool) {
 	if _, isVariable := bare(e.X).(*js.Var); isVariable && e.Op == js.TypeofToken {
 		return false
 	}
-	call, isCall := bare(e.X).(*js.CallExpr)
-	if !isCall || e.Op != js.AwaitToken || len(call.Args.List) == 0 {
-		return true
-	}
-	if callee := literalOf(call.X); callee != nil && callee.TokenType == js.ImportToken {
-		if specifier := r.valueOf(call.Args.List[0].Value); specifier.kind == plainText {
-			r.Imports = append(r.Imports, Import{Specifier: specifier.text, Line: r.lineOf(specifier.token), Attributed: len(call.Args.List) > 1})
+	if e.Op == js.AwaitToken {
+		if imported, isImport := r.dynamicImport(e.X); isImport {
+			r.Imports = append(r.Imports, imported)
 		}
 	}
 	return true
 }
 
+// mayStopShort is true of a chain of calls and properties that has a ?. near its end.
+func mayStopShort(e js.IExpr) (isOptional bool) {
+	for i := 0; i < maxValueDepth && !isOptional; i++ {
+		switch link := e.(type) {
+		case *js.CallExpr:
+			e, isOptional = link.X, link.Optional
+		case *js.DotExpr:
+			e, isOptional = link.X, link.Optional
+		case *js.IndexExpr:
+			e, isOptional = link.X, link.Optional
+		default:
+			return false
+		}
+	}
+	return isOptional
+}
+
 func (r *runner) call(call *js.CallExpr) {
 	r.run(call.X)
-	if call.Optional {
+	if mayStopShort(call) {
 		return
 	}
 	arguments := call.Args.List
@@ -200,7 +222,7 @@ func (r *runner) call(call *js.CallExpr) {
 		r.run(argument.Value)
 	}
 	if result := r.valueOf(call); result.kind == required {
-		r.Imports = append(r.Imports, Import{Specifier: result.text, Line: r.lineOf(result.token), Required: true})
+		r.Imports = append(r.Imports, Import{Specifier: result.text, Line: r.lineOf(result.token), Required: true, Replaced: r.replacedRequire})
 	}
 	if name := r.calleeName(call.X); len(arguments) > 0 && (name == "readFileSync" || name == "readdirSync") {
 		r.notePath(r.valueOf(arguments[0].Value), true)
@@ -230,7 +252,7 @@ func (f *file) notePath(known value, read bool) {
 // noteCommonJS records the first use of a variable that an ES module lacks, unless the file makes it a global.
 func (r *runner) noteCommonJS(v *js.Var) {
 	name := r.globalName(v)
-	if !r.isModule || r.CommonJS.Word != "" || !slices.Contains([]string{"require", "module", "exports", "__dirname", "__filename"}, name) {
+	if !r.isModule || r.CommonJS.Word != "" || !isCommonJSName(name) {
 		return
 	}
 	if _, isShimmed := r.values[declarationOf(v)]; isShimmed {

@@ -20,6 +20,8 @@ import (
 type Script struct {
 	// Imports are those that surely run on load.
 	Imports []Import
+	// CommandImports are those that also run when the file is a command.
+	CommandImports []Import
 	// Paths are the files that the code names relative to itself, wherever it does so.
 	Paths []Path
 	// Members are the names that it reads from what require gave, each once.
@@ -29,6 +31,10 @@ type Script struct {
 	Features []Use
 	// ModuleSyntax is the first thing that only an ES module may have, and CommonJS the first that fails in one.
 	ModuleSyntax, CommonJS Mention
+	// Shims are the variables of CommonJS that it makes global.
+	Shims []string
+	// Hooks is true if it may change what require finds or can read.
+	Hooks bool
 	// Awaits is true if it has a top-level await.
 	Awaits bool
 	// Problem is set if the file was not read, and then nothing else is.
@@ -44,6 +50,8 @@ type Import struct {
 	Names []string
 	// Attributed is true if it has a with clause.
 	Attributed bool
+	// Replaced is true if the file has put another loader in the place of require.
+	Replaced bool
 }
 
 // Member is a name that is read from a required module.
@@ -118,6 +126,7 @@ func Read(text string, module bool) *Script {
 	f.isModule = module || f.ModuleSyntax.Word != ""
 	run := &runner{file: f, entered: map[*js.BlockStmt]bool{}}
 	run.statements(tree.List)
+	run.runAsCommand()
 	whole := newSurvey(f)
 	js.Walk(whole, tree)
 	if run.tooDeep || whole.tooDeep {

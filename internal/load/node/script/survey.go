@@ -13,6 +13,8 @@ type survey struct {
 	common
 	seen map[*Feature]bool
 	read map[Member]bool
+	// made holds the paths that the file writes itself.
+	made map[string]bool
 	// lastToken is the latest literal, which places syntax that has no token of its own.
 	lastToken        []byte
 	depth, functions int
@@ -20,7 +22,7 @@ type survey struct {
 }
 
 func newSurvey(f *file) *survey {
-	return &survey{file: f, seen: map[*Feature]bool{}, read: map[Member]bool{}, common: newCommon()}
+	return &survey{file: f, seen: map[*Feature]bool{}, read: map[Member]bool{}, made: map[string]bool{}, common: newCommon()}
 }
 
 func isFunction(node js.INode) bool {
@@ -41,6 +43,7 @@ func (s *survey) Enter(node js.INode) js.IVisitor {
 		s.functions++
 	}
 	s.syntax(node)
+	s.environment(node)
 	if !s.isModule {
 		s.commonExports(node)
 	}
@@ -99,6 +102,7 @@ func (s *survey) namedFile(call *js.CallExpr) {
 }
 
 func (s *survey) finish() {
+	s.finishEnvironment()
 	if !s.isModule {
 		s.finishExports()
 	}
