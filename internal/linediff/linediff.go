@@ -106,10 +106,17 @@ func intern(before, after Text, head, tail int) (a, b []int32, distinct int) {
 			a[i] = a[s.first-1]
 		}
 	}
+	// Most new items follow the old item that the last one matched, and need no look-up.
+	next := 0
 	for j := range b {
-		b[j] = -1
-		if s, _ := find(after.At(head + j)); s.first != 0 {
-			b[j] = a[s.first-1]
+		item := after.At(head + j)
+		if next < len(a) && bytes.Equal(before.At(head+next), item) {
+			b[j] = a[next]
+			next++
+		} else if s, _ := find(item); s.first == 0 {
+			b[j] = -1
+		} else {
+			b[j], next = a[s.first-1], int(s.first)
 		}
 	}
 	return a, b, distinct
