@@ -58,7 +58,8 @@ func exampleProject(t *testing.T) (folder string, environ []string) {
 		project["my-sdk-1.5.0.tgz"] = string(fixture.Files{"index.d.ts": files["index.d.ts"]}.Tarball("my-sdk", "1.5.0"))
 	}
 	project.Write(folder)
-	return folder, fixture.Environ(folder, registry.URL)
+	// A binary that is built for coverage warns unless it has somewhere to write.
+	return folder, append(fixture.Environ(folder, registry.URL), "GOCOVERDIR="+t.TempDir())
 }
 
 // An sh block's pkgdiff lines must not exit 2, and a console block must print what it shows.
