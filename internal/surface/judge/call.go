@@ -26,7 +26,7 @@ func (j *judge) judgeCalls(at site, old, current []*surface.Signature, f flow, m
 	used := map[*surface.Signature]bool{}
 	j.Allow(stepsPerOverload * (len(old) + len(current)))
 	for i, signature := range old {
-		if i < len(current) && len(old) == len(current) && j.IdenticalSignatures(signature, current[i]) {
+		if len(old) == len(current) && j.IdenticalSignatures(signature, current[i]) {
 			used[current[i]] = true
 			continue
 		}
@@ -162,8 +162,12 @@ func (j *judge) splitAmong(at site, old *surface.Signature, candidates []*surfac
 // cases lists the kinds of argument that calls give for a parameter. Nobody spells out a default of nothing.
 func (j *judge) cases(p *surface.Symbol) (all []*surface.Type) {
 	for _, t := range j.Alternatives(j.Present(p), surface.OpenAll) {
-		if values := j.Language.Cases; values != nil && values(t) != nil {
-			all = append(all, values(t)...)
+		var values []*surface.Type
+		if j.Language.Cases != nil {
+			values = j.Language.Cases(t)
+		}
+		if values != nil {
+			all = append(all, values...)
 		} else if !j.Language.IsNothing(t) || p.Default != t.Name {
 			all = append(all, t)
 		}
