@@ -79,7 +79,10 @@ type Finding struct {
 	Failing bool `json:"failing,omitempty"`
 	// Used is set on surface findings when the user's code was read.
 	Used *bool `json:"used,omitempty"`
+	// Uses are the lines that were resolved to what changed. Under a breaking finding, they are the lines that it breaks.
 	Uses []Use `json:"uses,omitempty"`
+	// PossibleUses are the lines that it may hurt, where a value's type could not be followed.
+	PossibleUses []Use `json:"possible_uses,omitempty"`
 	// Place is the file of the user's repository that an annotation points at.
 	Place Use `json:"-"`
 }
@@ -88,6 +91,10 @@ type Finding struct {
 type Use struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
+	// Text is the line of the user's code, without its indentation.
+	Text string `json:"text,omitempty"`
+	// Cause says what goes wrong on this line, where the finding's message does not.
+	Cause string `json:"cause,omitempty"`
 }
 
 // Unused is true when the user's code was read and does not reach the finding.
