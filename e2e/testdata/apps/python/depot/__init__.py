@@ -1,0 +1,5 @@
+"""A small service that mirrors releases and tells subscribers about them."""
+
+from .settings import Settings
+
+__all__ = ["Settings"]

@@ -1,0 +1,1 @@
+"""Brings releases over from the upstream."""

@@ -1,0 +1,2 @@
+export { queryClient } from "./client";
+export * from "./pages";
