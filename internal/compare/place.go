@@ -28,10 +28,12 @@ func Place(r *report.Report, workDir string) {
 		finding := &r.Findings[i]
 		finding.Place = fallback
 		switch {
-		case r.Locked != nil:
-			finding.Place = report.Use{File: r.Locked.File, Line: r.Locked.Line}
 		case len(finding.Uses) > 0:
 			finding.Place = finding.Uses[0]
+		case len(finding.PossibleUses) > 0:
+			finding.Place = finding.PossibleUses[0]
+		case r.Locked != nil:
+			finding.Place = report.Use{File: r.Locked.File, Line: r.Locked.Line}
 		case local != "" && finding.File != "":
 			names := []string{filepath.Join(local, finding.File), finding.File, filepath.Join("src", finding.File)}
 			if filepath.Base(local) == finding.File || finding.InOld && r.Old != nil && filepath.Base(r.Old.Path) == finding.File {

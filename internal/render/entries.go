@@ -136,7 +136,7 @@ func isOneSided(f *report.Finding) bool { return (f.Old == "") != (f.New == "") 
 func causeOf(f *report.Finding) cause {
 	c := cause{
 		level: f.Level, rule: f.Rule, caveats: strings.Join(f.Caveats, " "),
-		standing: fmt.Sprintf("%t %t %t %q %v", f.Failing, f.Unused(), f.Accepted, f.Reason, f.Uses),
+		standing: fmt.Sprintf("%t %t %t %q %v %v", f.Failing, f.Unused(), f.Accepted, f.Reason, f.Uses, f.PossibleUses),
 	}
 	if isSampled(f) {
 		c.message = messageKind(f.Message)
@@ -148,7 +148,7 @@ func causeOf(f *report.Finding) cause {
 
 // isSampled reports whether examples may stand for a finding whose change differs from theirs.
 func isSampled(f *report.Finding) bool {
-	return f.Level == report.Risky && len(f.Uses) == 0 && f.Rule != rule.NotInspected.ID
+	return f.Level == report.Risky && len(f.Uses)+len(f.PossibleUses) == 0 && f.Rule != rule.NotInspected.ID
 }
 
 // messageKind is the opening of a message. The names and types that it quotes come later.

@@ -3,6 +3,7 @@ package render
 import (
 	"bufio"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/report"
@@ -23,47 +24,46 @@ func severity(r *report.Report, f *report.Finding) string {
 	return "note"
 }
 
-// describe says a finding in one line, for a place that shows nothing else of the report.
-func describe(r *report.Report, f *report.Finding) string {
-	text := title(r) + ": " + strings.TrimPrefix(f.Symbol+": ", ": ") + f.Message
-	if f.Old != f.New {
-		old, current := safetext.ClipPair(f.Old, f.New, longText)
-		text += labelled("; was ", old) + labelled("; now ", current)
-	}
-	if len(f.Uses) > 0 {
-		text += fmt.Sprintf("; used at %s:%d", f.Uses[0].File, f.Uses[0].Line)
-	}
-	return safetext.Line(safetext.Clip(text, 2000) + labelled("; see ", location(f)))
-}
-
 func commandData(text string) string { return strings.ReplaceAll(safetext.Line(text), "%", "%25") }
 
 func commandProperty(text string) string {
 	return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(commandData(text))
 }
 
+func (m mark) annotation(level string) string {
+	return fmt.Sprintf("::%s file=%s,line=%d,title=%s::%s", level, commandProperty(m.at.file), m.at.line,
+		commandProperty("pkgdiff "+m.finding.Rule+" ("+string(m.finding.Level)+")"), commandData(m.message()))
+}
+
+// writeAnnotations marks every broken line, since the log keeps those that GitHub does not show beside the code.
 func writeAnnotations(out *bufio.Writer, batch *report.Batch) error {
-	commands := map[string][]string{}
+	commands, lines := map[string][]string{}, map[string][]string{}
 	for _, r := range batch.Packages {
 		if r.Locked != nil && r.Locked.Error != "" {
 			commands["error"] = append(commands["error"], fmt.Sprintf("::error file=%s,line=%d,title=pkgdiff::%s",
 				commandProperty(r.Locked.File), r.Locked.Line, commandData(title(r)+": "+r.Locked.Error)))
 		}
-		for i := range r.Findings {
-			f := &r.Findings[i]
-			if level := severity(r, f); level != "note" {
-				commands[level] = append(commands[level], fmt.Sprintf("::%s file=%s,line=%d,title=%s::%s",
-					level, commandProperty(f.Place.File), f.Place.Line, commandProperty("pkgdiff "+f.Rule+" ("+string(f.Level)+")"), commandData(describe(r, f))))
-			}
+	}
+	all := marks(batch)
+	slices.SortStableFunc(all, func(a, b mark) int { return annotationRank(a) - annotationRank(b) })
+	for _, m := range all {
+		switch level := severity(m.report, m.finding); {
+		case level == "note":
+		case m.line != nil:
+			lines[level] = append(lines[level], m.annotation(level))
+		default:
+			commands[level] = append(commands[level], m.annotation(level))
 		}
 	}
 	for _, level := range []string{"error", "warning"} {
-		all := commands[level]
-		if len(all) > annotationLimit {
-			more := len(all) - annotationLimit + 1
-			all = append(all[:annotationLimit-1], fmt.Sprintf("::%s title=pkgdiff::and %d more, past GitHub's limit; --format markdown lists them", level, more))
+		others := commands[level]
+		if len(others) > annotationLimit {
+			more := len(others) - annotationLimit + 1
+			others = append(others[:annotationLimit-1], fmt.Sprintf("::%s title=pkgdiff::and %d more, past GitHub's limit; --format markdown lists them", level, more))
 		}
-		for _, command := range all {
+		// The first few hold any install script. The broken lines come before the others.
+		ahead := min(len(others), reservedItems)
+		for _, command := range slices.Concat(others[:ahead], lines[level], others[ahead:]) {
 			fmt.Fprintln(out, command)
 		}
 	}
@@ -71,13 +71,26 @@ func writeAnnotations(out *bufio.Writer, batch *report.Batch) error {
 	return nil
 }
 
-func closingLine(batch *report.Batch) string {
-	verdict, subject, notes := batch.Verdict, "", batch.Notes
-	if verdict == nil {
-		r := batch.Packages[0]
-		if verdict, subject, notes = r.Verdict, title(r)+": ", r.Notes; verdict == nil {
-			return subject + strings.Join(append([]string{totals(r)}, notes...), "; ") + labelled("; ", tally(report.Count(r.Findings)))
-		}
+func annotationRank(m mark) int {
+	if mustBeSaid(m.finding) {
+		return 0
 	}
-	return outcome(batch.OK, verdict) + ": " + subject + strings.Join(append([]string{verdict.Reason}, notes...), "; ")
+	return 1
+}
+
+func closingLine(batch *report.Batch) string {
+	verdict, subject, notes, summary := batch.Verdict, "", batch.Notes, countsOf(batch.Packages...).String()
+	switch {
+	case verdict == nil:
+		r := batch.Packages[0]
+		if verdict, subject, notes = r.Verdict, title(r)+": ", r.Notes; !isGate(batch.OK, verdict) {
+			summary = clauses(totals(r), summary)
+		}
+	case isLock(batch):
+		summary = lockTotals(batch)
+	}
+	if isGate(batch.OK, verdict) {
+		subject, summary = outcome(batch.OK, verdict)+": "+subject, clauses(verdict.Reason, summary)
+	}
+	return subject + clauses(append([]string{summary}, notes...)...)
 }

@@ -76,7 +76,7 @@ func safeLines(texts ...string) []string {
 }
 
 func pageVerdict(ok bool, verdict *report.Verdict) any {
-	if verdict == nil || ok && verdict.FailOn == "never" {
+	if !isGate(ok, verdict) {
 		return nil
 	}
 	return object{"outcome": outcome(ok, verdict), "reason": safetext.Line(verdict.Reason)}
@@ -121,6 +121,8 @@ func pagePackage(r *report.Report, unfold bool) object {
 	}
 	if r.Bump != nil {
 		facts = append(facts, bumpSentence(r))
+	} else if len(r.Findings) > 0 {
+		facts = append(facts, countsOf(r).String())
 	}
 	manifest := [][]string{}
 	for _, change := range r.Manifest {
@@ -129,7 +131,7 @@ func pagePackage(r *report.Report, unfold bool) object {
 	findings, caveats := pageGroups(r, unfold)
 	entry := object{
 		"title": safetext.Line(title(r)), "facts": safeLines(facts...), "notes": safeLines(r.Notes...), "manifest": manifest, "groups": findings, "caveats": caveats,
-		"standing": safetext.Line(standing(r).text), "verdict": pageVerdict(r.OK != nil && *r.OK, r.Verdict),
+		"standing": safetext.Line(standing(r).text), "verdict": pageVerdict(r.OK != nil && *r.OK, r.Verdict), "releaseNotes": pageNotes(r.ReleaseNotes),
 	}
 	if r.Locked != nil {
 		entry["direct"], entry["facts"] = r.Locked.Direct, safeLines(append(facts, r.Locked.Error, r.Locked.Command)...)

@@ -1,8 +1,6 @@
 package render
 
 import (
-	"fmt"
-
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/safetext"
 )
@@ -37,9 +35,7 @@ func pageEntry(e entry, whole bool) object {
 	if len(first.Chain) > 0 {
 		extra = append(extra, "loaded by "+chain(first))
 	}
-	for _, use := range first.Uses[:min(len(first.Uses), maxUses)] {
-		extra = append(extra, fmt.Sprintf("used at %s:%d", use.File, use.Line))
-	}
+	extra = append(extra, usedAt(first, true)...)
 	if first.Accepted {
 		extra = append(extra, "accepted"+labelled(": ", first.Reason))
 	}

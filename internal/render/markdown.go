@@ -3,7 +3,6 @@ package render
 import (
 	"bufio"
 	"fmt"
-	"slices"
 	"strings"
 
 	"pkgdiff/internal/report"
@@ -49,40 +48,25 @@ func prose(text string) string {
 	return safetext.Line(text)
 }
 
-// section is a list whose items may be cut, from the end.
-type section struct {
-	open, close string
-	items       []string
-	// urgency decides which sections keep their items when there is no room for all.
-	urgency int
-	kept    int
-}
-
-func folded(summary string, urgency int, header string, items []string) *section {
-	return &section{open: "<details><summary>" + summary + "</summary>\n\n" + header, close: "\n</details>\n\n", items: items, urgency: urgency}
-}
-
-const alwaysKept = 10
-
 func writeMarkdown(out *bufio.Writer, batch *report.Batch, options Options) error {
-	var sections []*section
-	if batch.Verdict != nil {
-		sections = append(sections, batchSections(batch)...)
-	}
-	for _, r := range batch.Packages {
-		if r.Locked == nil || len(pressing(r)) > 0 {
-			sections = append(sections, reportSections(r, batch.Verdict != nil, options.All)...)
-		}
-	}
 	limit := commentLimit
 	if options.All {
 		limit = summaryLimit
 	}
+	var sections []*section
+	if batch.Verdict != nil {
+		sections = batchSections(batch)
+	}
+	if isLock(batch) {
+		sections = append(sections, lockSections(batch, limit, options.All)...)
+	} else {
+		for _, r := range batch.Packages {
+			sections = append(sections, reportSections(r, batch.Verdict != nil, limit, options.All)...)
+		}
+	}
 	cut := fit(sections, limit-300)
 	for _, s := range sections {
-		if s.kept > 0 {
-			out.WriteString(s.open + strings.Join(s.items[:s.kept], "") + s.close)
-		}
+		s.write(out)
 	}
 	if cut > 0 {
 		fmt.Fprintf(out, "**Cut to fit GitHub's limit: %s left out, the least urgent first.** `--format json` has them all.\n", count(cut, "line"))
@@ -90,22 +74,10 @@ func writeMarkdown(out *bufio.Writer, batch *report.Batch, options Options) erro
 	return nil
 }
 
-// fit keeps the most urgent items that there is room for, and counts the others.
-func fit(sections []*section, room int) (cut int) {
-	byUrgency := slices.Clone(sections)
-	slices.SortStableFunc(byUrgency, func(a, b *section) int { return b.urgency - a.urgency })
-	for _, s := range byUrgency {
-		frame := len(s.open) + len(s.close)
-		for cut == 0 && s.kept < len(s.items) && frame+len(s.items[s.kept]) <= room {
-			room, frame = room-frame-len(s.items[s.kept]), 0
-			s.kept++
-		}
-		cut += len(s.items) - s.kept
-	}
-	return cut
-}
-
 func verdictLine(ok bool, verdict *report.Verdict) string {
+	if !isGate(ok, verdict) {
+		return ""
+	}
 	return "**" + outcome(ok, verdict) + "**: " + prose(verdict.Reason) + "\n\n"
 }
 
@@ -116,50 +88,22 @@ func noteItems(notes []string) (items []string) {
 	return items
 }
 
-func batchSections(batch *report.Batch) []*section {
-	head := &section{items: []string{"## pkgdiff\n\n" + verdictLine(batch.OK, batch.Verdict)}, urgency: alwaysKept}
-	if isLock(batch) {
-		head.items = append(head.items, lockTotals(batch)+"\n\n")
-	}
-	table := &section{open: "| package | move | size | findings | full diff |\n| --- | --- | --- | --- | --- |\n", close: "\n", urgency: report.Risky.Rank()}
-	for _, r := range batch.Packages {
-		name, command := cell(r.Subject().Name), ""
-		if r.Locked != nil {
-			if command = r.Locked.Command; r.Locked.Direct {
-				name += " direct"
-			}
-		}
-		findings := standing(r).text
-		if prose(findings) != findings {
-			findings = cell(findings)
-		}
-		table.items = append(table.items, fmt.Sprintf("| %s | %s | %s | %s | %s |\n", name, cell(move(r)), lineTotals(r.Summary), findings, cell(command)))
-	}
-	return []*section{head, {items: noteItems(batch.Notes), urgency: report.Risky.Rank()}, table}
-}
-
-func reportSections(r *report.Report, nested, unfold bool) []*section {
-	head, urgency := "## "+code(title(r))+"\n\n", alwaysKept
+func reportSections(r *report.Report, nested bool, limit int, unfold bool) []*section {
+	head := "## " + code(title(r)) + "\n\n"
 	if nested {
 		head = "#" + head
 	}
-	if nested && report.Count(r.Findings).Breaking == 0 {
-		urgency = report.Risky.Rank()
-	}
-	if r.Verdict != nil && (r.Locked == nil || !*r.OK) {
+	if r.Verdict != nil {
 		head += verdictLine(*r.OK, r.Verdict)
 	}
 	if r.Bump != nil {
 		head += prose(bumpSentence(r)) + "\n\n"
 	}
-	sections := []*section{{items: []string{head}, urgency: urgency}, {items: noteItems(r.Notes), urgency: report.Risky.Rank()}}
+	sections := []*section{{items: []string{head}, urgency: alwaysKept}, {items: noteItems(r.Notes), urgency: report.Risky.Rank(), reserved: reservedItems}}
+	sections = append(sections, notesSection(r, unfold))
+	sections = append(sections, lineSections(limit, r)...)
 	sections = append(sections, findingSections(r, unfold)...)
-	if r.Verdict != nil && r.Verdict.Accept != "" {
-		sections = append(sections, &section{items: []string{wayOut(r.Verdict) + "\n\n```toml\n" + r.Verdict.Accept + "```\n\n"}, urgency: report.Risky.Rank()})
-	}
-	if r.Locked != nil {
-		return sections
-	}
+	sections = append(sections, acceptSection(r.Verdict))
 	return append(sections, changeSections(r)...)
 }
 

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"strings"
 
 	"pkgdiff/internal/report"
@@ -18,7 +17,10 @@ func findingSections(r *report.Report, unfold bool) (sections []*section) {
 	}
 	for _, g := range groups(r.Findings) {
 		if !g.harmless() {
-			sections = append(sections, listSection(g.title(r), g.level.Rank(), items(g.findings)))
+			findings, hooks := hooksFirst(g.findings)
+			s := listSection(g.title(r), g.level.Rank(), items(findings))
+			s.essential, s.reserved = hooks, hooks+reservedItems
+			sections = append(sections, s)
 			continue
 		}
 		unread, others := splitUnread(g.findings)
@@ -30,11 +32,22 @@ func findingSections(r *report.Report, unfold bool) (sections []*section) {
 		}
 		sections = append(sections, folded(summary, urgency, "", items(others)), listSection("Of those, not inspected", report.Risky.Rank(), items(unread)))
 	}
+	return append(sections, caveatSection(shown))
+}
+
+func acceptSection(verdict *report.Verdict) *section {
+	if verdict == nil || verdict.Accept == "" {
+		return &section{}
+	}
+	return &section{items: []string{wayOut(verdict) + "\n\n```toml\n" + verdict.Accept + "```\n\n"}, urgency: report.Risky.Rank()}
+}
+
+func caveatSection(shown []entry) *section {
 	var caveats []string
 	for _, caveat := range caveatsOf(shown) {
 		caveats = append(caveats, "- "+caveat.ID+": "+caveat.Why+"\n")
 	}
-	return append(sections, listSection("Caveats", report.Risky.Rank(), caveats))
+	return listSection("Caveats", report.Risky.Rank(), caveats)
 }
 
 func listSection(title string, urgency int, items []string) *section {
@@ -61,8 +74,8 @@ func entryItems(e entry) []string {
 	if len(first.Chain) > 0 {
 		item += "  - loaded by " + code(safetext.Clip(chain(first), longText)) + "\n"
 	}
-	for _, use := range first.Uses[:min(len(first.Uses), maxUses)] {
-		item += "  - used at " + code(fmt.Sprintf("%s:%d", use.File, use.Line)) + "\n"
+	for _, line := range usedAt(first, false) {
+		item += "  - " + code(line) + "\n"
 	}
 	if first.Accepted {
 		item += "  - accepted" + labelled(": ", prose(first.Reason)) + "\n"

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"pkgdiff/internal/report"
@@ -26,17 +27,15 @@ func sarifLog(batch *report.Batch, version string) object {
 		if r.Verdict != nil && r.Verdict.Blind {
 			problems = append(problems, object{"level": "error", "message": sarifText(title(r) + ": " + r.Verdict.Reason)})
 		}
-		for i := range r.Findings {
-			f := &r.Findings[i]
-			if !f.Failing && f.Level.Rank() < report.Risky.Rank() {
-				continue
-			}
-			if _, listed := indexes[f.Rule]; !listed {
-				indexes[f.Rule] = len(rules)
-				rules = append(rules, object{"id": f.Rule, "shortDescription": object{"text": rule.Find(f.Rule).Why}})
-			}
-			results = append(results, sarifResult(r, f, indexes[f.Rule]))
+	}
+	occurrences := map[string]int{}
+	for _, m := range marks(batch) {
+		id := m.finding.Rule
+		if _, listed := indexes[id]; !listed {
+			indexes[id] = len(rules)
+			rules = append(rules, object{"id": id, "shortDescription": object{"text": rule.Find(id).Why}})
 		}
+		results = append(results, sarifResult(m, indexes[id], fingerprint(m, occurrences)))
 	}
 	return object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -49,14 +48,26 @@ func sarifLog(batch *report.Batch, version string) object {
 	}
 }
 
-func sarifResult(r *report.Report, f *report.Finding, ruleIndex int) object {
-	fingerprint := sha256.Sum256([]byte(r.Subject().Name + "\x00" + f.Rule + "\x00" + f.Symbol + "\x00" + f.Message))
+// fingerprint knows a broken line by its text and not by its number, so an alert outlives an edit above it.
+func fingerprint(m mark, occurrences map[string]int) string {
+	key := strings.Join([]string{m.report.Subject().Name, m.finding.Rule, m.finding.Symbol, m.finding.Message}, "\x00")
+	if m.line != nil {
+		key += "\x00" + m.at.file + "\x00" + m.line.text
+		occurrences[key]++
+		key += "\x00" + strconv.Itoa(occurrences[key])
+	}
+	sum := sha256.Sum256([]byte(key))
+	return hex.EncodeToString(sum[:16])
+}
+
+func sarifResult(m mark, ruleIndex int, fingerprint string) object {
+	r, f := m.report, m.finding
 	result := object{
-		"ruleId": f.Rule, "ruleIndex": ruleIndex, "level": severity(r, f), "message": sarifText(describe(r, f)),
-		"partialFingerprints": object{"finding/v1": hex.EncodeToString(fingerprint[:16])},
+		"ruleId": f.Rule, "ruleIndex": ruleIndex, "level": severity(r, f), "message": sarifText(m.message()),
+		"partialFingerprints": object{"finding/v1": fingerprint},
 		"locations": []object{{"physicalLocation": object{
-			"artifactLocation": object{"uri": (&url.URL{Path: f.Place.File}).String()},
-			"region":           object{"startLine": max(f.Place.Line, 1)},
+			"artifactLocation": object{"uri": (&url.URL{Path: m.at.file}).String()},
+			"region":           object{"startLine": max(m.at.line, 1)},
 		}}},
 	}
 	if f.Accepted {

@@ -26,11 +26,13 @@ func (p *printer) report(r *report.Report) error {
 	}
 	p.header(r)
 	if p.View != FindingsOnly {
+		p.releaseNotes(r.ReleaseNotes)
 		p.manifest(r.Manifest)
 		if r.Bump != nil {
 			p.heading(bumpSentence(r))
 		}
 	}
+	p.usersLines(p.roomy(), r)
 	p.findings(r)
 	p.waysOut(r)
 	if p.View == FindingsOnly || len(r.Files) == 0 {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"pkgdiff/internal/report"
-	"pkgdiff/internal/safetext"
 )
 
 const (
@@ -126,12 +125,8 @@ func (p *printer) entry(e entry) {
 	if len(first.Chain) > 0 {
 		p.line(span{yellow, "      loaded by "}, span{plain, p.clip(chain(first))})
 	}
-	for i, use := range first.Uses {
-		if i == maxUses && !p.All {
-			p.say(faint, "      and "+count(len(first.Uses)-i, "more line"))
-			break
-		}
-		p.line(span{yellow, "      used at "}, span{plain, fmt.Sprintf("%s:%d", use.File, use.Line)})
+	for _, line := range usedAt(first, p.All) {
+		p.say(yellow, "      "+line)
 	}
 	if first.Accepted {
 		p.say(faint, strings.TrimSuffix("      accepted: "+first.Reason, ": "))
@@ -147,12 +142,7 @@ func chain(f *report.Finding) string {
 	return strings.Join(append(steps, f.File), " → ")
 }
 
-func (p *printer) clip(text string) string {
-	if p.All {
-		return text
-	}
-	return safetext.Clip(text, longText)
-}
+func (p *printer) clip(text string) string { return p.clipTo(text, longText) }
 
 func wayOut(verdict *report.Verdict) string {
 	if verdict.NeedsFix {

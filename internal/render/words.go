@@ -56,8 +56,11 @@ func tally(counts report.Counts) string {
 
 // bumpSentence is as in "3 breaking, 12 additive: needs a major bump, and this is a patch".
 func bumpSentence(r *report.Report) string {
-	counts := report.Count(r.Findings)
-	text := cmp.Or(tally(counts), "no change to the surface")
+	counts := countsOf(r)
+	if r.Summary.FindingsLeftOut > 0 {
+		return cmp.Or(counts.String(), "no finding") + "; --symbol leaves out " + number(r.Summary.FindingsLeftOut) + " more"
+	}
+	text := cmp.Or(counts.String(), "no change to the surface")
 	if r.Bump == nil || len(r.Findings) == 0 {
 		return text
 	}
@@ -72,7 +75,7 @@ func bumpSentence(r *report.Report) string {
 		return text + ", and the version is the same"
 	}
 	text += ", and this is a " + r.Bump.Declared
-	if counts.Breaking > 0 && r.Bump.Announced && r.Bump.Declared != report.BumpMajor {
+	if counts.reached.Breaking+counts.unreached.Breaking > 0 && r.Bump.Announced && r.Bump.Declared != report.BumpMajor {
 		text += ", which may break from " + r.Old.Version
 	}
 	return text

@@ -7,6 +7,8 @@ type Batch struct {
 	Notes    []string  `json:"notes"`
 	OK       bool      `json:"ok"`
 	Verdict  *Verdict  `json:"verdict,omitempty"`
+	// LeftOut names the moved packages that a filter kept from being reviewed.
+	LeftOut []string `json:"left_out,omitempty"`
 }
 
 // The ways in which a lockfile change moves a package.

@@ -127,20 +127,38 @@ type Counts struct {
 	Info     int `json:"info"`
 }
 
+// Add counts one finding.
+func (c *Counts) Add(level Level) {
+	switch level {
+	case Breaking:
+		c.Breaking++
+	case Risky:
+		c.Risky++
+	case Additive:
+		c.Additive++
+	case Info:
+		c.Info++
+	}
+}
+
+// Total is the number of findings at all levels.
+func (c Counts) Total() int { return c.Breaking + c.Risky + c.Additive + c.Info }
+
+// Highest is the highest level that has a finding, or "".
+func (c Counts) Highest() Level {
+	for i, n := range []int{c.Breaking, c.Risky, c.Additive, c.Info} {
+		if n > 0 {
+			return Levels()[i]
+		}
+	}
+	return ""
+}
+
 // Count tallies findings by level.
 func Count(findings []Finding) Counts {
 	var counts Counts
 	for i := range findings {
-		switch findings[i].Level {
-		case Breaking:
-			counts.Breaking++
-		case Risky:
-			counts.Risky++
-		case Additive:
-			counts.Additive++
-		case Info:
-			counts.Info++
-		}
+		counts.Add(findings[i].Level)
 	}
 	return counts
 }

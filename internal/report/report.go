@@ -21,6 +21,8 @@ type Report struct {
 	OK        *bool            `json:"ok,omitempty"`
 	Verdict   *Verdict         `json:"verdict,omitempty"`
 	Locked    *Locked          `json:"lock,omitempty"`
+	// ReleaseNotes is nil when the package has neither a changelog that gained something nor a comparison.
+	ReleaseNotes *ReleaseNotes `json:"release_notes,omitempty"`
 	// UsedBy is the folder whose code was matched against the findings.
 	UsedBy string `json:"used_by,omitempty"`
 }
@@ -63,6 +65,8 @@ type Summary struct {
 	Deleted int `json:"deleted"`
 	// Filtered counts changed files that the path filters left out.
 	Filtered int `json:"filtered,omitempty"`
+	// FindingsLeftOut counts the findings that a filter of symbols left out.
+	FindingsLeftOut int `json:"findings_left_out,omitempty"`
 }
 
 // ManifestChange is one differing value. An empty side means the key is absent there.

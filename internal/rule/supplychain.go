@@ -95,3 +95,8 @@ var supplyChainRules = []*Rule{
 	NewCapability, RecordMismatch, DuplicateEntry, ArchiveOddity, ManifestMismatch,
 	ProvenanceLost, LockChanged,
 }
+
+// IsHook reports whether a rule is about code that runs without being imported: on install, or when the runtime starts.
+func IsHook(id string) bool {
+	return id == InstallScript.ID || id == NativeBuild.ID || id == StartupHook.ID || id == SetupChanged.ID
+}

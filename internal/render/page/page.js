@@ -4,7 +4,8 @@
  * @typedef {{symbol: string, message: string, old: string, new: string, file: string, line: number, inOld: boolean, place: string}} Finding
  * @typedef {{rule: string, tally: string, examples: Finding[], others: string[], extra: string[], all?: Finding[]}} Entry
  * @typedef {{title: string, level: string, folded: boolean, items: Entry[], unread: Entry[]}} Group
- * @typedef {{title: string, facts: string[], notes: string[], manifest: string[][], groups: Group[], caveats: string[][], files: Changed[], standing: string, verdict: Verdict, direct?: boolean}} Package
+ * @typedef {{summary: string, compare: string, remark: string, lines: string[]}} ReleaseNotes
+ * @typedef {{title: string, facts: string[], notes: string[], manifest: string[][], groups: Group[], caveats: string[][], files: Changed[], standing: string, verdict: Verdict, releaseNotes: ReleaseNotes | null, direct?: boolean}} Package
  * @typedef {[string, number, number, ...string[]]} Row a mark, both line numbers, and texts of which every second is changed words
  */
 
@@ -138,11 +139,19 @@ function entryItem(pkg, { rule, tally, examples: [first, ...more], others, extra
   return item;
 }
 
+/** @type {(notes: ReleaseNotes) => HTMLElement} */
+const releaseNotes = ({ summary, compare, remark, lines }) =>
+  disclosure(make("summary", "", "Release notes: " + summary), false, (details) => {
+    if (compare) details.append(make("p", "soft", link(compare, "", compare), remark));
+    appendLazily(details, lines, (line) => make("div", "example", line));
+  });
+
 /** @type {(pkg: Package) => HTMLElement} */
 function packageSection(pkg) {
   const several = index.packages.length > 1;
   const section = make("section", "", make("h2", "", pkg.title, make("span", "soft", pkg.direct ? " · direct" : "")), ...verdictAndNotes(pkg.verdict, pkg.notes));
   section.append(...[...pkg.facts, ...(several && !pkg.groups.length ? [pkg.standing] : [])].map((fact) => make("p", "soft", fact)));
+  if (pkg.releaseNotes) section.append(releaseNotes(pkg.releaseNotes));
   if (pkg.manifest.length) {
     section.append(disclosure(make("summary", "", `Manifest (${pkg.manifest.length})`), !several && pkg.manifest.length < 20, (details) =>
       details.append(make("table", "manifest", ...pkg.manifest.map((cells) => make("tr", "", ...cells.map((cell, i) => make("td", i ? "" : "soft", cell))))))));

@@ -1,0 +1,97 @@
+package render
+
+import (
+	"fmt"
+	"strconv"
+
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/safetext"
+)
+
+// maxBrokenLines is how many broken lines the text lists without --all.
+const maxBrokenLines = 200
+
+// usersLines lists the user's broken lines by file, and then briefly those to check.
+func (p *printer) usersLines(d density, reports ...*report.Report) {
+	c := countsOf(reports...)
+	if c.broken > 0 {
+		p.line()
+		p.say(bold|red, c.brokenTitle())
+		p.brokenLines(brokenLines(reports...), d)
+	}
+	if c.doubtful > 0 {
+		p.line()
+		p.say(bold|yellow, c.doubtfulTitle())
+		p.doubts(doubts(reports...), c.doubtful, d)
+	}
+}
+
+func (p *printer) brokenLines(lines []*brokenLine, d density) {
+	shown := lines
+	if !p.All {
+		shown = lines[:min(len(lines), maxBrokenLines)]
+	}
+	width := 0
+	for _, line := range shown {
+		width = max(width, len(strconv.Itoa(line.line)))
+	}
+	for i, line := range shown {
+		lead := span{faint, fmt.Sprintf("    %*d  ", width, line.line)}
+		if d.fileOnLine {
+			lead = span{cyan, "  " + line.String() + "  "}
+		} else if i == 0 || shown[i-1].file != line.file {
+			p.say(cyan, "  "+line.file)
+		}
+		p.brokenLine(line, lead, fmt.Sprintf("%*s", width+8, ""), d)
+	}
+	p.more("  ", len(lines)-len(shown))
+}
+
+// brokenLine gives a cause in full the first time, and later only by its symbol.
+func (p *printer) brokenLine(line *brokenLine, lead span, indent string, d density) {
+	rows := [][]span{{lead, {plain, p.clipTo(line.text, longSource)}}}
+	// add starts a row if the density allows that many under a line, and else goes on with the last row.
+	add := func(depth int, joint string, spans ...span) {
+		if depth <= d.depth {
+			rows = append(rows, append([]span{{plain, indent}}, spans...))
+		} else {
+			rows[len(rows)-1] = append(append(rows[len(rows)-1], span{faint, joint}), spans...)
+		}
+	}
+	for _, b := range line.blames {
+		if b.repeated {
+			rows[0] = append(rows[0], span{faint, "  ← " + b.name() + ", as above"})
+			continue
+		}
+		add(1, "  ← ", span{bold | red, subject(b.finding)}, span{red, p.clipTo(b.cause, longRemark)}, span{faint, "  [" + b.origin() + "]"})
+		if declaration := b.declaration(p.All); declaration != "" {
+			add(2, "  ", span{green, "now " + declaration})
+		}
+	}
+	rows[len(rows)-1] = append(rows[len(rows)-1], span{faint, unlessZero(line.more, "  and "+count(line.more, "more cause"))})
+	for _, row := range rows {
+		p.line(row...)
+	}
+}
+
+func (p *printer) doubts(all []doubt, lines int, d density) {
+	for _, one := range all[:min(len(all), d.doubts)] {
+		p.line(span{plain, "  "}, span{cyan, placeList(one.places, p.All) + "  "}, span{bold, subject(one.finding)},
+			span{plain, p.clipTo(one.cause, longRemark)}, span{faint, "  [" + one.origin() + "]"})
+		lines -= len(one.places)
+	}
+	p.more("  ", lines)
+}
+
+func (p *printer) more(indent string, left int) {
+	if left > 0 {
+		p.say(faint, indent+"and "+number(left)+" more; --all lists them")
+	}
+}
+
+func (p *printer) clipTo(text string, limit int) string {
+	if p.All {
+		return text
+	}
+	return safetext.Clip(text, limit)
+}
