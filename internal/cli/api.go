@@ -18,6 +18,7 @@ import (
 func (a *app) apiCommand() *cobra.Command {
 	var pair pairFlags
 	var flags gateFlags
+	var symbols []string
 	command := &cobra.Command{
 		Use:   "api PAIR",
 		Short: "Show the changes to the public surface, and the version bump that they need",
@@ -26,14 +27,17 @@ func (a *app) apiCommand() *cobra.Command {
   pkgdiff api old/schema.json new/schema.json
   pkgdiff api pypi my-sdk 1.4.0 --used-by src`,
 		ValidArgsFunction: a.complete,
-		RunE:              func(command *cobra.Command, args []string) error { return a.api(command.Context(), args, pair, flags) },
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.api(command.Context(), args, symbols, pair, flags)
+		},
 	}
 	pair.register(command.Flags())
 	flags.register(command.Flags())
+	command.Flags().StringArrayVar(&symbols, "symbol", nil, "keep only the findings whose symbol matches a `glob`")
 	return command
 }
 
-func (a *app) api(ctx context.Context, args []string, pair pairFlags, flags gateFlags) error {
+func (a *app) api(ctx context.Context, args, symbols []string, pair pairFlags, flags gateFlags) error {
 	loader, err := a.loader(reportFormats()...)
 	if err != nil {
 		return err
@@ -69,8 +73,14 @@ func (a *app) api(ctx context.Context, args []string, pair pairFlags, flags gate
 		isMinor := f.Kind == report.KindManifest && f.Level == report.Info && f.Rule != rule.RuntimeNeedRaised.ID
 		return f.Kind == report.KindSupplyChain || isMinor
 	})
+	whole := *r.Bump
+	selectSymbols(r, symbols)
 	if policy != nil {
 		a.judge(policy, r)
+	}
+	if len(symbols) > 0 {
+		// The release needs the same bump, whichever of its findings are shown.
+		r.Bump = &whole
 	}
 	return a.showReport(ctx, r, options.Contents, render.Options{})
 }

@@ -80,6 +80,8 @@ func (a *app) diff(command *cobra.Command, args []string, f *diffFlags) error {
 	}
 	args, f.options.Filter.Include = splitAtDash(command, args)
 	f.options.Fetch = f.deps.fetch()
+	// A reader who names paths or asks for a list of names wants only those.
+	f.options.ReleaseNotes = len(f.options.Filter.Include) == 0 && f.view() < render.Numstat && a.shared.format != render.Patch
 	if err := f.validate(a.shared.format); err != nil {
 		return err
 	}

@@ -29,6 +29,9 @@ func (a *app) historyCommand() *cobra.Command {
 				return err
 			}
 			defer h.Loader.Finish()
+			if err := h.Loader.Pin(&from, &to); err != nil {
+				return err
+			}
 			history, err := h.History(command.Context(), from, to)
 			if err != nil {
 				return err

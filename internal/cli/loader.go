@@ -58,6 +58,9 @@ func (a *app) withRelease(ctx context.Context, args []string, fresh bool, use fu
 	}
 	defer loader.Finish()
 	loader.Fresh = fresh
+	if err := loader.Pin(&ref); err != nil {
+		return err
+	}
 	artifacts, err := loader.Open(ctx, ref)
 	if err != nil {
 		return err

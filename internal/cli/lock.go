@@ -14,14 +14,18 @@ import (
 func (a *app) lockCommand() *cobra.Command {
 	var flags gateFlags
 	var base string
+	var only []string
 	command := &cobra.Command{
 		Use:     "lock OLD_LOCK NEW_LOCK | --base GIT_REF [LOCK...]",
 		Short:   "Review every package that a lockfile change moves",
 		Example: "  pkgdiff lock --base main --used-by src --fail-on breaking",
-		RunE:    func(command *cobra.Command, args []string) error { return a.lock(command.Context(), args, base, flags) },
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.lock(command.Context(), args, base, only, flags)
+		},
 	}
 	flags.register(command.Flags())
 	command.Flags().StringVar(&base, "base", "", "compare the working tree's lockfiles with those of a git `ref`")
+	command.Flags().StringArrayVar(&only, "only", nil, "review only the packages whose name matches a `glob`")
 	return command
 }
 
@@ -41,7 +45,7 @@ func findMoves(ctx context.Context, args []string, base string) (moves []upgrade
 	return moves, notes, err
 }
 
-func (a *app) lock(ctx context.Context, args []string, base string, flags gateFlags) error {
+func (a *app) lock(ctx context.Context, args []string, base string, only []string, flags gateFlags) error {
 	loader, err := a.loader(reportFormats()...)
 	if err != nil {
 		return err
@@ -55,10 +59,18 @@ func (a *app) lock(ctx context.Context, args []string, base string, flags gateFl
 	if err != nil {
 		return err
 	}
+	moves, leftOut, err := selectMoves(moves, only)
+	if err != nil {
+		return err
+	}
+	if len(leftOut) > 0 {
+		notes = append(notes, "--only leaves these moved packages unreviewed: "+someOf(leftOut))
+	}
 	options, err := flags.analyses(ctx)
 	if err != nil {
 		return err
 	}
+	options.ReleaseNotes = true
 	if a.shared.format != render.HTML {
 		// No other format shows hunks here, so each package can be closed once it is compared.
 		options.Contents = nil
@@ -69,7 +81,8 @@ func (a *app) lock(ctx context.Context, args []string, base string, flags gateFl
 	if err != nil {
 		return err
 	}
-	batch.Notes = append(batch.Notes, notes...)
+	batch.Notes, batch.LeftOut = append(batch.Notes, notes...), leftOut
+	upgrade.JudgePeers(batch, moves)
 	policy.JudgeBatch(batch, a.Now())
 	upgrade.Sort(batch)
 	a.exitWith(batch.OK, batch.Verdict)

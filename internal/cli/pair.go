@@ -50,6 +50,9 @@ func (f *pairFlags) open(ctx context.Context, loader *source.Loader, args []stri
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := loader.Pin(&oldRef, &newRef); err != nil {
+		return nil, nil, err
+	}
 	oldRef.Registry, newRef.Registry = f.oldRegistry, f.newRegistry
 	artifacts, err := loader.Open(ctx, oldRef, newRef)
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 )
 
 const pairHelp = `A PAIR is two releases:
-  npm|pypi PKG OLD NEW      each a version, a dist-tag, a range or a path
+  npm|pypi PKG OLD NEW      each a version, a dist-tag, a range, a path, or "locked" for your lockfile's
   npm|pypi PKG [OLD]        against the latest; with no version, the last two stable releases
   npm a@1 b@2               or pypi a==1 b==2
   OLD_PATH NEW_PATH         tarballs, wheels, sdists, folders or Pulumi schemas`

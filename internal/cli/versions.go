@@ -21,6 +21,9 @@ func (a *app) versionsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := loader.Pin(&ref); err != nil {
+				return err
+			}
 			pkg, err := loader.Package(command.Context(), ref)
 			if err != nil {
 				return err

@@ -50,7 +50,9 @@ func (c *Checker) Artifact(ctx context.Context, path string) (*report.Report, er
 	c.opened = append(c.opened, current)
 	var ref source.Ref
 	if c.Against != "" {
-		ref, err = source.Against(c.Against, current)
+		if ref, err = source.Against(c.Against, current); err == nil {
+			err = c.Loader.Pin(&ref)
+		}
 		ref.Registry = c.Registry
 	} else {
 		ref, err = c.Loader.Baseline(ctx, current, c.Registry)

@@ -3,10 +3,12 @@ package compare
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 
 	"pkgdiff/internal/archive"
+	"pkgdiff/internal/changelog"
 	"pkgdiff/internal/diff"
 	"pkgdiff/internal/manifest"
 	"pkgdiff/internal/parallel"
@@ -20,6 +22,8 @@ import (
 type Options struct {
 	// Files lists the changed files, and Signals adds the supply-chain findings, which need them.
 	Files, Signals bool
+	// ReleaseNotes adds what the changelog gained.
+	ReleaseNotes bool
 	// Surface adds the findings of the surface and of loading, and the bump, and UsedBy says which of them reach a program.
 	Surface bool
 	UsedBy  *usage.Project
@@ -45,6 +49,12 @@ func analyse(ctx context.Context, old, current *source.Artifact, options Options
 		r.Old = &old.Side
 	}
 	addManifest(r, old, current)
+	if options.ReleaseNotes && r.Old != nil {
+		var err error
+		if r.ReleaseNotes, err = changelog.Between(current.Ecosystem.Scheme, noted(old), noted(current)); err != nil {
+			return nil, err
+		}
+	}
 	if options.Files {
 		if err := addFiles(ctx, r, old, current, options); err != nil {
 			return nil, err
@@ -69,6 +79,18 @@ func analyse(ctx context.Context, old, current *source.Artifact, options Options
 	return r, ctx.Err()
 }
 
+// noted falls back on the registry's word on the commit, which npm adds on publishing and most tarballs lack.
+func noted(a *source.Artifact) changelog.Release {
+	m := *a.Manifest
+	if a.Release != nil && m.Origin.Commit == "" {
+		var served struct{ GitHead string }
+		if json.Unmarshal(a.Release.Manifest, &served) == nil {
+			m.Origin.Commit = served.GitHead
+		}
+	}
+	return changelog.Release{Version: a.Side.Version, Tree: a.Tree, Manifest: &m}
+}
+
 func addManifest(r *report.Report, old, current *source.Artifact) {
 	readable := true
 	for _, side := range []*source.Artifact{old, current} {
@@ -78,7 +100,7 @@ func addManifest(r *report.Report, old, current *source.Artifact) {
 			finding.Kind, finding.InOld, readable = report.KindManifest, side == old, false
 			r.Findings = append(r.Findings, finding)
 		}
-		r.Notes = append(r.Notes, releaseNotes(side)...)
+		r.Notes = append(r.Notes, registryNotes(side)...)
 	}
 	if !readable {
 		return
@@ -93,7 +115,7 @@ func addManifest(r *report.Report, old, current *source.Artifact) {
 	}
 }
 
-func releaseNotes(artifact *source.Artifact) []string {
+func registryNotes(artifact *source.Artifact) []string {
 	switch release := artifact.Release; {
 	case release == nil:
 	case artifact.File.Digest == "":

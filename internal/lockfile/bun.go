@@ -22,6 +22,9 @@ func bun(root *jsontree.Node, version string) (*Lock, error) {
 		texts := append(entry.Texts(), "", "")
 		pin := Pin{Line: int(entry.Line), Direct: direct[entry.Key], Digests: digests(texts[2:]...)}
 		pin.Name, pin.Version = splitAt(texts[0])
+		if items := entry.Items(); len(items) > 2 {
+			pin.Peers = peersOf(items[2])
+		}
 		if strings.ContainsAny(pin.Version, ":/") {
 			pin.classify(pin.Version)
 		} else {

@@ -46,9 +46,12 @@ type Pin struct {
 	Source string
 	// Foreign says why it is not from a registry.
 	Foreign string
-	Direct  bool
-	File    string
-	Line    int
+	// Peers are the ranges of its peer dependencies, and Folder is where it is installed, if the format says.
+	Peers  map[string]string
+	Folder string
+	Direct bool
+	File   string
+	Line   int
 }
 
 // Reader gives a file's content by its path.
@@ -67,16 +70,22 @@ func (d document) neighbour(name string) string {
 }
 
 // IsLockfile reports whether a path has the name of a lockfile.
-func IsLockfile(name string) bool {
+func IsLockfile(name string) bool { return EcosystemOf(name) != "" }
+
+// EcosystemOf is the ecosystem whose lockfiles have such a path, or "".
+func EcosystemOf(name string) string {
 	base := path.Base(name)
 	switch base {
-	case "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "uv.lock", "poetry.lock":
-		return true
+	case "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb":
+		return npm
+	case "uv.lock", "poetry.lock":
+		return pypi
 	}
-	if strings.HasSuffix(base, ".txt") {
-		return strings.Contains(base, "requirements") || path.Base(path.Dir(name)) == "requirements"
+	isRequirements := strings.Contains(base, "requirements") || path.Base(path.Dir(name)) == "requirements"
+	if isRequirements && strings.HasSuffix(base, ".txt") || strings.HasPrefix(base, "pylock.") && strings.HasSuffix(base, ".toml") {
+		return pypi
 	}
-	return strings.HasPrefix(base, "pylock.") && strings.HasSuffix(base, ".toml")
+	return ""
 }
 
 // Read recognises a lockfile by its content.

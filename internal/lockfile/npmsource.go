@@ -68,3 +68,14 @@ func (d document) projectDependencies() map[string]string {
 	manifest, _ := jsontree.Parse(d.neighbour("package.json"))
 	return declared(manifest)
 }
+
+// peersOf reads the peer ranges of an entry, or gives nil.
+func peersOf(entry *jsontree.Node) (peers map[string]string) {
+	for _, item := range entry.Get("peerDependencies").Items() {
+		if peers == nil {
+			peers = map[string]string{}
+		}
+		peers[item.Key] = item.Text()
+	}
+	return peers
+}

@@ -92,7 +92,7 @@ func (l *Lock) addPackages(packages *jsontree.Node) {
 		if entry.Get("link").True() {
 			pin.Version, source = entries[source].Get("version").Text(), "link:"+source
 		}
-		pin.Direct = direct[entry.Key]
+		pin.Direct, pin.Folder, pin.Peers = direct[entry.Key], entry.Key, peersOf(entry)
 		pin.classify(source)
 		pin.installedAs(installed)
 		l.Pins = append(l.Pins, pin)

@@ -58,7 +58,7 @@ func (l *Lock) addPnpm(root mapping, slashed bool) {
 		name, version := pnpmKey(key.Value, slashed)
 		pin := Pin{
 			Name: cmp.Or(entry.get("name").text(), name), Version: cmp.Or(entry.get("version").text(), version),
-			Line: key.Line, Digests: digests(strings.Fields(resolution.get("integrity").text())...),
+			Line: key.Line, Digests: digests(strings.Fields(resolution.get("integrity").text())...), Peers: entry.peers(),
 		}
 		source := cmp.Or(resolution.get("tarball").text(), resolution.get("directory").text())
 		if repository := resolution.get("repo").text(); repository != "" {

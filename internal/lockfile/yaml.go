@@ -68,3 +68,14 @@ func (m mapping) text() string {
 	}
 	return m.Value
 }
+
+// peers is peersOf for an entry in YAML.
+func (m mapping) peers() (peers map[string]string) {
+	for name, wanted := range m.get("peerDependencies").entries() {
+		if peers == nil {
+			peers = map[string]string{}
+		}
+		peers[name.Value] = wanted.text()
+	}
+	return peers
+}

@@ -89,7 +89,7 @@ func (d document) yarnBerry() (*Lock, error) {
 		if key.Value == "__metadata" || reference == "workspace:." || builtinPatch {
 			continue
 		}
-		pin := Pin{Name: name, Version: entry.get("version").text(), Line: key.Line, Checksum: entry.get("checksum").text()}
+		pin := Pin{Name: name, Version: entry.get("version").text(), Line: key.Line, Checksum: entry.get("checksum").text(), Peers: entry.peers()}
 		if pin.Checksum != "" && !strings.Contains(pin.Checksum, "/") {
 			pin.Checksum = cacheKey + "/" + pin.Checksum
 		}

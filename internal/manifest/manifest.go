@@ -24,12 +24,25 @@ type Manifest struct {
 	FileName string
 	// Entries are in the order in which a reader should see them.
 	Entries []Entry
+	// Description is the long one, where the manifest holds it.
+	Description string
+	Origin      Origin
 	// Problem says why the manifest could not be read.
 	Problem string
 
 	// first holds each key's first value, and lines where each value stands.
 	first map[entryKey]string
 	lines map[report.ManifestValue]int
+}
+
+// Origin is what a manifest says of where the package's source is kept.
+type Origin struct {
+	// Addresses may name the repository, the likeliest first.
+	Addresses []string
+	// Folder is the package's place in a repository that has several, and Commit what it was built from.
+	Folder, Commit string
+	// UsualTag is what most projects of the ecosystem put before a version in a tag.
+	UsualTag string
 }
 
 // Entry is one value. Variant tells apart entries of one key, as an environment marker does.

@@ -57,8 +57,11 @@ func notesSummary(notes *report.ReleaseNotes) string {
 	if notes.Cut {
 		amount = "over " + amount
 	}
-	return notes.File + " gained " + amount + unlessZero(len(notes.Releases)-1, " on "+count(len(notes.Releases), "release")) +
-		unlessZero(breaking, ", "+number(breaking)+" marked breaking")
+	subject := count(len(notes.Releases), "release")
+	if len(notes.Releases) == 1 {
+		subject = notes.Releases[0].Version
+	}
+	return notes.File + " gained " + amount + labelled(" on ", subject) + unlessZero(breaking, ", "+number(breaking)+" marked breaking")
 }
 
 func guessRemark(notes *report.ReleaseNotes) string {

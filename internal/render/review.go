@@ -66,6 +66,17 @@ func listings(batch *report.Batch, holds func(*report.Finding) bool, unfold bool
 	return all
 }
 
+// signalListings puts first the packages with a hook, then with a break, then with a signal of the supply chain.
+func signalListings(batch *report.Batch, unfold bool) []listing {
+	rank := func(l listing) int {
+		first := l.entries[0].findings[0]
+		return slices.Index([]bool{l.hooks > 0, first.Level == report.Breaking, first.Kind == report.KindSupplyChain, true}, true)
+	}
+	all := listings(batch, isSignal, unfold)
+	slices.SortStableFunc(all, func(a, b listing) int { return rank(a) - rank(b) })
+	return all
+}
+
 // share deals room out to lists of some lengths, an item to each in turn.
 func share(lengths []int, room int) []int {
 	shares := make([]int, len(lengths))

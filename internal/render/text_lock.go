@@ -60,14 +60,14 @@ func (p *printer) lock(batch *report.Batch) {
 		return
 	}
 	p.line()
-	p.packageTable(batch)
-	signals, changes := listings(batch, isSignal, p.All), listings(batch, isUncited, p.All)
+	rows := p.packageTable(batch)
+	signals, changes := signalListings(batch, p.All), listings(batch, isUncited, p.All)
 	if p.All {
 		p.review(batch, signals, listings(batch, func(f *report.Finding) bool { return !isSignal(f) }, true), p.roomy())
 		return
 	}
 	const headLines = 5
-	room := reviewLines - headLines - len(batch.Notes) - min(len(batch.Packages), usualRows)
+	room := reviewLines - headLines - len(batch.Notes) - min(rows, usualRows)
 	var text bytes.Buffer
 	for _, d := range densities() {
 		text.Reset()
@@ -81,9 +81,15 @@ func (p *printer) lock(batch *report.Batch) {
 	p.out.Write(text.Bytes())
 }
 
-func (p *printer) packageTable(batch *report.Batch) {
+// packageTable returns its length. A long table names the removed packages together.
+func (p *printer) packageTable(batch *report.Batch) int {
+	var removed []string
 	rows := [][]span{{{faint, "package"}, {}, {faint, "move"}, {faint, "size"}, {faint, "findings"}, {faint, "full diff"}}}
 	for _, r := range batch.Packages {
+		if r.New == nil && !r.Locked.Direct && len(batch.Packages) > usualRows && !p.All {
+			removed = append(removed, title(r))
+			continue
+		}
 		direct := ""
 		if r.Locked.Direct {
 			direct = "direct"
@@ -91,6 +97,10 @@ func (p *printer) packageTable(batch *report.Batch) {
 		rows = append(rows, []span{{bold, r.Subject().Name}, {cyan, direct}, {plain, move(r)}, {plain, lineTotals(r.Summary)}, standing(r), {faint, r.Locked.Command}})
 	}
 	p.table(rows)
+	if len(removed) > 0 {
+		p.line(span{faint, "  removed: "}, span{plain, strings.Join(removed, ", ")})
+	}
+	return len(rows) - 1 + min(len(removed), 1)
 }
 
 // review is all that follows the table, in the order in which a reviewer needs it.
@@ -105,6 +115,9 @@ func (p *printer) review(batch *report.Batch, signals, changes []listing, d dens
 	if rest := restSentence(batch); rest != "" && !p.All {
 		p.line()
 		p.say(faint, rest+". --all lists them, and --only GLOB picks packages.")
+	}
+	if usedBy(batch) == "" && d.brief {
+		p.say(faint, "--used-by FOLDER says which of your own lines these changes break.")
 	}
 	p.lockWaysOut(batch, d.accept)
 }
@@ -178,7 +191,7 @@ func (p *printer) briefListing(l listing, n int) {
 			rest = unlessZero(l.after(n), "  and "+number(l.after(n))+" more in this package")
 		}
 		detail := ""
-		if first.Kind != report.KindAPI && !strings.Contains(first.Message, first.New) {
+		if isValue := first.Kind == report.KindSupplyChain || first.Kind == report.KindManifest && first.Old != ""; isValue && !strings.Contains(first.Message, first.New) {
 			detail = ": " + first.New
 		}
 		accepted := ""

@@ -34,6 +34,7 @@ const (
 	Inferred
 	OpenSet
 	SomeSDKs
+	MetByLockfile
 	MayBeProvided
 	NewPackage
 	MadeOnInstall
@@ -73,6 +74,7 @@ var caveats = []*Caveat{
 	{Decorated, "decorated", risky, "A decorator or an assignment may make the member another kind of thing than it looks."},
 	{WasAny, "was-any", risky, "It was any type at all, which is often only an annotation that nobody had written yet."},
 	{AssignedOnly, "assigned-only", risky, "Only a program that assigns to the property is hurt."},
+	{MetByLockfile, "met-by-lockfile", info, "The lockfile has a version of the peer that is in the range, or never had the peer."},
 	{MayBeProvided, "may-be-provided", risky, "A dependency of another name, or the program that hosts the package, may provide it."},
 	{NewPackage, "new-package", risky, "The package is new to the project, and may always have had the fault."},
 	{MadeOnInstall, "made-on-install", risky, "The package runs a script on install, which may make the file."},

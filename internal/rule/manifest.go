@@ -22,6 +22,16 @@ var (
 		"A new required peer dependency can conflict with what projects have.",
 		"", `"peerDependencies": {"view": "^18"}`, "npm install, beside view 17",
 	}
+	PeerUnmet = &Rule{
+		"peer-unmet", manifest, breaking,
+		"A lockfile now has a version of a package that another's peer range refuses.",
+		`view 18, beside a plugin with the peer "view": "^18"`, "view 19, beside the same plugin", "npm install",
+	}
+	PeerDuplicated = &Rule{
+		"peer-duplicated", manifest, risky,
+		"A lockfile gains a copy of a package that others take as a peer. The copies share neither state nor types.",
+		"view 18", "view 18 and view 19", "",
+	}
 	CommandRemoved = &Rule{
 		"command-removed", manifest, breaking,
 		"A bin or a console script is gone.",
@@ -55,6 +65,6 @@ var (
 )
 
 var manifestRules = []*Rule{
-	RuntimeFloorRaised, PlatformDropped, PeerNarrowed, PeerAdded, CommandRemoved,
+	RuntimeFloorRaised, PlatformDropped, PeerNarrowed, PeerAdded, PeerUnmet, PeerDuplicated, CommandRemoved,
 	ExtraRemoved, ESMOnly, TypesRemoved, LicenseChanged, DependencyChanged,
 }

@@ -92,7 +92,7 @@ func ParsePair(args []string) (old, current Ref, err error) {
 		return first, second, nil
 	case first.Spec == "":
 		return release(args[1]), release(""), nil
-	case isRange || args[1] == "latest":
+	case isRange || args[1] == "latest" || args[1] == Locked:
 		return first, release(args[1]), nil
 	}
 	return first, second, nil

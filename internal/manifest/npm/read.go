@@ -77,6 +77,10 @@ func Parse(data []byte) *manifest.Manifest {
 		add(m, root.Get(field), field, "", strings.Join(slices.Sorted(slices.Values(root.Get(field).Texts())), ", "))
 	}
 	m.Add("repository", "", cmp.Or(root.Get("repository", "url"), root.Get("repository")).Text())
+	m.Origin = manifest.Origin{
+		Addresses: []string{m.Value("repository", ""), root.Get("homepage").Text()},
+		Folder:    strings.Trim(root.Get("repository", "directory").Text(), "./"), Commit: root.Get("gitHead").Text(), UsualTag: "v",
+	}
 	addRanges(m, "devDependencies", root.Get("devDependencies"))
 	return m
 }

@@ -3,6 +3,7 @@ package python
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/archive"
@@ -63,7 +64,9 @@ func Read(tree *archive.Tree) (*manifest.Manifest, error) {
 	if m.Path == projectFile {
 		addProject(m)
 	} else {
-		addMetadata(m, parseHeaders(m.Text))
+		h := parseHeaders(m.Text)
+		addMetadata(m, h)
+		m.Description, m.Origin.Addresses = description(m.Text, h), addresses(h)
 	}
 	if m.Folder != "" {
 		r.addWheel(m)
@@ -92,6 +95,27 @@ func addMetadata(m *manifest.Manifest, h headers) {
 	for _, extra := range h["provides-extra"] {
 		m.AddAt(extra.line, manifest.Entry{Field: extras, Key: pyreq.NormalName(extra.value), Value: "provided"})
 	}
+}
+
+// description is the text after the headers, or in old metadata a header of its own.
+func description(text string, h headers) string {
+	_, body, _ := strings.Cut(strings.ReplaceAll(text, "\r\n", "\n"), "\n\n")
+	return cmp.Or(strings.TrimSpace(body), h.first("description").value)
+}
+
+// addresses lists the project's links, with those whose label speaks of its source first.
+func addresses(h headers) []string {
+	var source, others []string
+	for _, link := range h.values("project-url") {
+		label, address, _ := strings.Cut(link, ",")
+		isIn := func(word string) bool { return strings.Contains(strings.ToLower(label), word) }
+		if isIn("source") || isIn("repo") || isIn("git") {
+			source = append(source, strings.TrimSpace(address))
+		} else {
+			others = append(others, strings.TrimSpace(address))
+		}
+	}
+	return slices.Concat(source, h.values("home-page"), others)
 }
 
 func requirementEntry(field, text string) manifest.Entry {
