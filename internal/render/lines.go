@@ -99,7 +99,8 @@ func brokenLines(reports ...*report.Report) []*brokenLine {
 	return lines
 }
 
-// chooseBlames puts what fails the gate first, and drops the copies of a cause, as of a name that two packages export.
+// chooseBlames puts what fails the gate first. One rule on one name is one cause, though two packages
+// export the name or it lost several overloads, unless the line has a cause of its own.
 func (l *brokenLine) chooseBlames() {
 	weight := func(b blame) int {
 		switch {
@@ -111,9 +112,12 @@ func (l *brokenLine) chooseBlames() {
 		return 1
 	}
 	slices.SortStableFunc(l.blames, func(a, b blame) int { return cmp.Or(weight(a)-weight(b), shorterPath(a.finding, b.finding)) })
-	seen := map[[2]string]bool{}
+	seen := map[[3]string]bool{}
 	l.blames = slices.DeleteFunc(l.blames, func(b blame) bool {
-		key := [2]string{lastName(b.finding.Symbol), b.cause}
+		key := [3]string{lastName(b.finding.Symbol), b.finding.Rule}
+		if b.cause != b.finding.Message {
+			key[2] = b.cause
+		}
 		isCopy := seen[key]
 		seen[key] = true
 		return isCopy
@@ -146,8 +150,16 @@ func (b blame) origin() string {
 	return text
 }
 
-// name stands for a cause that was given before.
-func (b blame) name() string { return cmp.Or(b.finding.Symbol, b.report.Subject().Name) }
+// earlier names the causes of a line that were given before, or nothing.
+func (l *brokenLine) earlier() string {
+	var names []string
+	for _, b := range l.blames {
+		if name := cmp.Or(b.finding.Symbol, b.report.Subject().Name); b.repeated && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ", ")
+}
 
 // doubt is a finding with the lines that it may hurt.
 type doubt struct {

@@ -39,7 +39,11 @@ func acceptSection(verdict *report.Verdict) *section {
 	if verdict == nil || verdict.Accept == "" {
 		return &section{}
 	}
-	return &section{items: []string{wayOut(verdict) + "\n\n```toml\n" + verdict.Accept + "```\n\n"}, urgency: report.Risky.Rank()}
+	block := "```toml\n" + verdict.Accept + "```\n"
+	if strings.Count(block, "\n") > 2*longList {
+		return folded(wayOut(verdict), report.Risky.Rank(), "", []string{block})
+	}
+	return &section{items: []string{wayOut(verdict) + "\n\n" + block + "\n"}, urgency: report.Risky.Rank()}
 }
 
 func caveatSection(shown []entry) *section {

@@ -69,7 +69,7 @@ func lockSections(batch *report.Batch, limit int, unfold bool) []*section {
 	}
 	signals.essential, signals.reserved = len(signals.items), len(signals.items)+len(further)
 	signals.items = append(signals.items, inTurn(further)...)
-	sections = append(sections, signals)
+	sections = append(sections, signals, &section{items: noteItems(sharedNotes(batch)), urgency: report.Risky.Rank(), reserved: reservedItems})
 	for _, l := range listings(batch, isUncited, unfold) {
 		shown, sections = append(shown, l.entries...), append(sections, packageSection(l))
 	}
@@ -149,15 +149,16 @@ func brokenItems(lines []*brokenLine, room int) (items []string) {
 }
 
 func brokenItem(line *brokenLine) string {
-	item, causes := "- "+code(line.String())+labelled(" ", code(safetext.Clip(line.text, longSource))), ""
-	for _, b := range line.blames {
-		if b.repeated {
-			item += " ← " + code(b.name()) + ", as above"
-			continue
-		}
-		causes += "  - " + blameText(b) + labelled("; now ", code(b.declaration(false))) + "\n"
+	item := "- " + code(line.String()) + labelled(" ", code(safetext.Clip(line.text, longSource)))
+	if names := line.earlier(); names != "" {
+		item += " ← " + code(names) + ", as above"
 	}
-	return item + "\n" + causes + unlessZero(line.more, "  - and "+count(line.more, "more cause")+"\n")
+	for _, b := range line.blames {
+		if !b.repeated {
+			item += "\n  - " + blameText(b) + labelled("; now ", code(b.declaration(false)))
+		}
+	}
+	return item + unlessZero(line.more, "; and "+count(line.more, "more cause")) + "\n"
 }
 
 func numberItems(lines []*brokenLine) (items []string) {

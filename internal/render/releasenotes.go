@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// pairNotes is how many entries of a changelog stand at the top of a diff, and packageNotes under a package of a lockfile.
-	pairNotes, packageNotes = 10, 4
+	// pairNotes is how many entries of a changelog stand at the top of a diff, and notesPerPackage under a package of a lockfile.
+	pairNotes, notesPerPackage = 10, 4
 	// commentNotes is how many a comment has for one package.
 	commentNotes = 40
 )
@@ -131,10 +131,10 @@ func (p *printer) lockNotes(batch *report.Batch, room int) {
 		switch {
 		case p.All:
 			lengths[i] = len(lines[i])
-		case len(noted)*(packageNotes+1) <= room:
-			lengths[i] = min(len(lines[i]), packageNotes)
+		case len(noted)*(notesPerPackage+1) <= room:
+			lengths[i] = min(len(lines[i]), notesPerPackage)
 		default:
-			lengths[i] = min(breaking, packageNotes)
+			lengths[i] = min(breaking, notesPerPackage)
 		}
 	}
 	for i, n := range share(lengths, room-len(shown)) {
@@ -184,7 +184,7 @@ func notesSection(r *report.Report, unfold bool) *section {
 	}
 	header := clauses(code(notesSummary(r.ReleaseNotes)), link) + "\n\n"
 	s := folded("Release notes"+name+unlessZero(breaking, ": "+number(breaking)+" marked breaking"), report.Additive.Rank(), header, items)
-	s.reserved = min(breaking, packageNotes)
+	s.reserved = min(breaking, notesPerPackage)
 	return s
 }
 

@@ -77,6 +77,23 @@ func signalListings(batch *report.Batch, unfold bool) []listing {
 	return all
 }
 
+// sharedNotes gives each note of a lockfile's packages once, after the names of those that have it.
+func sharedNotes(batch *report.Batch) (notes []string) {
+	names := map[string][]string{}
+	for _, r := range batch.Packages {
+		for _, note := range r.Notes {
+			if names[note] == nil {
+				notes = append(notes, note)
+			}
+			names[note] = append(names[note], r.Subject().Name)
+		}
+	}
+	for i, note := range notes {
+		notes[i] = firstFew(names[note]) + ": " + note
+	}
+	return notes
+}
+
 // share deals room out to lists of some lengths, an item to each in turn.
 func share(lengths []int, room int) []int {
 	shares := make([]int, len(lengths))

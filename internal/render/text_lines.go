@@ -50,6 +50,9 @@ func (p *printer) brokenLines(lines []*brokenLine, d density) {
 // brokenLine gives a cause in full the first time, and later only by its symbol.
 func (p *printer) brokenLine(line *brokenLine, lead span, indent string, d density) {
 	rows := [][]span{{lead, {plain, p.clipTo(line.text, longSource)}}}
+	if names := line.earlier(); names != "" {
+		rows[0] = append(rows[0], span{faint, "  ← " + names + ", as above"})
+	}
 	// add starts a row if the density allows that many under a line, and else goes on with the last row.
 	add := func(depth int, joint string, spans ...span) {
 		if depth <= d.depth {
@@ -60,7 +63,6 @@ func (p *printer) brokenLine(line *brokenLine, lead span, indent string, d densi
 	}
 	for _, b := range line.blames {
 		if b.repeated {
-			rows[0] = append(rows[0], span{faint, "  ← " + b.name() + ", as above"})
 			continue
 		}
 		add(1, "  ← ", span{bold | red, subject(b.finding)}, span{red, p.clipTo(b.cause, longRemark)}, span{faint, "  [" + b.origin() + "]"})

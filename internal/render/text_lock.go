@@ -25,7 +25,7 @@ type density struct {
 	fileOnLine bool
 	// brief gives each finding one row, with no declarations.
 	brief bool
-	// These count entries, which all packages share.
+	// These count entries, which all packages share. pkgdiff's own notes get as many as the doubts.
 	doubts, signals, changes, notes int
 	// accept counts the lines of acceptances.
 	accept int
@@ -107,6 +107,11 @@ func (p *printer) packageTable(batch *report.Batch) int {
 func (p *printer) review(batch *report.Batch, signals, changes []listing, d density) {
 	p.usersLines(d, batch.Packages...)
 	shown := p.listings("Signals", signals, d.signals, d)
+	if notes := sharedNotes(batch); len(notes) > 0 {
+		p.line()
+		p.notes(notes[:min(len(notes), d.doubts)])
+		p.more("  ", len(notes)-min(len(notes), d.doubts))
+	}
 	shown = append(shown, p.listings(changesTitle(batch), changes, d.changes, d)...)
 	if !d.brief {
 		p.footnotes(shown)
