@@ -54,14 +54,15 @@ func writeMarkdown(out *bufio.Writer, batch *report.Batch, options Options) erro
 		limit = summaryLimit
 	}
 	var sections []*section
+	room := limit
 	if batch.Verdict != nil {
-		sections = batchSections(batch)
+		sections, room = batchSections(batch, limit)
 	}
 	if isLock(batch) {
-		sections = append(sections, lockSections(batch, limit, options.All)...)
+		sections = append(sections, lockSections(batch, room, options.All)...)
 	} else {
 		for _, r := range batch.Packages {
-			sections = append(sections, reportSections(r, batch.Verdict != nil, limit, options.All)...)
+			sections = append(sections, reportSections(r, batch.Verdict != nil, room/len(batch.Packages), options.All)...)
 		}
 	}
 	cut := fit(sections, limit-300)
@@ -88,7 +89,7 @@ func noteItems(notes []string) (items []string) {
 	return items
 }
 
-func reportSections(r *report.Report, nested bool, limit int, unfold bool) []*section {
+func reportSections(r *report.Report, nested bool, room int, unfold bool) []*section {
 	head := "## " + code(title(r)) + "\n\n"
 	if nested {
 		head = "#" + head
@@ -101,7 +102,7 @@ func reportSections(r *report.Report, nested bool, limit int, unfold bool) []*se
 	}
 	sections := []*section{{items: []string{head}, urgency: alwaysKept}, {items: noteItems(r.Notes), urgency: report.Risky.Rank(), reserved: reservedItems}}
 	sections = append(sections, notesSection(r, unfold))
-	sections = append(sections, lineSections(limit, r)...)
+	sections = append(sections, lineSections(room, r)...)
 	sections = append(sections, findingSections(r, unfold)...)
 	sections = append(sections, acceptSection(r.Verdict))
 	return append(sections, changeSections(r)...)

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// reservedRows is how much of the table is kept before anything else, and reservedItems how much of each package's list.
-	reservedRows, reservedItems = 150, 3
+	// reservedItems is how much of each list is kept before any long one is.
+	reservedItems = 3
 	// numbersPerItem is how many line numbers of a file stand in one item.
 	numbersPerItem = 100
 )
@@ -22,36 +22,52 @@ func htmlCode(text string) string {
 	return "<code>" + html.EscapeString(safetext.Line(safetext.Clip(text, longRemark))) + "</code>"
 }
 
-// batchSections are the verdict, the notes and the table.
-func batchSections(batch *report.Batch) []*section {
+// batchSections are the verdict, the notes and the table. It also says how much room they leave.
+func batchSections(batch *report.Batch, limit int) (sections []*section, left int) {
 	head := "## pkgdiff\n\n" + verdictLine(batch.OK, batch.Verdict)
 	if isLock(batch) {
 		head += prose(lockTotals(batch)) + "\n\n"
 	}
 	table := &section{
 		open: "| package | move | size | findings | full diff |\n| --- | --- | --- | --- | --- |\n", close: "\n",
-		urgency: linesUrgency, reserved: reservedRows,
+		urgency: linesUrgency, items: tableRows(batch, false),
 	}
+	if len(strings.Join(table.items, "")) > limit/3 {
+		table.items = tableRows(batch, true)
+	}
+	// Half of the room is the table's before anything else is listed.
+	for left = limit; table.reserved < len(table.items) && left > limit/2; table.reserved++ {
+		left -= len(table.items[table.reserved])
+	}
+	notes := &section{items: noteItems(batch.Notes), urgency: report.Risky.Rank(), reserved: reservedItems}
+	return []*section{{items: []string{head}, essential: 1}, notes, table}, left
+}
+
+// tableRows has a row for each package. With terse, one that needs no reading has no size and no command.
+func tableRows(batch *report.Batch, terse bool) (rows []string) {
 	for _, r := range batch.Packages {
-		name, command := cell(r.Subject().Name), ""
+		name, size, command := cell(r.Subject().Name), lineTotals(r.Summary), ""
 		if r.Locked != nil {
-			if command = cell(r.Locked.Command) + labelled(" ", compareLink(r.ReleaseNotes)); r.Locked.Direct {
-				name += " direct"
-			}
+			command = cell(r.Locked.Command) + labelled(" ", compareLink(r.ReleaseNotes))
+		}
+		if r.Locked != nil && r.Locked.Direct {
+			name += " direct"
+		}
+		if terse && len(pressing(r)) == 0 {
+			size, command = "", ""
 		}
 		findings := standing(r).text
 		if prose(findings) != findings {
 			findings = cell(findings)
 		}
-		table.items = append(table.items, fmt.Sprintf("| %s | %s | %s | %s | %s |\n", name, cell(move(r)), lineTotals(r.Summary), findings, command))
+		rows = append(rows, fmt.Sprintf("| %s | %s | %s | %s | %s |\n", name, cell(move(r)), size, findings, command))
 	}
-	notes := &section{items: noteItems(batch.Notes), urgency: report.Risky.Rank(), reserved: reservedItems}
-	return []*section{{items: []string{head}, essential: 1}, notes, table}
+	return rows
 }
 
 // lockSections follow the table, in the order of the text.
-func lockSections(batch *report.Batch, limit int, unfold bool) []*section {
-	sections := lineSections(limit, batch.Packages...)
+func lockSections(batch *report.Batch, room int, unfold bool) []*section {
+	sections := lineSections(room, batch.Packages...)
 	signals := &section{open: "### Signals\n\n", close: "\n", urgency: signalUrgency}
 	var shown []entry
 	var further [][]string
@@ -113,9 +129,9 @@ func packageSection(l listing) *section {
 }
 
 // lineSections list the user's broken lines, and then those to check.
-func lineSections(limit int, reports ...*report.Report) []*section {
+func lineSections(room int, reports ...*report.Report) []*section {
 	c := countsOf(reports...)
-	broken := &section{open: "### " + c.brokenTitle() + "\n\n", close: "\n", urgency: linesUrgency, items: brokenItems(brokenLines(reports...), limit/2)}
+	broken := &section{open: "### " + c.brokenTitle() + "\n\n", close: "\n", urgency: linesUrgency, items: brokenItems(brokenLines(reports...), room*2/3)}
 	var items []string
 	for _, d := range doubts(reports...) {
 		items = append(items, "- "+code(placeList(d.places, false))+": "+blameText(d.blame)+"\n")

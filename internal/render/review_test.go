@@ -227,6 +227,17 @@ func TestMarkdownNumbersTheLinesThatItCannotQuote(t *testing.T) {
 	}
 }
 
+func TestMarkdownKeepsALongTableAndEveryLine(t *testing.T) {
+	batch := batchOf(moved("view", manyUses(1000)))
+	for i := range 500 {
+		batch.Packages = append(batch.Packages, moved(fmt.Sprint("@scope/package", i)))
+	}
+	text := rendered(t, batch, Markdown)
+	if wantAll(t, Markdown, text, "| `@scope/package499` |", "- `src/file19.ts`: 1, 2,"); strings.Contains(text, "did not fit") {
+		t.Error("something was cut")
+	}
+}
+
 func TestANoteIsSaidOnce(t *testing.T) {
 	batch := smallUpgrade()
 	for _, r := range batch.Packages {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"pkgdiff/internal/archive"
 	"pkgdiff/internal/lockfile"
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
@@ -54,11 +55,19 @@ type install struct {
 
 func newInstall(scheme version.Scheme, lock *lockfile.Lock) *install {
 	in := &install{scheme, map[string][]*lockfile.Pin{}, map[string]*lockfile.Pin{}, map[string][]*lockfile.Pin{}}
+	type copyKey struct {
+		name, version   string
+		direct, aliased bool
+	}
+	listed := map[copyKey]bool{}
 	for i := range lock.Pins {
 		pin := &lock.Pins[i]
 		in.byFolder[pin.Folder] = pin
 		for _, name := range append([]string{pin.Name}, pin.Aliases...) {
-			in.byName[name] = append(in.byName[name], pin)
+			// Equal copies are listed once, which bounds every search by name.
+			if key := (copyKey{name, pin.Version, pin.Direct, len(pin.Aliases) > 0}); !listed[key] {
+				listed[key], in.byName[name] = true, append(in.byName[name], pin)
+			}
 		}
 		for name := range pin.Peers {
 			in.takers[name] = append(in.takers[name], pin)
@@ -69,7 +78,7 @@ func newInstall(scheme version.Scheme, lock *lockfile.Lock) *install {
 
 // offered lists the copies of a peer that a package may get. It is one copy where the lockfile gives folders.
 func (in *install) offered(taker *lockfile.Pin, name string) []*lockfile.Pin {
-	if taker.Folder != "" {
+	if taker.Folder != "" && len(taker.Folder) <= archive.MaxPathLength {
 		for folder := taker.Folder; ; folder = path.Dir(folder) {
 			if found := in.byFolder[path.Join(folder, "node_modules", name)]; found != nil {
 				return []*lockfile.Pin{found}
@@ -85,6 +94,16 @@ func (in *install) offered(taker *lockfile.Pin, name string) []*lockfile.Pin {
 		return direct
 	}
 	return all
+}
+
+// same finds a pin of another lockfile in this one, in its own folder if it is there.
+func (in *install) same(pin *lockfile.Pin) *lockfile.Pin {
+	for _, other := range append([]*lockfile.Pin{in.byFolder[pin.Folder]}, in.byName[pin.Name]...) {
+		if other != nil && other.Name == pin.Name && other.Version == pin.Version {
+			return other
+		}
+	}
+	return nil
 }
 
 // answer is what a lockfile makes of a peer range.
@@ -173,8 +192,7 @@ func judgeAsPeer(r *report.Report, move Move, before, after *install) {
 		if !a.refused || !slices.Contains(a.has, move.New.Version) || said[taker.Name] {
 			continue
 		}
-		olds := before.byName[taker.Name]
-		if at := slices.IndexFunc(olds, func(old *lockfile.Pin) bool { return old.Version == taker.Version }); at >= 0 && !wasRefused(before, olds[at], name) {
+		if old := before.same(taker); old != nil && !wasRefused(before, old, name) {
 			said[taker.Name] = true
 			message := fmt.Sprintf("stays at %s, which needs %s as a peer in %s, and %s", taker.Version, name, taker.Peers[name], a)
 			r.Findings = append(r.Findings, rule.PeerUnmet.At(taker.File, taker.Line, taker.Name, message))
