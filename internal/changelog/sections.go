@@ -57,10 +57,11 @@ func outline(text string) (lines []line) {
 
 var (
 	// versionHeading takes what may stand before a version: a date, and words that the caller checks.
-	versionHeading = regexp.MustCompile("^(?:\\W*\\d{4}[-./]\\d\\d[-./]\\d\\d\\b)?(.{0,80}?)\\b[vV]?(\\d+(?:\\.\\d+)+(?:-?[A-Za-z]+[.-]?\\d[\\w.]*|-(?:alpha|beta|rc)\\b|\\.(?:post|dev)\\d+)?)")
-	tag            = regexp.MustCompile(`<[^<>]*>`)
-	leadingWords   = regexp.MustCompile(`^(?:version|release[ds]?|notes|changes|changelog|what'?s|new|in|for|of|v|\W|_)*$`)
-	unreleased     = regexp.MustCompile(`(?i)^\W*(unreleased|upcoming|next( release| version)?|head|main|master)\W*(\(.*)?$`)
+	versionHeading = regexp.MustCompile(`^(?:\W*\d{4}[-./]\d\d[-./]\d\d\b)?(.{0,80}?)` +
+		`\b[vV]?(\d+(?:\.\d+)+(?:-?[A-Za-z]+[.-]?\d[\w.]*|-(?:alpha|beta|rc)\b|\.(?:post|dev)\d+)?)`)
+	tag          = regexp.MustCompile(`<[^<>]*>`)
+	leadingWords = regexp.MustCompile(`^(?:version|release[ds]?|notes|changes|changelog|what'?s|new|in|for|of|v|\W|_)*$`)
+	unreleased   = regexp.MustCompile(`(?i)^\W*(unreleased|upcoming|next( release| version)?|head|main|master)\W*(\(.*)?$`)
 )
 
 // versionOf is the version that a heading opens, or "". "Upgrade to Node 18.2" opens none.

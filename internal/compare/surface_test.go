@@ -148,7 +148,10 @@ func TestFindings(t *testing.T) {
 		}
 	}
 	// These need a registry, a lockfile or an odd archive, and are in the command tests.
-	elsewhere := []*rule.Rule{rule.DuplicateEntry, rule.ArchiveOddity, rule.ManifestMismatch, rule.ProvenanceLost, rule.LockChanged, rule.FirstRelease, rule.NativeBinary}
+	elsewhere := []*rule.Rule{
+		rule.DuplicateEntry, rule.ArchiveOddity, rule.ManifestMismatch, rule.ProvenanceLost, rule.FirstRelease, rule.NativeBinary,
+		rule.LockChanged, rule.PeerUnmet, rule.PeerDuplicated,
+	}
 	for _, r := range rule.All() {
 		if !covered[r.ID] && !slices.Contains(elsewhere, r) {
 			t.Errorf("no case shows the rule %s", r.ID)
