@@ -33,7 +33,7 @@ linters:
           deny: [{ pkg: pkgdiff/, desc: the gate and the renderers know only the report }]
         analyses:
           list-mode: lax
-          files: ["**/internal/{changelog,diff,load,lockfile,manifest,registry,signal,surface,usage}/**", "!$test"]
+          files: ["**/internal/{changelog,diff,load,lockfile,manifest,readable,registry,signal,surface,usage}/**", "!$test"]
           deny:
             - { pkg: pkgdiff/internal/cli, desc: an analysis does not know its callers }
             - { pkg: pkgdiff/internal/compare, desc: an analysis does not know its callers }

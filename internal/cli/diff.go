@@ -90,6 +90,7 @@ func (a *app) diff(command *cobra.Command, args []string, f *diffFlags) error {
 		return err
 	}
 	defer loader.Finish()
+	f.options.Diff.MaxSize = loader.MaxSize
 	old, current, err := f.open(command.Context(), loader, args)
 	if err != nil {
 		return err

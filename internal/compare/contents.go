@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"pkgdiff/internal/diff"
+	"pkgdiff/internal/readable"
 	"pkgdiff/internal/report"
 )
 
@@ -31,6 +32,20 @@ func (c *Contents) Hunks(file *report.File) ([]report.Hunk, error) {
 		return nil, err
 	}
 	return found.Hunks()
+}
+
+// Reading gives the views of a report's files. It studies every changed text, so a renderer asks once.
+func (c *Contents) Reading(r *report.Report, unfold bool) (*report.Reading, error) {
+	var options diff.Options
+	files := make([]readable.File, len(r.Files))
+	for i := range r.Files {
+		found, err := c.find(&r.Files[i])
+		if err != nil {
+			return nil, err
+		}
+		files[i], options = readable.File{Listed: &r.Files[i], Source: found}, *found.Options
+	}
+	return readable.Read(files, options, unfold)
 }
 
 // CopyOld writes the old bytes of a file that was not added.

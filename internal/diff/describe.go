@@ -17,6 +17,8 @@ import (
 type File struct {
 	report.File
 	Change Change
+	// Options are those of the whole comparison.
+	Options *Options
 	// Hunks is nil if the file has no changed text.
 	Hunks func() ([]report.Hunk, error)
 }
@@ -30,7 +32,7 @@ func Describe(ctx context.Context, changes []Change, options Options, inspect fu
 	order := make([]int, len(changes))
 	for i := range order {
 		order[i] = i
-		files[i] = File{File: outline(changes[i]), Change: changes[i]}
+		files[i] = File{File: outline(changes[i]), Change: changes[i], Options: &options}
 	}
 	size := func(i int) int64 { return files[i].OldSize + files[i].NewSize }
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(size(b), size(a)) })
@@ -80,7 +82,14 @@ func outline(change Change) report.File {
 func describe(file *report.File, change Change, options Options, space *buffers) (text *Text, shown []linediff.Edit, err error) {
 	sides, err := space.read(change, smallFile)
 	file.Binary = isBinary(change, sides)
-	if err != nil || file.Binary || change.SameContent {
+	if err != nil || change.SameContent {
+		return nil, nil, err
+	}
+	if file.Binary {
+		same, err := repacked(change, options)
+		if same {
+			file.Noise = NoiseRepacked
+		}
 		return nil, nil, err
 	}
 	if max(file.OldSize, file.NewSize) > archive.MaxTextSize {

@@ -16,6 +16,8 @@ type Options struct {
 	Context     int
 	IgnoreSpace bool
 	NoRenames   bool
+	// MaxSize bounds the content of a gzip file. Zero is the default for an archive.
+	MaxSize int64
 	// MovedFolder names an old and a new folder whose files are paired by name.
 	MovedFolder [2]string
 	// Versions lists spellings of the package's own version, each as old and new.

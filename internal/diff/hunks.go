@@ -27,9 +27,19 @@ func hunksOnDemand(change Change, text *Text, edits []linediff.Edit, context int
 	}
 }
 
+// Between gives the hunks of two texts that are no files, such as the content of two gzip files.
+func Between(sides [2][]byte, options Options) []report.Hunk {
+	text := textOf(sides)
+	before, after := text.Old, text.New
+	if options.IgnoreSpace {
+		before, after = before.WithoutSpace(), after.WithoutSpace()
+	}
+	return detached(hunks(text.Old, text.New, linediff.Diff(before, after), options.Context))
+}
+
 // roughSize is about the memory that the hunks of some edits take.
 func roughSize(text *Text, edits []linediff.Edit, context int) (size int64) {
-	const perLine = 32
+	const perLine = 40
 	context = min(context, text.New.Len())
 	for _, edit := range edits {
 		from, to := max(edit.NewStart-int32(context), 0), min(edit.NewEnd+int32(context), int32(text.New.Len()))

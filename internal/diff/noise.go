@@ -13,6 +13,7 @@ import (
 const (
 	NoiseSourceMap = "source map"
 	NoiseVersion   = "version only"
+	NoiseRepacked  = "same content once unpacked"
 )
 
 func noise(change Change, text *Text, options Options) string {

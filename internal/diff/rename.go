@@ -52,6 +52,9 @@ func findRenames(ctx context.Context, changes []Change, moved [2]string) ([]Chan
 	if err := cmp.Or(r.matchMoved(moved), r.matchIdentical()); err != nil {
 		return nil, err
 	}
+	if err := r.matchChunks(); err != nil {
+		return nil, err
+	}
 	if err := r.matchSimilar(); err != nil {
 		return nil, err
 	}
@@ -159,7 +162,10 @@ func (r *renamer) matchSimilar() error {
 			}
 		}
 	})
-	pairs := slices.Concat(found...)
+	return r.matchBest(slices.Concat(found...))
+}
+
+func (r *renamer) matchBest(pairs []scored) error {
 	slices.SortStableFunc(pairs, func(a, b scored) int { return b.score - a.score })
 	for _, pair := range pairs {
 		if !pair.old.matched && !pair.current.matched {

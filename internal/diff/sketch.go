@@ -39,6 +39,12 @@ func (s *sketch) read() error {
 	if s.pendingSize > 0 {
 		s.endChunk(s.pending, s.pendingSize)
 	}
+	s.merge()
+	return nil
+}
+
+// merge sorts the chunks, and leaves one for each hash.
+func (s *sketch) merge() {
 	slices.SortFunc(s.chunks, func(a, b chunk) int { return cmp.Compare(a.hash, b.hash) })
 	merged := s.chunks[:0]
 	for _, c := range s.chunks {
@@ -49,7 +55,6 @@ func (s *sketch) read() error {
 		}
 	}
 	s.chunks = merged
-	return nil
 }
 
 func (s *sketch) Write(data []byte) (int, error) {

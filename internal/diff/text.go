@@ -36,20 +36,31 @@ func textOf(sides [2][]byte) *Text {
 }
 
 func load(change Change) (*Text, error) {
-	sides, err := new(buffers).read(change, archive.MaxTextSize)
+	sides, err := change.Sides()
 	return textOf(sides), err
 }
+
+// Sides reads the old and the new bytes. A side that does not exist is empty.
+func (c Change) Sides() ([2][]byte, error) { return c.Heads(archive.MaxTextSize) }
+
+// Heads is like Sides, but reads up to limit bytes of each.
+func (c Change) Heads(limit int) ([2][]byte, error) { return new(buffers).read(c, limit) }
 
 // isBinary looks for a NUL near the start, as git does. One NUL in a comment must not hide
 // a script's changes, though, so a file that is otherwise plain text stays text.
 func isBinary(change Change, sides [2][]byte) bool {
 	for i, file := range [2]*archive.File{change.Old, change.New} {
-		if head := sides[i][:min(len(sides[i]), 8000)]; bytes.IndexByte(head, 0) >= 0 && !isScript(file.Path, head) {
+		if LooksBinary(sides[i]) && !isScript(file.Path, start(sides[i])) {
 			return true
 		}
 	}
 	return false
 }
+
+// LooksBinary reports whether there is a NUL near the start.
+func LooksBinary(data []byte) bool { return bytes.IndexByte(start(data), 0) >= 0 }
+
+func start(data []byte) []byte { return data[:min(len(data), 8000)] }
 
 func isScript(path string, head []byte) bool {
 	switch path[strings.LastIndexByte(path, '.')+1:] {

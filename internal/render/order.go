@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"pkgdiff/internal/parallel"
-	"pkgdiff/internal/report"
 )
 
 const (
@@ -31,7 +30,7 @@ type sequencer struct {
 }
 
 // inOrder renders files on every core, and writes them in order.
-func inOrder(out *bufio.Writer, files []*report.File, render func(*bufio.Writer, *report.File) error) error {
+func inOrder[File any](out *bufio.Writer, files []File, render func(*bufio.Writer, File) error) error {
 	s := &sequencer{out: out, waiting: make([][][]byte, len(files)), done: make([]bool, len(files))}
 	s.changed = sync.NewCond(&s.lock)
 	buffers := sync.Pool{New: func() any { return bufio.NewWriterSize(nil, chunkSize) }}

@@ -50,7 +50,9 @@ type Options struct {
 // Contents is the source of what a report leaves out: the hunks and the bytes of the files that it lists.
 // It is asked about one file at a time on each core, so memory follows the largest file and not the package.
 type Contents interface {
+	// Hunks is a file's byte diff, and Reading the views that a person reads.
 	Hunks(file *report.File) ([]report.Hunk, error)
+	Reading(r *report.Report, unfold bool) (*report.Reading, error)
 	CopyOld(w io.Writer, file *report.File) error
 	CopyNew(w io.Writer, file *report.File) error
 }

@@ -2,7 +2,9 @@ package render
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"strings"
 
 	"pkgdiff/internal/bytesize"
 	"pkgdiff/internal/linediff"
@@ -18,6 +20,19 @@ type row struct {
 	old, current int
 	text         []byte
 	words        []extent
+	// column is where a reprinted statement starts in its line: the new one, unless it is deleted.
+	column int
+	// A remark may stand for a folded run of lines, or give the other places of the edit above it.
+	run  *report.Run
+	also []report.Place
+}
+
+// placed gives a row the position of its line, if that was reprinted.
+func (r row) placed(line report.Line) row {
+	if d := line.Detail; d != nil && d.Old.Column+d.New.Column > 0 {
+		r.old, r.current, r.column = d.Old.Line, d.New.Line, cmp.Or(d.New.Column, d.Old.Column)
+	}
+	return r
 }
 
 // layout says whether to mark the changed words, and whether to show only the changed stretches of very long lines.
@@ -35,10 +50,16 @@ func walkHunk(hunk report.Hunk, l layout, emit func(row)) {
 	w := hunkWalker{l, [2]int{hunk.OldStart, hunk.NewStart}, emit}
 	for lines := hunk.Lines; len(lines) > 0; {
 		if lines[0].Mark == ' ' {
-			w.context(withoutEnding(lines[0].Text, true))
+			w.context(lines[0])
 			lines = lines[1:]
 			continue
 		}
+		if lines[0].Mark == report.Gap {
+			w.gap(lines[0].Detail.Run)
+			lines = lines[1:]
+			continue
+		}
+		changed := lines
 		var deleted, added []report.Line
 		deleted, lines = takeRun(lines, '-')
 		added, lines = takeRun(lines, '+')
@@ -46,14 +67,27 @@ func walkHunk(hunk report.Hunk, l layout, emit func(row)) {
 			w.block(deleted, added)
 		}
 		w.next = [2]int{w.next[0] + len(deleted), w.next[1] + len(added)}
+		if d := changed[len(deleted)+len(added)-1].Detail; d != nil && d.Also != nil {
+			w.emit(row{mark: remark, text: []byte(" " + strings.Join(otherPlaces(d.Also), ", ")), also: d.Also})
+		}
 	}
 }
 
-func (w *hunkWalker) context(text []byte) {
+func (w *hunkWalker) gap(run *report.Run) {
+	w.emit(row{mark: remark, text: []byte(" " + runSentence(run)), run: run})
+	if run.Mark == '-' {
+		w.next[0] += run.Lines
+	} else {
+		w.next[1] += run.Lines
+	}
+}
+
+func (w *hunkWalker) context(line report.Line) {
+	text := withoutEnding(line.Text, true)
 	if len(text) > linediff.LongLine && w.stretches {
 		text = fmt.Appendf(nil, "%s… (%s, unchanged)", text[:runeStart(text, 2*stretchContext)], bytesize.Format(int64(len(text))))
 	}
-	w.emit(row{mark: ' ', old: w.next[0], current: w.next[1], text: text})
+	w.emit(row{mark: ' ', old: w.next[0], current: w.next[1], text: text}.placed(line))
 	w.next = [2]int{w.next[0] + 1, w.next[1] + 1}
 }
 
@@ -75,7 +109,7 @@ func allCRLF(lines []report.Line) bool {
 	return true
 }
 
-func (w *hunkWalker) changed(side, number int, text []byte, words []extent) {
+func (w *hunkWalker) changed(line report.Line, number int, text []byte, words []extent) {
 	kept := words[:0]
 	for _, word := range words {
 		word.to = min(word.to, len(text))
@@ -83,10 +117,10 @@ func (w *hunkWalker) changed(side, number int, text []byte, words []extent) {
 			kept = append(kept, word)
 		}
 	}
-	if side == 0 {
-		w.emit(row{mark: '-', old: number, text: text, words: kept})
+	if line.Mark == '-' {
+		w.emit(row{mark: '-', old: number, text: text, words: kept}.placed(line))
 	} else {
-		w.emit(row{mark: '+', current: number, text: text, words: kept})
+		w.emit(row{mark: '+', current: number, text: text, words: kept}.placed(line))
 	}
 }
 
@@ -102,7 +136,7 @@ func (w *hunkWalker) block(deleted, added []report.Line) {
 			if marks[side] != nil {
 				words = marks[side][i]
 			}
-			w.changed(side, w.next[side]+i, withoutEnding(line.Text, crlf), words)
+			w.changed(line, w.next[side]+i, withoutEnding(line.Text, crlf), words)
 			if line.Text[len(line.Text)-1] != '\n' {
 				w.emit(row{mark: remark, text: []byte(noFinalNewline[1:])})
 			}
@@ -138,7 +172,8 @@ func (w *hunkWalker) changedParts(deleted, added []report.Line) bool {
 			} else if bytes.HasSuffix(sides[1-side], []byte("\n")) {
 				text = withoutEnding(text, false)
 			}
-			w.changed(side, line[side], text, words)
+			lines := [2][]report.Line{deleted, added}[side]
+			w.changed(lines[min(line[side]-w.next[side], len(lines)-1)], line[side], text, words)
 		}
 	}
 	return true

@@ -1,10 +1,7 @@
 package render
 
 import (
-	"bufio"
 	"fmt"
-	"math"
-	"strings"
 
 	"pkgdiff/internal/bytesize"
 	"pkgdiff/internal/report"
@@ -17,6 +14,10 @@ func (p *printer) report(r *report.Report) error {
 		p.names(r)
 		return nil
 	}
+	reading, err := p.reading(r)
+	if err != nil {
+		return err
+	}
 	if r.Verdict != nil {
 		p.verdict(*r.OK, r.Verdict)
 	}
@@ -25,6 +26,7 @@ func (p *printer) report(r *report.Report) error {
 		p.line()
 	}
 	p.header(r)
+	p.amountToRead(reading)
 	if p.View != FindingsOnly {
 		p.releaseNotes(r.ReleaseNotes)
 		p.manifest(r.Manifest)
@@ -38,21 +40,12 @@ func (p *printer) report(r *report.Report) error {
 	if p.View == FindingsOnly || len(r.Files) == 0 {
 		return nil
 	}
-	p.stats(r.Files)
-	var files []*report.File
-	for i := range r.Files {
-		if file := &r.Files[i]; p.showsHunks(file) {
-			files = append(files, file)
-		}
+	if reading == nil {
+		p.fileList(statEntries(r.Files))
+		return nil
 	}
-	return inOrder(p.out, files, func(out *bufio.Writer, file *report.File) error {
-		return (&printer{out, p.contents, p.palette, p.Options}).file(file)
-	})
-}
-
-func (p *printer) showsHunks(file *report.File) bool {
-	folded := file.Noise != "" || file.LineEndings != ""
-	return p.View == Full && file.Added+file.Deleted > 0 && (p.All || !folded)
+	p.fileList(listEntries(reading.Views))
+	return p.views(reading.Views)
 }
 
 func (p *printer) header(r *report.Report) {
@@ -111,56 +104,6 @@ func (p *printer) manifest(changes []report.ManifestChange) {
 		rows = append(rows, []span{{faint, change.Field}, {bold, change.Key}, {s, manifestChange(change)}})
 	}
 	p.table(rows)
-}
-
-const barWidth = 20
-
-func (p *printer) stats(files []report.File) {
-	p.heading("Files")
-	largest, folded, widths := 1, false, [2]int{}
-	for i := range files {
-		if file := &files[i]; file.Noise == "" {
-			largest = max(largest, file.Added+file.Deleted)
-		}
-		widths = [2]int{max(widths[0], len(number(files[i].Added))), max(widths[1], len(number(files[i].Deleted)))}
-	}
-	for i := range files {
-		file := &files[i]
-		added, deleted, name := span{green, "+" + number(file.Added)}, span{red, "-" + number(file.Deleted)}, plain
-		plus, minus := bar(file, largest)
-		if file.Noise != "" {
-			added.style, deleted.style, name = faint, faint, faint
-			folded = true
-		}
-		if file.Binary {
-			added.text, deleted.text = "", ""
-		}
-		added.text, deleted.text = fmt.Sprintf(" %*s", widths[0]+1, added.text), fmt.Sprintf(" %*s ", widths[1]+1, deleted.text)
-		note := ""
-		if all := remarks(file); len(all) > 0 {
-			note = "  (" + strings.Join(all, "; ") + ")"
-		}
-		p.line(span{name, "  " + statusLetter(file)}, added, deleted,
-			span{green, strings.Repeat("+", plus)}, span{red, strings.Repeat("-", minus)},
-			span{name, strings.Repeat(" ", min(largest, barWidth)-plus-minus+1) + displayPath(file)}, span{faint, note})
-	}
-	if folded && !p.All && p.View == Full {
-		p.say(faint, "  --all prints the hunks of noise too")
-	}
-}
-
-// bar scales by the square root, so that one huge file does not flatten all the others.
-func bar(file *report.File, largest int) (plus, minus int) {
-	total := file.Added + file.Deleted
-	if file.Noise != "" || total == 0 {
-		return 0, 0
-	}
-	if largest <= barWidth {
-		return file.Added, file.Deleted
-	}
-	width := min(total, max(2, int(barWidth*math.Sqrt(float64(total)/float64(largest)))))
-	plus = min(max(width*file.Added/total, min(file.Added, 1)), width-min(file.Deleted, 1))
-	return plus, width - plus
 }
 
 // names prints git's lists for scripts.

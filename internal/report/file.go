@@ -52,7 +52,9 @@ type Hunk struct {
 
 // Line is one line of a hunk, with its line ending if it has one.
 type Line struct {
-	// Mark is ' ', '-' or '+'.
+	// Mark is ' ', '-' or '+', and in a view also Gap.
 	Mark byte
 	Text []byte
+	// Detail is nil, except on some lines of a view.
+	Detail *Detail
 }

@@ -101,3 +101,16 @@ func (t Tokens) Close(i int) int {
 func (t Token) Nesting() int {
 	return int(t.nesting)
 }
+
+// NestsDeeper reports whether a text has brackets more than limit deep. It lets ten times as many pass unscanned.
+func NestsDeeper(text string, limit int) bool {
+	if strings.Count(text, "[")+strings.Count(text, "{") <= 10*limit {
+		return false
+	}
+	depth := 0
+	Scan(text, func(tokens Tokens, i int) bool {
+		depth = max(depth+tokens[i].Nesting(), 0)
+		return depth <= limit
+	})
+	return depth > limit
+}

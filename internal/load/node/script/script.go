@@ -137,7 +137,8 @@ func Read(text string, module bool) *Script {
 }
 
 func (f *file) parse() (*js.AST, *Problem) {
-	if nestsTooDeeply(f.text) {
+	// The parser does not count the depth of a pattern, and would overflow the stack.
+	if lexer.NestsDeeper(f.text, maxDepth) {
 		return nil, &Problem{Message: fmt.Sprintf("it nests past the limit of %d", maxDepth), Line: 1}
 	}
 	// The spare byte lets the parser end the text in place.
@@ -159,19 +160,6 @@ func (f *file) parse() (*js.AST, *Problem) {
 	}
 	problem.Invalid = !strings.Contains(problem.Message, "too many nested") && !f.hasUnknownSyntax(problem.Line)
 	return nil, problem
-}
-
-// nestsTooDeeply protects the stack from the parser, which does not count the depth of a pattern.
-func nestsTooDeeply(text string) bool {
-	if strings.Count(text, "[")+strings.Count(text, "{") <= 10*maxDepth {
-		return false
-	}
-	depth := 0
-	lexer.Scan(text, func(tokens lexer.Tokens, i int) bool {
-		depth = max(depth+tokens[i].Nesting(), 0)
-		return depth <= maxDepth
-	})
-	return depth > maxDepth
 }
 
 // hasUnknownSyntax reports whether a line has syntax that some Node reads and the parser does not.

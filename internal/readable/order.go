@@ -1,0 +1,52 @@
+package readable
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// The kinds of file, in the order of reading.
+const (
+	written = iota
+	tested
+	built
+	declared
+	minified
+)
+
+// sortForReading puts source before what is made from it, so that an edit is shown where a person wrote it.
+// Names decide only the order, and never whether a file is shown.
+func sortForReading(studies []*study) {
+	hasSource := slices.ContainsFunc(studies, func(s *study) bool { return inFolder(s.File.Path, "src", "source") })
+	kinds := make(map[*study]int, len(studies))
+	for _, s := range studies {
+		kinds[s] = kindOf(s, hasSource)
+	}
+	slices.SortStableFunc(studies, func(a, b *study) int { return kinds[a] - kinds[b] })
+}
+
+func kindOf(s *study, hasSource bool) int {
+	name := s.File.Path
+	isBuilt := inFolder(name, "dist", "build", "out", "cjs", "esm", "es", "umd", "bundles") || hasSource && inFolder(name, "lib")
+	isBuilt = isBuilt && !strings.HasPrefix(name, "src/") && path.Ext(name) != ".py"
+	switch {
+	case s.Reprinted || s.Unpacked || strings.Contains(path.Base(name), ".min."):
+		return minified
+	case isBuilt && isDeclarations(name):
+		return declared
+	case isBuilt:
+		return built
+	case inFolder(name, "test", "tests", "__tests__"):
+		return tested
+	}
+	return written
+}
+
+func inFolder(name string, folders ...string) bool {
+	return slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(part string) bool { return slices.Contains(folders, part) })
+}
+
+func isDeclarations(name string) bool {
+	return strings.HasSuffix(name, ".d.ts") || strings.HasSuffix(name, ".d.mts") || strings.HasSuffix(name, ".d.cts")
+}

@@ -1,0 +1,302 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pkgdiff/internal/report"
+)
+
+// The phrases here say what the views show and fold. They are raw text, which each format escapes.
+
+const (
+	// fewPlaces is the most places of an edit that are each given with a line.
+	fewPlaces = 6
+	// fewFiles is the most folded files of one kind that each take a line of the list.
+	fewFiles = 3
+)
+
+// foldPhrase says why a file is folded, in words that hold for one file or many.
+func foldPhrase(reason report.Reason) string {
+	switch reason {
+	case report.Repeated:
+		return "only edits that are shown elsewhere"
+	case report.FollowsRename:
+		return "only imports of renamed files"
+	case report.BodyDeleted:
+		return "deleted"
+	case report.Reformatted:
+		return "only reformatted"
+	case report.Reminified:
+		return "the same code with other local names"
+	case report.Reencoded:
+		return "the same text in another encoding"
+	case report.LineEndingsOnly:
+		return "only line endings"
+	}
+	return "noise: " + string(reason)
+}
+
+// foldGroup is the files that are folded for one reason.
+type foldGroup struct {
+	reason report.Reason
+	views  []*report.View
+}
+
+// groupFolds groups the views that pass a test by their reasons, the largest group first.
+func groupFolds(views []*report.View, test func(*report.View) bool) (groups []foldGroup) {
+	for _, view := range views {
+		if view.Fold == "" || !test(view) {
+			continue
+		}
+		at := slices.IndexFunc(groups, func(g foldGroup) bool { return g.reason == view.Fold })
+		if at < 0 {
+			at, groups = len(groups), append(groups, foldGroup{reason: view.Fold})
+		}
+		groups[at].views = append(groups[at].views, view)
+	}
+	slices.SortStableFunc(groups, func(a, b foldGroup) int { return len(b.views) - len(a.views) })
+	return groups
+}
+
+// toRead says how much there is to read, and why the rest is folded. It gives nothing if all is shown as it is.
+func toRead(reading *report.Reading) (amount string, folds []string) {
+	files, lines, asItIs := 0, 0, true
+	for _, view := range reading.Views {
+		if view.Hunks != nil {
+			files, lines = files+1, lines+view.Added+view.Deleted
+		}
+		asItIs = asItIs && view.Fold == "" && view.Added == view.File.Added && view.Deleted == view.File.Deleted
+	}
+	if asItIs {
+		return "", nil
+	}
+	for _, group := range groupFolds(reading.Views, func(*report.View) bool { return true }) {
+		folds = append(folds, count(len(group.views), "file")+" ("+strings.TrimPrefix(foldPhrase(group.reason), "noise: ")+")")
+	}
+	if files == 0 {
+		return "no changed line", folds
+	}
+	return count(lines, "changed line") + " in " + count(files, "file"), folds
+}
+
+// listEntry is one line of a list of files: one file, or many that are folded for one reason.
+type listEntry struct {
+	views          []*report.View
+	name           string
+	added, deleted int
+	remarks        []string
+	// names lists the files of an entry, where nothing else in the report does.
+	names []string
+}
+
+// listEntries gives what there is to read, in its order, and then what is folded.
+func listEntries(views []*report.View) (entries []listEntry) {
+	one := func(view *report.View) {
+		file := view.File
+		entries = append(entries, listEntry{[]*report.View{view}, displayPath(file), file.Added, file.Deleted, viewRemarks(view), nil})
+	}
+	for _, view := range views {
+		if !mayBeGrouped(view) {
+			one(view)
+		}
+	}
+	for _, group := range groupFolds(views, mayBeGrouped) {
+		if len(group.views) > fewFiles {
+			entries = append(entries, group.entry())
+			continue
+		}
+		for _, view := range group.views {
+			one(view)
+		}
+	}
+	return entries
+}
+
+// mayBeGrouped reports whether a file's fold is all that there is to say of it.
+func mayBeGrouped(view *report.View) bool {
+	file := view.File
+	sameMode := file.OldMode == file.NewMode || file.NewMode == "" || file.OldMode == "" && file.NewMode == report.ModeRegular
+	return view.Fold != "" && sameMode && (file.Status != report.Renamed || file.Noise != "")
+}
+
+func (g foldGroup) entry() listEntry {
+	entry := listEntry{views: g.views, remarks: []string{foldPhrase(g.reason)}}
+	paths := make([]string, len(g.views))
+	for i, view := range g.views {
+		paths[i] = view.File.Path
+		entry.added, entry.deleted = entry.added+view.File.Added, entry.deleted+view.File.Deleted
+	}
+	entry.name = count(len(paths), "file") + labelled(" in ", commonFolder(paths))
+	if g.reason == report.BodyDeleted {
+		entry.names = byFolder(paths)
+	}
+	return entry
+}
+
+// status is the letter that the entry's files share, or a star.
+func (e listEntry) status() string {
+	first := e.views[0].File
+	if slices.ContainsFunc(e.views, func(view *report.View) bool { return view.File.Status != first.Status }) {
+		return "*"
+	}
+	return statusLetter(first)
+}
+
+func commonFolder(paths []string) string {
+	folder, _ := path.Split(paths[0])
+	for _, name := range paths {
+		for !strings.HasPrefix(name, folder) {
+			folder, _ = path.Split(folder[:len(folder)-1])
+		}
+	}
+	return folder
+}
+
+// byFolder writes the names of one folder together, as in "dist/{a.js, b.js}", in lines of about listWidth.
+func byFolder(paths []string) []string {
+	var folders, parts []string
+	names := map[string][]string{}
+	for _, whole := range paths {
+		folder, name := path.Split(whole)
+		if names[folder] == nil {
+			folders = append(folders, folder)
+		}
+		names[folder] = append(names[folder], name)
+	}
+	for _, folder := range folders {
+		if len(names[folder]) == 1 || folder == "" {
+			for _, name := range names[folder] {
+				parts = append(parts, folder+name)
+			}
+			continue
+		}
+		inside := slices.Clone(names[folder])
+		inside[0] = folder + "{" + inside[0]
+		inside[len(inside)-1] += "}"
+		parts = append(parts, inside...)
+	}
+	return wrap(parts)
+}
+
+// viewRemarks is what a list says of one file.
+func viewRemarks(view *report.View) []string {
+	file := *view.File
+	file.Binary = file.Binary && !view.Unpacked && !view.Decoded
+	all := remarks(&file)
+	switch {
+	case view.Fold == report.Repeated:
+		all = append(all, "shown in "+firstFiles(view.ShownIn))
+	case view.Fold == report.BodyDeleted || view.Fold == report.LineEndingsOnly || file.Noise != "":
+	case view.Fold != "":
+		all = append(all, foldPhrase(view.Fold))
+	case view.Hunks == nil:
+	case view.Unpacked:
+		all = append(all, "unpacked: "+shownCounts(view))
+	case view.Decoded:
+		all = append(all, "UTF-16: "+shownCounts(view))
+	case view.Reprinted:
+		all = append(all, "reprinted: "+shownCounts(view))
+	case view.Added != file.Added || view.Deleted != file.Deleted:
+		all = append(all, shownCounts(view)+" to read")
+	}
+	if view.Problem != "" {
+		all = append(all, view.Problem)
+	}
+	return all
+}
+
+func shownCounts(view *report.View) string {
+	return "+" + number(view.Added) + " -" + number(view.Deleted)
+}
+
+func firstFiles(files []*report.File) string {
+	if len(files) > 2 {
+		return files[0].Path + " and " + count(len(files)-1, "other file")
+	}
+	if len(files) == 2 {
+		return files[0].Path + " and " + files[1].Path
+	}
+	return files[0].Path
+}
+
+// viewNotes says, above a file's hunks, how they were made and what they leave out.
+func viewNotes(view *report.View) (notes []string) {
+	if view.Unpacked {
+		notes = append(notes, "the content of a gzip file")
+	}
+	if view.Decoded {
+		notes = append(notes, "read as UTF-16")
+	}
+	if view.Reprinted {
+		note := "reprinted, with the line:column of each statement"
+		if view.Renamed > 0 {
+			note += "; old lines take the new spelling of " + count(view.Renamed, "local name")
+		}
+		notes = append(notes, note)
+	}
+	if view.Problem != "" {
+		notes = append(notes, view.Problem)
+	}
+	if view.Repeats > 0 {
+		notes = append(notes, "left out: "+count(view.Repeats, "edit")+" shown in "+firstFiles(view.ShownIn))
+	}
+	if view.Follows > 0 {
+		notes = append(notes, "left out: "+count(view.Follows, "import")+" of renamed files")
+	}
+	return notes
+}
+
+func position(at report.Position) string {
+	if at.Column == 0 {
+		return strconv.Itoa(at.Line)
+	}
+	return strconv.Itoa(at.Line) + ":" + strconv.Itoa(at.Column)
+}
+
+// runSentence stands for a folded run of lines.
+func runSentence(run *report.Run) string {
+	lines, at := count(run.Lines, "line"), position(run.Place.Position)
+	switch {
+	case run.Reason == report.Moved && run.Mark == '-':
+		return fmt.Sprintf("… %s moved unchanged to line %s", lines, at)
+	case run.Reason == report.Moved:
+		return fmt.Sprintf("… %s moved unchanged from old line %s", lines, at)
+	case run.Mark == '-':
+		return fmt.Sprintf("… %s, the same as deleted at %s:%s", lines, cmp.Or(run.Place.File.OldPath, run.Place.File.Path), at)
+	}
+	return fmt.Sprintf("… %s, the same as added at %s:%s", lines, run.Place.File.Path, at)
+}
+
+// filesOf lists the files of some places, which are grouped by file.
+func filesOf(places []report.Place) (files []*report.File) {
+	for _, place := range places {
+		if len(files) == 0 || files[len(files)-1] != place.File {
+			files = append(files, place.File)
+		}
+	}
+	return files
+}
+
+// otherPlaces names the other places of an edit, in lines of about listWidth. Of many places it names the files.
+func otherPlaces(places []report.Place) []string {
+	var names []string
+	if len(places) <= fewPlaces {
+		for _, place := range places {
+			names = append(names, place.File.Path+":"+position(place.Position))
+		}
+		lines := byFolder(names)
+		lines[0] = "also at " + lines[0]
+		return lines
+	}
+	for _, file := range filesOf(places) {
+		names = append(names, file.Path)
+	}
+	lines := byFolder(names)
+	lines[0] = "also at " + count(len(places), "place") + " in " + lines[0]
+	return lines
+}
