@@ -86,7 +86,7 @@ func TestWhatLinesCannotShow(t *testing.T) {
 	}.Tarball("a", "1.0.0"))
 	got := w.run(old, current)
 	for _, want := range []string{
-		"call(1);evil();call(1)", "only the line endings changed, LF → CRLF", "now executable", "binary, 2 B → 3 B", "+shown();", "addon: new compiled code (ELF)",
+		"1:2000001 +evil();", "only the line endings changed, LF → CRLF", "now executable", "binary, 2 B → 3 B", "+shown();", "addon: new compiled code (ELF)",
 	} {
 		w.want(got, 0, want)
 	}
