@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yuin/goldmark"
+
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/manifest"
 	"pkgdiff/internal/report"
@@ -173,13 +175,13 @@ func withoutLines(text string, known map[string]bool) string {
 }
 
 func fill(notes *report.ReleaseNotes, sections []section) {
-	room := maxGained
+	room, markdown := maxGained, goldmark.DefaultParser()
 	for _, one := range sections {
 		if limit := min(maxRelease, room); len(one.body) > limit {
 			one.body, notes.Cut = one.body[:strings.LastIndexByte(one.body[:limit], '\n')+1], true
 		}
 		room -= len(one.body)
-		if entries := entriesOf(one.body); len(entries) > 0 {
+		if entries := entriesOf(one.body, markdown); len(entries) > 0 {
 			notes.Releases = append(notes.Releases, report.NotedRelease{Version: strings.Clone(one.version), Entries: entries})
 		}
 	}

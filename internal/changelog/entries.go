@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
@@ -87,11 +87,10 @@ type heading struct {
 }
 
 // entriesOf turns a release's text into notes, each under the nearest heading.
-func entriesOf(body string) (notes []report.Note) {
-	markdown := goldmark.New()
+func entriesOf(body string, markdown parser.Parser) (notes []report.Note) {
 	plain := func(source string) string {
 		data := []byte(safetext.Clip(source, maxBlock))
-		return plainText(markdown.Parser().Parse(text.NewReader(data)), data)
+		return plainText(markdown.Parse(text.NewReader(data)), data)
 	}
 	// headings lead to the next note, from the outermost.
 	var headings []heading

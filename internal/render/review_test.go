@@ -238,6 +238,24 @@ func TestMarkdownKeepsALongTableAndEveryLine(t *testing.T) {
 	}
 }
 
+func TestALongTableNamesEveryPackage(t *testing.T) {
+	batch := batchOf(moved("hooked", hook()))
+	batch.Packages[0].Old = nil
+	for i := range 100 {
+		r := moved(fmt.Sprint("quiet", i))
+		if batch.Packages = append(batch.Packages, r); i%2 == 0 {
+			r.Old = nil
+		} else {
+			r.New = nil
+		}
+	}
+	text := rendered(t, batch, Text)
+	wantAll(t, Text, text, "pkgdiff npm hooked", "nothing risky: quiet0 2.0.0,", "removed: quiet1 1.0.0,")
+	if names, lines := strings.Count(text, "quiet"), strings.Count(text, "\n"); names != 100 || lines > 30 {
+		t.Errorf("%d names on %d lines", names, lines)
+	}
+}
+
 func TestANoteIsSaidOnce(t *testing.T) {
 	batch := smallUpgrade()
 	for _, r := range batch.Packages {

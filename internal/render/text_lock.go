@@ -13,8 +13,10 @@ import (
 const (
 	// reviewLines is the length that a review stays under, if it can without dropping a broken line.
 	reviewLines = 250
-	// usualRows is how much of that the table may take. A longer table makes a longer review.
-	usualRows = 40
+	// longTable is the number of packages from which the table folds.
+	longTable = 40
+	// countedRows is how much of the length the table may take. A longer table makes a longer review.
+	countedRows = 100
 )
 
 // density says how much room each part of a review gets.
@@ -66,8 +68,8 @@ func (p *printer) lock(batch *report.Batch) {
 		p.review(batch, signals, listings(batch, func(f *report.Finding) bool { return !isSignal(f) }, true), p.roomy())
 		return
 	}
-	const headLines = 5
-	room := reviewLines - headLines - len(batch.Notes) - min(rows, usualRows)
+	const headLines = 4
+	room := reviewLines - headLines - len(batch.Notes) - min(rows, countedRows)
 	var text bytes.Buffer
 	for _, d := range densities() {
 		text.Reset()
@@ -81,26 +83,41 @@ func (p *printer) lock(batch *report.Batch) {
 	p.out.Write(text.Bytes())
 }
 
-// packageTable returns its length. A long table names the removed packages together.
+// packageTable returns its length. A long table only names the indirect packages that come or go and need no reading.
 func (p *printer) packageTable(batch *report.Batch) int {
-	var removed []string
+	var added, removed []string
 	rows := [][]span{{{faint, "package"}, {}, {faint, "move"}, {faint, "size"}, {faint, "findings"}, {faint, "full diff"}}}
 	for _, r := range batch.Packages {
-		if r.New == nil && !r.Locked.Direct && len(batch.Packages) > usualRows && !p.All {
+		isQuiet := !r.Locked.Direct && r.Locked.Error+r.Locked.NotCompared == "" && len(pressing(r)) == 0
+		switch folds := isQuiet && len(batch.Packages) > longTable && !p.All; {
+		case folds && r.Old == nil:
+			added = append(added, title(r))
+		case folds && r.New == nil:
 			removed = append(removed, title(r))
-			continue
+		default:
+			direct := span{cyan, ""}
+			if r.Locked.Direct {
+				direct.text = "direct"
+			}
+			rows = append(rows, []span{{bold, r.Subject().Name}, direct, {plain, move(r)}, {plain, lineTotals(r.Summary)}, standing(r), {faint, r.Locked.Command}})
 		}
-		direct := ""
-		if r.Locked.Direct {
-			direct = "direct"
-		}
-		rows = append(rows, []span{{bold, r.Subject().Name}, {cyan, direct}, {plain, move(r)}, {plain, lineTotals(r.Summary)}, standing(r), {faint, r.Locked.Command}})
 	}
 	p.table(rows)
-	if len(removed) > 0 {
-		p.line(span{faint, "  removed: "}, span{plain, strings.Join(removed, ", ")})
+	return len(rows) + p.wrapped("  added, with nothing risky: ", added) + p.wrapped("  removed: ", removed)
+}
+
+// wrapped lists names after a label, and returns the number of lines that it took.
+func (p *printer) wrapped(label string, names []string) (lines int) {
+	const width = 160
+	for len(names) > 0 {
+		n, length := 1, len(label)+len(names[0])
+		for ; n < len(names) && length+len(names[n]) < width; n++ {
+			length += len(", ") + len(names[n])
+		}
+		p.line(span{faint, label}, span{plain, strings.Join(names[:n], ", ") + unlessZero(len(names)-n, ",")})
+		label, names, lines = "    ", names[n:], lines+1
 	}
-	return len(rows) - 1 + min(len(removed), 1)
+	return lines
 }
 
 // review is all that follows the table, in the order in which a reviewer needs it.
@@ -142,12 +159,12 @@ func (p *printer) listings(heading string, all []listing, room int, d density) (
 	p.heading(heading)
 	lengths := make([]int, len(all))
 	for i, l := range all {
-		lengths[i] = len(l.entries) - l.hooks
+		lengths[i] = len(l.entries) - l.alwaysShown()
 	}
 	var unlisted []string
 	for i, n := range share(lengths, room) {
 		l := all[i]
-		if n += l.hooks; n == 0 {
+		if n += l.alwaysShown(); n == 0 {
 			unlisted = append(unlisted, l.report.Subject().Name)
 			continue
 		}
@@ -162,6 +179,18 @@ func (p *printer) listings(heading string, all []listing, room int, d density) (
 		p.say(faint, "  and more in "+strings.Join(unlisted, ", ")+"; --all lists them")
 	}
 	return shown
+}
+
+// alwaysShown counts the first entries that need no share of the room: the hooks, and a few signals that break or are of the supply chain.
+func (l listing) alwaysShown() int {
+	n := l.hooks
+	for ; n < min(len(l.entries), l.hooks+reservedItems); n++ {
+		f := l.entries[n].findings[0]
+		if isGrave := f.Level == report.Breaking || f.Kind == report.KindSupplyChain; !isGrave || !isSignal(f) {
+			break
+		}
+	}
+	return n
 }
 
 // after counts the findings that follow the first n entries.
