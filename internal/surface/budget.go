@@ -22,6 +22,9 @@ type Budget struct{ left int64 }
 // NewBudget allows ten million steps, and one more for each byte of the package.
 func NewBudget(tree *archive.Tree) *Budget { return &Budget{10_000_000 + tree.Size()} }
 
+// Allow adds a step for each byte of more code.
+func (b *Budget) Allow(bytes int64) { b.left += bytes }
+
 // Spend counts some steps, and reports whether they were allowed.
 func (b *Budget) Spend(steps int) bool {
 	b.left -= int64(steps)

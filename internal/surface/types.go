@@ -142,6 +142,16 @@ func Positional(s *Signature, position int) *Symbol {
 	return nil
 }
 
+// Keyword is the parameter that takes the argument of a name, or nil.
+func Keyword(s *Signature, name string) *Symbol {
+	for _, p := range s.Parameters {
+		if p.Has(ByName) && (p.Name == name || p.Has(Rest)) {
+			return p
+		}
+	}
+	return nil
+}
+
 // IndexKey gives the key type of an index signature, and reports whether the member is one.
 func IndexKey(member *Symbol) (string, bool) {
 	key := strings.Trim(member.Name, "[]")

@@ -22,6 +22,10 @@ const (
 	TemplateMiddle
 	TemplateTail
 	Invalid
+	// Only LexMarkup gives these: the `<` of an element, its `/>` or whole closing tag, and the text between tags.
+	TagOpen
+	TagClose
+	TagText
 )
 
 // Token is one word or mark. Comments are dropped.

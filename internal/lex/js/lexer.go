@@ -19,6 +19,8 @@ type lexer struct {
 	afterCondition bool
 	// noRegexpBefore keeps a line of many slashes from being searched again for each.
 	noRegexpBefore int
+	// closed holds the names of the closing tags in a file that may hold JSX. It is nil for any other file.
+	closed map[string]bool
 }
 
 // unclosed is a span past the end of any file.
@@ -26,7 +28,10 @@ const unclosed = 1 << 30
 
 // Lex reads a file, into the storage of an earlier result if one is given.
 func Lex(source string, reuse Tokens) Tokens {
-	l := newLexer(source, slices.Grow(reuse[:0], len(source)/32))
+	return newLexer(source, slices.Grow(reuse[:0], len(source)/32)).all()
+}
+
+func (l *lexer) all() Tokens {
 	var open []int
 	for l.next() {
 		switch at := len(l.tokens) - 1; l.tokens[at].nesting {
@@ -78,7 +83,10 @@ func newLexer(source string, storage Tokens) *lexer {
 // next adds a token, and returns false once that is the End.
 func (l *lexer) next() bool {
 	before := l.line
-	tags := l.skipTrivia()
+	var tags Tags
+	if l.closed == nil || l.innermost() != inChildren {
+		tags = l.skipTrivia()
+	}
 	start, line, kind := l.at, l.line, End
 	if start < len(l.source) {
 		kind = l.scan()
@@ -94,9 +102,9 @@ func (l *lexer) next() bool {
 
 func nesting(kind Kind, text string) int8 {
 	switch {
-	case kind == TemplateHead || kind == Punct && (text[0] == '(' || text[0] == '[' || text[0] == '{'):
+	case kind == TemplateHead || kind == TagOpen || kind == Punct && (text[0] == '(' || text[0] == '[' || text[0] == '{'):
 		return 1
-	case kind == TemplateTail || kind == Punct && (text[0] == ')' || text[0] == ']' || text[0] == '}'):
+	case kind == TemplateTail || kind == TagClose || kind == Punct && (text[0] == ')' || text[0] == ']' || text[0] == '}'):
 		return -1
 	}
 	return 0
@@ -187,6 +195,11 @@ func (l *lexer) peek(n int) byte {
 }
 
 func (l *lexer) scan() Kind {
+	if l.closed != nil {
+		if kind, isMarkup := l.scanMarkup(); isMarkup {
+			return kind
+		}
+	}
 	switch c := l.peek(0); {
 	case isDigit(c) || c == '.' && isDigit(l.peek(1)):
 		for l.at++; isNameByte(l.peek(0)) || l.peek(0) == '.' || (l.peek(0) == '-' || l.peek(0) == '+') && l.peek(-1)|0x20 == 'e'; {

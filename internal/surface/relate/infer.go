@@ -269,7 +269,7 @@ func (in *inference) signatures(patterns, actuals []*surface.Signature, d surfac
 }
 
 func (in *inference) parameters(pattern, actual *surface.Signature, d surface.Direction) {
-	actual = in.spreadRest(actual)
+	actual = in.SpreadRest(actual)
 	for i, parameter := range pattern.Parameters {
 		switch passed := surface.Positional(actual, i); {
 		case parameter.Has(surface.Rest) && in.isVariable(spreadOf(pattern)):

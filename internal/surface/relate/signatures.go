@@ -55,7 +55,7 @@ func (r *Relation) fitsSignature(given, wanted *surface.Signature, method bool) 
 	if given.Receiver != nil && wanted.Receiver != nil && !given.Receiver.Is(surface.Void) {
 		all = min(all, r.takes(given.Receiver, wanted.Receiver, method))
 	}
-	given, wanted = r.spreadRest(given), r.spreadRest(wanted)
+	given, wanted = r.SpreadRest(given), r.SpreadRest(wanted)
 	if r.Language.ChecksArguments {
 		return min(all, r.takesEveryCall(given, wanted))
 	}
@@ -149,22 +149,12 @@ func takersOf(given *surface.Signature, passed *surface.Symbol, position int) (t
 		takers = append(takers, surface.Positional(given, position))
 	}
 	if passed.Has(surface.ByName) {
-		takers = append(takers, keyword(given, passed.Name))
+		takers = append(takers, surface.Keyword(given, passed.Name))
 	}
 	if slices.Contains(takers, nil) || len(takers) == 2 && takers[0] != takers[1] && !takers[0].Has(surface.Rest) {
 		return nil
 	}
 	return takers
-}
-
-// keyword is the parameter that takes the argument of a name, or nil.
-func keyword(s *surface.Signature, name string) *surface.Symbol {
-	for _, p := range s.Parameters {
-		if p.Has(surface.ByName) && (p.Name == name || p.Has(surface.Rest)) {
-			return p
-		}
-	}
-	return nil
 }
 
 // spreadOf gives the list that a last parameter spreads, where that was not written as a list.
@@ -179,8 +169,8 @@ func spreadOf(s *surface.Signature) *surface.Type {
 	return last.Value.Args[0]
 }
 
-// spreadRest writes out a last parameter that has turned out to spread a tuple.
-func (r *Relation) spreadRest(s *surface.Signature) *surface.Signature {
+// SpreadRest writes out a last parameter that has turned out to spread a tuple.
+func (r *Relation) SpreadRest(s *surface.Signature) *surface.Signature {
 	items := r.sequenceOf(spreadOf(s))
 	if items == nil || len(items.tail) > 0 || len(items.head) > surface.MaxList {
 		return s

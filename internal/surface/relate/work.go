@@ -30,6 +30,9 @@ type Work struct {
 // Begin starts the work on another declaration.
 func (w *Work) Begin() { w.allowance, w.taken = stepsPerSymbol, 0 }
 
+// Renew starts work that shares no limit with any before it.
+func (w *Work) Renew() { *w = Work{allowance: stepsPerSymbol, overall: stepsOverall} }
+
 // TopUp restores the first allowance, so that one involved part of a declaration does not starve the next.
 func (w *Work) TopUp() { w.allowance = max(w.allowance, stepsPerSymbol) }
 

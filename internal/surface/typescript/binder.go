@@ -39,6 +39,8 @@ type binder struct {
 	reached []*surface.Symbol
 	// augmented is set when a dependency's new file may have added to its other declarations.
 	augmented bool
+	// project is set while a user's own code is read.
+	project *project
 }
 
 func newBinder(budget *surface.Budget, dependencies surface.Dependencies) *binder {
@@ -67,6 +69,8 @@ type target struct {
 	// members is the rest of a path, which names properties of the symbol's value.
 	members  []string
 	typeOnly bool
+	// missing is true where a user's own code names what is certainly not there.
+	missing bool
 }
 
 func (b *binder) means(s *surface.Symbol, m meaning) bool {
@@ -99,6 +103,9 @@ func (b *binder) lookup(from *scope, name string, m meaning) (target, bool) {
 	}
 	if local := from.file.owner.global.locals[name]; local != nil && b.means(local, m) {
 		return target{symbol: local}, true
+	}
+	if from.file.source != nil {
+		return b.programGlobal(name, m)
 	}
 	return target{external: name}, false
 }
@@ -161,6 +168,9 @@ func (b *binder) moduleScope(from *file, specifier string) *scope {
 
 func (b *binder) module(from *file, specifier string) target {
 	own := b.moduleScope(from, specifier)
+	if from.source != nil && from.resolved[specifier] == nil {
+		return b.programModule(from, specifier, own)
+	}
 	// In a module, `declare module "x"` only adds to x.
 	augments := own != nil && own.parent != nil && own.file.isModule
 	if own != nil && !augments {

@@ -6,6 +6,7 @@ import (
 
 	"pkgdiff/internal/lex/js"
 	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/code"
 )
 
 // block is the statements of a file or between one pair of braces.
@@ -45,7 +46,7 @@ func (p *parser) statement(b *block) {
 	p.enter()
 	defer func() { p.depth-- }()
 	symbol := surface.Symbol{Place: p.place(), Flags: p.tagged()}
-	p.skipDecorators()
+	p.decorators()
 	exported := p.accept("export")
 	if exported {
 		p.markModule()
@@ -63,7 +64,7 @@ func (p *parser) statement(b *block) {
 		p.otherStatement(exported)
 		return
 	}
-	p.skipDecorators()
+	p.decorators()
 	ambient := p.ambient
 	p.ambient = p.accept("declare") || ambient
 	names := p.declaration(symbol)
@@ -82,6 +83,10 @@ func (p *parser) statement(b *block) {
 
 // otherStatement passes the code of a source file. A declaration file has none.
 func (p *parser) otherStatement(exported bool) {
+	if p.code != nil && !p.ambient {
+		p.codeStatement()
+		return
+	}
 	start := p.at
 	if p.peek().Kind == js.String || !p.ambient && !exported {
 		p.skipExpression()
@@ -95,10 +100,10 @@ func (p *parser) declaration(symbol surface.Symbol) []string {
 	if p.accept("abstract") {
 		symbol.Flags |= surface.Abstract
 	}
-	p.accept("async")
+	isAsync := p.accept("async")
 	switch keyword := p.next().Text; {
 	case keyword == "function":
-		p.function(&symbol)
+		p.function(&symbol, isAsync)
 	case keyword == "class":
 		p.class(&symbol)
 	case keyword == "interface":
@@ -118,6 +123,10 @@ func (p *parser) declaration(symbol surface.Symbol) []string {
 		return nil
 	case keyword == "namespace" || keyword == "module":
 		p.namespace(&symbol)
+	case p.code != nil:
+		names := p.codeVariables(keyword, nil)
+		p.end()
+		return names
 	default:
 		return p.variables(symbol, keyword == "const")
 	}
@@ -131,17 +140,32 @@ func (p *parser) optionalName() string {
 	return p.name()
 }
 
-func (p *parser) function(s *surface.Symbol) {
-	p.accept("*")
+func (p *parser) function(s *surface.Symbol, isAsync bool) {
+	way := functionFlags(isAsync, p.accept("*"))
 	s.Name, s.Kind = p.optionalName(), surface.Function
-	s.Value = surface.Callable(p.overload(s.Flags))
+	signature, implemented := p.implementation(s.Flags, way, receiver{})
+	s.Value = surface.Callable(signature)
 	// The implementation behind overloads is not one of them.
-	if first := p.scope.locals[s.Name]; !p.body() || first == nil || first.Kind != surface.Function {
+	if first := p.scope.locals[s.Name]; !implemented || first == nil || first.Kind != surface.Function {
 		if s.Value.Shape.Calls[0].Result == nil {
 			p.noteInferred(p.at - 1)
 		}
 		p.scope.declare(s)
 	}
+}
+
+// implementation reads one signature of a function or a method, and reports whether a body follows it.
+func (p *parser) implementation(flags surface.Flags, way code.Flags, on receiver) (_ *surface.Signature, implemented bool) {
+	if p.code == nil {
+		return p.overload(flags), p.body()
+	}
+	function, implemented := p.functionRest(way, &on)
+	if implemented {
+		p.emit(function)
+	} else {
+		p.body()
+	}
+	return function.Signature, implemented
 }
 
 // body skips an implementation, and reports whether there was one.
@@ -227,7 +251,12 @@ func (p *parser) class(s *surface.Symbol) {
 	s.Name, s.Kind = p.optionalName(), surface.Class
 	s.TypeParameters = p.typeParameters()
 	instance, static := &surface.Shape{Class: true}, &surface.Shape{Class: true}
-	if p.accept("extends") {
+	if p.code != nil {
+		defer p.openClass(s, static)()
+	}
+	if p.code != nil && p.accept("extends") {
+		p.extendedExpression(instance, static)
+	} else if p.accept("extends") {
 		name := p.dottedName()
 		base, constructor := p.refer(name, "", false), p.refer(name, "", true)
 		base.Args = p.typeArguments()
@@ -238,7 +267,9 @@ func (p *parser) class(s *surface.Symbol) {
 		instance.Bases, static.Bases = []*surface.Type{base}, []*surface.Type{constructor}
 	}
 	for more := p.accept("implements"); more; more = p.accept(",") {
-		p.primaryType()
+		if promised := p.primaryType(); p.code != nil {
+			p.emit(&code.Node{Kind: code.Promise, Line: s.Line, Offset: p.ahead(-1).Offset, Type: promised})
+		}
 	}
 	p.members(instance, static)
 	if len(static.Constructs)+len(static.Bases) == 0 {

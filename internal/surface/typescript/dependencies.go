@@ -10,6 +10,7 @@ import (
 
 	"pkgdiff/internal/jsontree"
 	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/code"
 	"pkgdiff/internal/textfile"
 )
 
@@ -113,7 +114,8 @@ func (r *resolver) declarations(from *extractor, specifier, variant string) (*ex
 		if types := described.typesOf(subpath, variant); types != "" {
 			return described.extractor, types, nil
 		}
-	case errors.Is(own.err, errUndeclared) && !errors.Is(described.err, errUndeclared):
+	case errors.Is(own.err, code.ErrNotInstalled) && !errors.Is(described.err, code.ErrNotInstalled),
+		errors.Is(own.err, errUndeclared) && !errors.Is(described.err, errUndeclared):
 		return nil, "", described.err
 	}
 	return nil, "", cmp.Or(own.err, errUntyped)
@@ -172,7 +174,11 @@ var fromElsewhere = regexp.MustCompile(`[:/\\]|^\.|\.(tgz|tar|gz)$`)
 
 func (r *resolver) fetch(from *extractor, name, fallbackRange string, found *installed) {
 	wanted := fallbackRange
-	for _, field := range []string{"peerDependencies", "dependencies", "optionalDependencies"} {
+	fields := []string{"peerDependencies", "dependencies", "optionalDependencies"}
+	if from.direct != nil {
+		fields = append(fields, "devDependencies")
+	}
+	for _, field := range fields {
 		if declared := from.manifest.Get(field).Get(name); declared != nil {
 			wanted = cmp.Or(declared.Text(), "*")
 		}
@@ -184,6 +190,10 @@ func (r *resolver) fetch(from *extractor, name, fallbackRange string, found *ins
 		}
 	}
 	switch {
+	case from.direct != nil:
+		if found.release, found.err = from.direct.Open(name, wanted); found.err == nil {
+			found.extractor = r.reading(found.release, 1)
+		}
 	case wanted == "":
 		found.err = errUndeclared
 	case fromElsewhere.MatchString(wanted):

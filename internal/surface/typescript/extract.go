@@ -46,6 +46,8 @@ type extractor struct {
 	depth     int
 	release   *surface.Package
 	bundledIn *extractor
+	// direct is set for a folder of the user's own code, and opens the packages that it imports.
+	direct surface.Resolver
 	// broken says why its files cannot be read.
 	broken error
 }

@@ -8,8 +8,8 @@ import (
 )
 
 type modifiers struct {
-	flags           surface.Flags
-	static, private bool
+	flags                  surface.Flags
+	static, private, async bool
 	// declaresProperty is true for a constructor's parameter that is also a member.
 	declaresProperty bool
 }
@@ -25,7 +25,7 @@ func startsName(token *js.Token) bool {
 
 func (p *parser) modifiers() (m modifiers) {
 	m.flags = p.tagged()
-	for p.skipDecorators(); startsName(p.ahead(1)) && !p.ahead(1).OnNewLine; p.at++ {
+	for p.decorators(); startsName(p.ahead(1)) && !p.ahead(1).OnNewLine; p.at++ {
 		switch p.peek().Text {
 		case "readonly":
 			m.flags, m.declaresProperty = m.flags|surface.Readonly, true
@@ -34,14 +34,17 @@ func (p *parser) modifiers() (m modifiers) {
 		case "public":
 			m.declaresProperty = true
 		case "private":
-			m.private = true
+			// The user's own code reads its private members.
+			m.private, m.declaresProperty = p.code == nil, true
 		case "static":
 			m.static = true
 		case "abstract":
 			m.flags |= surface.Abstract
 		case "override":
 			m.flags |= surface.Overrides
-		case "declare", "async", "accessor":
+		case "async":
+			m.async = true
+		case "declare", "accessor":
 		default:
 			return m
 		}
@@ -65,6 +68,8 @@ func (p *parser) members(instance, static *surface.Shape) {
 		m := p.modifiers()
 		opensCall := func(n int) bool { return p.ahead(n).Text == "(" || p.ahead(n).Text == "<" }
 		switch {
+		case m.static && p.is("{") && p.code != nil:
+			p.codeStatement()
 		case m.static && p.is("{"):
 			p.skipGroup()
 		case opensCall(0):
@@ -87,14 +92,14 @@ func (p *parser) members(instance, static *surface.Shape) {
 func (p *parser) constructor(m modifiers, instance *memberList, static *surface.Shape) {
 	p.at++
 	p.properties = nil
-	signature := p.overload(m.flags)
+	signature, implemented := p.implementation(m.flags, 0, p.receiverOf(m))
 	for _, property := range p.properties {
 		instance.add(property)
 	}
 	if m.private || m.flags&surface.Protected != 0 {
 		signature.Flags |= surface.Protected
 	}
-	if !p.body() || len(static.Constructs) == 0 {
+	if !implemented || len(static.Constructs) == 0 {
 		static.Constructs = append(static.Constructs, signature)
 	}
 }
@@ -104,24 +109,29 @@ func (p *parser) member(m modifiers, list *memberList) {
 	if (p.is("get") || p.is("set")) && startsName(p.ahead(1)) && !p.ahead(1).OnNewLine {
 		accessor = p.next().Text
 	}
-	p.accept("*")
+	way := functionFlags(m.async, p.accept("*"))
 	member := &surface.Symbol{Kind: surface.Property, Flags: m.flags, Place: p.place()}
-	hidden := m.private || p.peek().Kind == js.Name && p.peek().Text[0] == '#'
+	hidden := m.private || p.peek().Kind == js.Name && p.peek().Text[0] == '#' && p.code == nil
 	member.Name, member.Type = p.memberName()
 	if p.accept("?") {
 		member.Flags |= surface.Optional
 	}
 	p.accept("!")
 	if !p.is("(") && !p.is("<") {
-		if member.Value = p.annotationAndInitializer(member.Has(surface.Readonly)); !p.accept(",") {
+		if p.code != nil {
+			member.Value = p.codeProperty(member, m)
+		} else {
+			member.Value = p.annotationAndInitializer(member.Has(surface.Readonly))
+		}
+		if !p.accept(",") {
 			p.end()
 		}
 	} else {
-		signature := p.overload(m.flags)
+		signature, implemented := p.implementation(m.flags, way, p.receiverOf(m))
 		if signature.Result == nil && accessor != "set" && !hidden {
-			p.noteInferred(p.at)
+			p.noteInferred(p.at - 1)
 		}
-		switch implemented := p.body(); {
+		switch {
 		case accessor == "get":
 			member.Value, member.Flags = signature.Result, member.Flags|surface.Readonly
 		case accessor == "set" && len(signature.Parameters) > 0:

@@ -3,11 +3,16 @@ package typescript
 import (
 	"pkgdiff/internal/lex/js"
 	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/code"
 )
 
 func (p *parser) specifier() string {
+	token := p.peek()
 	specifier := p.expectKind(js.String, "a module's name")
 	p.file.imports = append(p.file.imports, specifier)
+	if p.code != nil {
+		p.emit(p.importNode(token, code.Unheld))
+	}
 	if (p.is("with") || p.is("assert")) && p.ahead(1).Text == "{" {
 		p.at++
 		p.skipGroup()
@@ -19,11 +24,12 @@ func (p *parser) specifier() string {
 type binding struct {
 	from, to string
 	typeOnly bool
+	token    *js.Token
 }
 
 func (p *parser) bindings(typeOnly bool) (all []binding) {
 	for p.expect("{"); !p.accept("}"); {
-		b := binding{typeOnly: typeOnly}
+		b := binding{typeOnly: typeOnly, token: p.peek()}
 		if after := p.ahead(1).Text; p.is("type") && after != "," && after != "}" && (after != "as" || p.ahead(2).Text == "as") {
 			b.typeOnly = true
 			p.at++
@@ -51,12 +57,12 @@ func (p *parser) importDeclaration(exported bool) {
 	var all []binding
 	if p.peek().Kind != js.String {
 		if p.peek().Kind == js.Name {
-			all = append(all, binding{"default", p.name(), typeOnly})
+			all = append(all, binding{"default", p.name(), typeOnly, p.ahead(-1)})
 			p.accept(",")
 		}
 		if p.accept("*") {
 			p.expect("as")
-			all = append(all, binding{"", p.name(), typeOnly})
+			all = append(all, binding{"", p.name(), typeOnly, p.ahead(-1)})
 		} else if p.is("{") {
 			all = append(all, p.bindings(typeOnly)...)
 		}
@@ -66,6 +72,7 @@ func (p *parser) importDeclaration(exported bool) {
 	for _, b := range all {
 		p.scope.link(b.to, link{specifier: specifier, path: b.from, typeOnly: b.typeOnly, line: line})
 	}
+	p.noteBindings(all, specifier)
 	p.end()
 }
 
@@ -113,6 +120,7 @@ func (p *parser) exportList(b *block) bool {
 		for _, one := range all {
 			p.scope.export(one.to, link{specifier: specifier, path: one.from, typeOnly: one.typeOnly, line: line})
 		}
+		p.noteBindings(all, specifier)
 	case p.accept("="):
 		target := p.exportedExpression()
 		p.scope.assigned = &target
@@ -136,11 +144,16 @@ func (p *parser) exportList(b *block) bool {
 func (p *parser) exportedExpression() link {
 	start, place := p.at, p.place()
 	if p.peek().Kind == js.Name {
-		if name := p.dottedName(); p.is(";") || p.is("}") || p.peek().OnNewLine || p.peek().Kind == js.End {
+		name := p.dottedName()
+		if p.is(";") || p.is("}") || p.peek().OnNewLine || p.peek().Kind == js.End {
 			return link{path: name, scope: p.scope, line: place.Line}
 		}
 	}
 	p.at = start
+	if p.code != nil {
+		p.emit(p.declareLocal("default", p.peek(), nil, 0, p.assignment()))
+		return link{path: "default", scope: p.scope, line: place.Line}
+	}
 	p.scope.declare(&surface.Symbol{Name: "default", Kind: surface.Variable, Place: place, Value: p.initializer(false)})
 	return link{path: "default", scope: p.scope, line: place.Line}
 }

@@ -28,6 +28,8 @@ type parser struct {
 	inferred []*surface.Symbol
 	// properties collects the parameters of the constructor being read that are members too.
 	properties []*surface.Symbol
+	// code is set in a file of the user's own, whose bodies and initializers are read and not skipped.
+	code *codeState
 }
 
 var tokenBuffers = sync.Pool{New: func() any { return new(js.Tokens) }}
@@ -35,12 +37,19 @@ var tokenBuffers = sync.Pool{New: func() any { return new(js.Tokens) }}
 func (f *file) parse(source string) {
 	buffer := tokenBuffers.Get().(*js.Tokens)
 	defer tokenBuffers.Put(buffer)
-	*buffer = js.Lex(source, *buffer)
+	if f.source != nil && f.source.hasMarkup {
+		*buffer = js.LexMarkup(source, *buffer)
+	} else {
+		*buffer = js.Lex(source, *buffer)
+	}
 	path := f.path
 	f.unresolved = make([]reference, 0, len(*buffer)/10)
 	f.references = directives(source[:(*buffer)[0].Offset])
 	f.scope = newScope(nil, f, &surface.Symbol{Name: path, Kind: surface.Namespace, Place: surface.Place{File: path, Line: 1}})
 	p := &parser{tokens: *buffer, file: f, scope: f.scope, ambient: isDeclarationFile(path)}
+	if f.source != nil {
+		p.code = &codeState{out: &f.source.Body}
+	}
 	var b block
 	for p.peek().Kind != js.End {
 		p.topLevel(&b)
@@ -75,6 +84,9 @@ func (p *parser) topLevel(b *block) {
 		}
 		p.file.faults = append(p.file.faults, f)
 		p.scope, p.depth, p.ambient, p.inferred = p.file.scope, 0, ambient, nil
+		if p.code != nil {
+			*p.code = codeState{out: &p.file.source.Body}
+		}
 		opens := []string{"export", "declare", "import"}
 		for p.at = max(start+1, p.at-1); p.peek().Kind != js.End && (!p.peek().OnNewLine || !slices.Contains(opens, p.peek().Text)); {
 			p.at++
@@ -181,8 +193,12 @@ func (p *parser) skipExpression() (text string) {
 	}
 }
 
-func (p *parser) skipDecorators() {
+func (p *parser) decorators() {
 	for p.accept("@") {
+		if p.code != nil {
+			p.emit(p.decorator())
+			continue
+		}
 		p.dottedName()
 		if p.is("(") {
 			p.skipGroup()
@@ -202,7 +218,11 @@ func (p *parser) dottedName() string {
 
 func (p *parser) refer(name, specifier string, query bool) *surface.Type {
 	t := &surface.Type{Op: surface.External, Name: name}
-	p.file.unresolved = append(p.file.unresolved, reference{t, p.scope, specifier, query})
+	r := reference{t, p.scope, specifier, query}
+	p.file.unresolved = append(p.file.unresolved, r)
+	if p.code != nil {
+		p.noteTypeName(r)
+	}
 	return t
 }
 

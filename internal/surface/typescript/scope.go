@@ -25,6 +25,8 @@ type file struct {
 	inferredAt int32
 	// resolved gives the file that a specifier names within the package.
 	resolved map[string]*file
+	// source is set for a file of the user's own, whose bodies are read too.
+	source *source
 }
 
 // variant says how the file's own imports are resolved.
@@ -85,7 +87,7 @@ type scope struct {
 }
 
 func newScope(parent *scope, f *file, symbol *surface.Symbol) *scope {
-	s := &scope{parent: parent, file: f, symbol: symbol, locals: map[string]*surface.Symbol{}, exports: map[string]link{}}
+	s := &scope{parent: parent, file: f, symbol: symbol, locals: map[string]*surface.Symbol{}}
 	f.namespaces = append(f.namespaces, s)
 	return s
 }
@@ -93,6 +95,9 @@ func newScope(parent *scope, f *file, symbol *surface.Symbol) *scope {
 func (s *scope) export(name string, target link) {
 	if target.scope == nil {
 		target.scope = s
+	}
+	if s.exports == nil {
+		s.exports = map[string]link{}
 	}
 	if _, known := s.exports[name]; !known {
 		s.names = append(s.names, name)
@@ -123,6 +128,9 @@ func (s *scope) namespace(symbol *surface.Symbol) *scope {
 func (s *scope) declare(declared *surface.Symbol) *surface.Symbol {
 	first := s.locals[declared.Name]
 	if first == nil {
+		if s.locals == nil {
+			s.locals = map[string]*surface.Symbol{}
+		}
 		s.locals[declared.Name] = declared
 		return declared
 	}

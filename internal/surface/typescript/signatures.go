@@ -9,6 +9,9 @@ import (
 
 // signature reads `<T>(a: A): R`, where mark is what comes before the result.
 func (p *parser) signature(mark string) *surface.Signature {
+	if p.code != nil && p.code.function != nil {
+		defer p.code.enterSignature()()
+	}
 	start := len(p.file.unresolved)
 	s := &surface.Signature{Place: p.place()}
 	s.TypeParameters = p.typeParameters()
@@ -45,6 +48,7 @@ func (p *parser) parameter() []*surface.Symbol {
 	m := p.modifiers()
 	parameter := &surface.Symbol{Kind: surface.Parameter, Flags: surface.ByPosition, Place: p.place(), Name: "options"}
 	spread := p.accept("...")
+	start := p.at
 	if p.is("{") || p.is("[") {
 		p.skipGroup()
 	} else {
@@ -56,17 +60,20 @@ func (p *parser) parameter() []*surface.Symbol {
 	if p.accept(":") {
 		parameter.Value = p.typeExpression()
 	}
-	if p.accept("=") {
+	held := parameter.Value
+	if p.code != nil && p.code.signatures == 1 {
+		held = p.codeParameter(parameter, start, spread)
+	} else if p.accept("=") {
 		start := p.at
 		literal := p.literal()
 		if isWhole := p.is(",") || p.is(")"); parameter.Value == nil && literal != nil && isWhole {
-			parameter.Value = literal.Args[0]
+			parameter.Value, held = literal.Args[0], literal.Args[0]
 		}
 		p.at = start
 		parameter.Flags, parameter.Default = parameter.Flags|surface.Optional, p.skipExpression()
 	}
 	if m.declaresProperty && !m.private {
-		p.properties = append(p.properties, &surface.Symbol{Name: parameter.Name, Kind: surface.Property, Flags: m.flags, Place: parameter.Place, Value: parameter.Value})
+		p.properties = append(p.properties, &surface.Symbol{Name: parameter.Name, Kind: surface.Property, Flags: m.flags, Place: parameter.Place, Value: held})
 	}
 	if spread {
 		return spreadParameters(*parameter, parameter.Value)

@@ -114,6 +114,7 @@ func (p *parser) prefixedType() *surface.Type {
 			t = surface.Named(surface.External, "Array", t)
 		} else {
 			t = operator(surface.Index, t, p.typeExpression())
+			p.noteIndexType(t)
 			p.expect("]")
 		}
 	}

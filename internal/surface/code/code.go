@@ -1,0 +1,197 @@
+// Package code is the model of a user's own program, as plain data that knows no language.
+// A language reads the program once for each side of an upgrade, with its names bound to that side's declarations.
+package code
+
+import (
+	"strings"
+
+	"pkgdiff/internal/surface"
+)
+
+// Program is a user's code, bound to one set of installed packages.
+type Program struct {
+	Language *surface.Language
+	Dialect  Dialect
+	Files    []*File
+	// Folder starts the path of every file of an installed package. The package's name follows it.
+	Folder string
+	// Unread says why a package that the code imports could not be read, by its name.
+	Unread map[string]error
+}
+
+// Dialect holds what a language says of expressions, where surface.Language speaks of types.
+type Dialect struct {
+	// Methods declares the members of built-in types more fully than the language's outlines do.
+	Methods map[string]*surface.Symbol
+	// Awaited, Item and AsyncItem are the built-in types whose first argument await, for and for await give.
+	Awaited, Item, AsyncItem string
+	// Promised wraps what an async function returns, where the language does not leave that to its signature.
+	Promised string
+	// List is the built-in type of a list that is written out, and Number the primitive that arithmetic takes.
+	List, Number string
+	// Supplied lists the attributes of an element that no component receives.
+	Supplied []string
+}
+
+// PackageOf names the installed package that holds a file, or gives "" for any other file.
+func (p *Program) PackageOf(file string) string {
+	rest, isInstalled := strings.CutPrefix(file, p.Folder)
+	if !isInstalled {
+		return ""
+	}
+	name, rest, _ := strings.Cut(rest, "/")
+	if strings.HasPrefix(name, "@") {
+		inScope, _, _ := strings.Cut(rest, "/")
+		return name + "/" + inScope
+	}
+	return name
+}
+
+// Installed is the path that a program knows a file by, given the path that its package's own comparison shows.
+func (p *Program) Installed(name, file string) string {
+	if strings.HasPrefix(file, p.Folder) {
+		return file
+	}
+	return p.Folder + name + "/" + file
+}
+
+// File is one file of the user's.
+type File struct {
+	Path string
+	// Outside marks a file beyond the named folders, which is read only for what it gives the others.
+	Outside bool
+	Body    []*Node
+	// Inferred lists the declarations and functions whose type is a placeholder.
+	Inferred []*Node
+	// Imports are the user's other files that it imports.
+	Imports []*File
+	// Packages names the installed packages that it imports.
+	Packages []string
+	// Fault says what could not be parsed, and FaultLine where.
+	Fault     string
+	FaultLine int32
+}
+
+// Kind is the form of a node.
+type Kind uint8
+
+// The forms of expressions. Each comment says what the node's Parts are, where it has any that matter.
+const (
+	// Opaque is a value that cannot be followed, or a run of statements. Its parts are evaluated.
+	Opaque Kind = iota
+	// Typed is a value of Type, such as a literal or a comparison.
+	Typed
+	// Name means Symbol. One that is imported has its Module, and one that is not there has Missing.
+	Name
+	// Import loads Module, and means its root, Symbol.
+	Import
+	// ComputedImport loads any module whose name starts with Module.
+	ComputedImport
+	// Member is the member Name of an object. Index has an object and a key.
+	Member
+	Index
+	// Call has a callee, and then its arguments. An argument that is a Field is passed by name.
+	Call
+	// Object has Fields and Spreads, and List has items and Spreads.
+	Object
+	List
+	// Field gives its one part the key Name. With no name the key is computed.
+	Field
+	Spread
+	// Function has Signature. Its parts are a Declare for each parameter, and then the body.
+	Function
+	Await
+	// Item is one item of a collection that is looped over.
+	Item
+	// Cast says that a value is of Type, and Conform asks that it be.
+	Cast
+	Conform
+	// Present says that a value is there. Fallback has a value and its stand-in.
+	Present
+	Fallback
+	// Branch has a test, what follows if it holds, and perhaps what follows if not.
+	Branch
+	// Both and Not are tests on tests. Equal has two values, and Instance a value and a class.
+	Both
+	Not
+	Equal
+	Instance
+	// Test is any other question about its parts, which tells the program what they are.
+	Test
+	// Arithmetic takes numbers, and Sum takes numbers or text.
+	Arithmetic
+	Sum
+	// Escape hands its part to code that cannot be seen.
+	Escape
+	// Mention writes Name where it may be a member or a key, as markup does.
+	Mention
+)
+
+// The forms of statements.
+const (
+	// Declare gives a variable, a parameter or a property its first value, if it has one. Type is its annotation or a placeholder.
+	Declare Kind = iota + Mention + 1
+	// Assign has a target and a value.
+	Assign
+	Return
+	// Class declares Symbol. Its parts are the Promises that it makes, and the code within it.
+	Class
+	// Promise says that the class around it extends or implements Type.
+	Promise
+	// TypeName writes the name of Type.
+	TypeName
+)
+
+// Flags refine a node's form.
+type Flags uint16
+
+// The flags.
+const (
+	// Missing marks a name or a module that is certainly not there.
+	Missing Flags = 1 << iota
+	// Guarded marks a member, an index or a call that is skipped where there is no value.
+	Guarded
+	// New marks a call of a constructor, and Element one that markup makes.
+	New
+	Element
+	// Async marks a function or a loop, and Generator a function.
+	Async
+	Generator
+	// Variable marks a declaration that may be assigned again.
+	Variable
+	// Extends marks the promise of a base class.
+	Extends
+	// Synchronous marks an import that cannot wait for its module.
+	Synchronous
+	// Unheld marks an import whose module is not itself taken as a value.
+	Unheld
+)
+
+// Node is an expression or a statement.
+type Node struct {
+	Kind  Kind
+	Flags Flags
+	// Line and Offset place it in its file. With its kind, the offset knows a node on both sides of an upgrade.
+	Line, Offset int32
+	Name, Module string
+	Parts        []*Node
+	Symbol       *surface.Symbol
+	Type         *surface.Type
+	Signature    *surface.Signature
+}
+
+// Has reports whether any of the flags is set.
+func (n *Node) Has(flags Flags) bool { return n.Flags&flags != 0 }
+
+// placeholder is the operator that stands for a type which only the code can tell.
+const placeholder = "inferred"
+
+// Placeholder makes a type that stands for whatever the node at a place turns out to have.
+func Placeholder(at surface.Place) *surface.Type {
+	// The declaration that it refers to keeps two placeholders from looking alike.
+	own := &surface.Symbol{Kind: surface.TypeParameter, Place: at}
+	return surface.Named(surface.Operator, placeholder, &surface.Type{Op: surface.Ref, Decl: own})
+}
+
+// IsPlaceholder reports whether Placeholder made a type.
+func IsPlaceholder(t *surface.Type) bool { return t.IsNamed(surface.Operator, placeholder) }

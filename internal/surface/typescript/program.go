@@ -1,0 +1,204 @@
+package typescript
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"pkgdiff/internal/archive"
+	"pkgdiff/internal/parallel"
+	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/code"
+)
+
+// project is a user's own code while it is read for one side of an upgrade.
+type project struct {
+	*locator
+	installed code.Installed
+	program   *code.Program
+	files     []*file
+	byPath    map[string]*file
+	// root holds what all the files declare globally, and owners has an extractor for each package.json.
+	root   *extractor
+	owners map[string]*extractor
+	// packages are those whose global names and ambient modules the code sees.
+	packages []*extractor
+	// untyped holds a scope for each module that has only code.
+	untyped map[*surface.Symbol]*scope
+	globals *scope
+}
+
+// ReadProgram reads a user's JavaScript and TypeScript, and binds it to the installed packages.
+func ReadProgram(sources *code.Project, installed code.Installed) (*code.Program, error) {
+	p := &project{
+		locator: newLocator(sources), installed: installed, root: newExtractor(&archive.Tree{}, nil, ""),
+		program: &code.Program{Language: language(), Folder: modulesFolder, Unread: map[string]error{}},
+		byPath:  map[string]*file{}, owners: map[string]*extractor{}, untyped: map[*surface.Symbol]*scope{},
+	}
+	b := newBinder(surface.NewBudget(&archive.Tree{}), surface.Dependencies{Resolver: installed.Resolver})
+	b.project, b.missing = p, func(link) {}
+	b.resolver.begin()
+	p.program.Dialect, p.globals = dialect()
+	p.load(sources.Sources, b.budget)
+	p.prefetch()
+	b.bindProgram()
+	return p.program, b.budget.Err()
+}
+
+// load parses the sources, and then the user's other files that they import.
+func (p *project) load(sources []code.Source, budget *surface.Budget) {
+	for outside := false; len(sources) > 0; outside = true {
+		wave := make([]*file, len(sources))
+		for i, s := range sources {
+			budget.Allow(int64(len(s.Text)))
+			wave[i] = p.add(s.Path, outside)
+		}
+		parallel.Do(len(wave), func(i int) { wave[i].parseSource(sources[i].Text) })
+		sources = nil
+		queued := map[string]bool{}
+		for _, f := range wave {
+			for _, specifier := range slices.Concat(f.imports, f.references) {
+				name := p.locate(f.path, specifier)
+				if name != "" && p.byPath[name] == nil && !queued[name] {
+					text, _ := p.Read(name)
+					sources, queued[name] = append(sources, code.Source{Path: name, Text: text}), true
+				}
+			}
+		}
+	}
+	for _, f := range p.files {
+		f.resolved = map[string]*file{}
+		for _, specifier := range f.imports {
+			if other := p.byPath[p.locate(f.path, specifier)]; other != nil && f.resolved[specifier] == nil {
+				f.resolved[specifier], f.source.Imports = other, append(f.source.Imports, other.source.File)
+			}
+		}
+	}
+}
+
+func (p *project) add(name string, outside bool) *file {
+	folder, manifest := p.manifestOf(path.Dir(name))
+	if p.owners[folder] == nil {
+		x := newExtractor(&archive.Tree{}, manifest, "")
+		x.global, x.ambient, x.direct = p.root.global, p.root.ambient, p.installed.Direct
+		p.owners[folder] = x
+	}
+	f := &file{owner: p.owners[folder], name: name, path: name, source: &source{File: &code.File{Path: name, Outside: outside}}}
+	p.files, p.byPath[name], p.program.Files = append(p.files, f), f, append(p.program.Files, f.source.File)
+	return f
+}
+
+func (f *file) parseSource(text string) {
+	extension := path.Ext(f.path)
+	f.source.isScript, f.source.hasMarkup = isScript(f.path), isScript(f.path) || extension == ".tsx"
+	var mentions []*code.Node
+	isComponent := slices.Contains(componentExtensions, extension)
+	if isComponent {
+		text, mentions, f.source.hasMarkup = splitComponent(text)
+	}
+	f.parse(text)
+	f.source.Body = append(f.source.Body, mentions...)
+	// What a file of code declares is seldom meant for the others, even if it imports nothing.
+	f.isModule = f.isModule || !isDeclarationFile(f.path)
+	if isComponent {
+		f.scope.symbol.Flags |= surface.Open
+	}
+	if len(f.faults) > 0 {
+		f.source.Fault, f.source.FaultLine = f.faults[0].message, f.faults[0].line
+	}
+}
+
+// prefetch opens the imported packages side by side, since the binder asks for one at a time.
+func (p *project) prefetch() {
+	type request struct{ name, wanted string }
+	var all []request
+	seen := map[request]bool{}
+	for _, f := range p.files {
+		for _, specifier := range f.imports {
+			name, _ := splitSpecifier(specifier)
+			wanted := cmp.Or(f.owner.manifest.Get("dependencies", name), f.owner.manifest.Get("devDependencies", name)).Text()
+			if r := (request{name, wanted}); name != "" && f.resolved[specifier] == nil && !seen[r] {
+				all, seen[r] = append(all, r), true
+			}
+		}
+	}
+	const downloads = 4
+	_ = parallel.Limit(downloads, len(all), func(i int) error {
+		_, _ = p.installed.Direct.Open(all[i].name, all[i].wanted)
+		return nil
+	})
+}
+
+// programModule finds a module that a user's file imports, and that is none of the user's files.
+func (b *binder) programModule(from *file, specifier string, declared *scope) target {
+	p, unknown := b.project, target{external: strings.TrimPrefix(specifier, "node:")}
+	name, subpath := splitSpecifier(specifier)
+	if foreign, _ := b.foreignModule(from, specifier); foreign != nil {
+		p.see(foreign.file.owner)
+		return b.rootOf(foreign)
+	}
+	if declared != nil {
+		return b.rootOf(declared)
+	}
+	for _, x := range p.packages {
+		if ambient := x.ambient[specifier]; ambient != nil && !ambient.file.isModule {
+			return b.rootOf(ambient)
+		}
+	}
+	if name == "" {
+		return unknown
+	}
+	found := b.resolver.install(from.owner, name, "")
+	if found.err != nil {
+		if unknown.missing = errors.Is(found.err, code.ErrNotInstalled); !unknown.missing {
+			p.program.Unread[name] = found.err
+		}
+		return unknown
+	}
+	root, err := b.readScript(found, subpath)
+	if unknown.missing = err != nil; unknown.missing {
+		return unknown
+	}
+	return target{symbol: b.untypedModule(root, from).symbol}
+}
+
+// untypedModule gives a scope to the names that a module's code exports. The module itself may be any value.
+func (b *binder) untypedModule(root *surface.Symbol, from *file) *scope {
+	if b.project.untyped[root] == nil {
+		s := newScope(nil, &file{owner: from.owner, path: root.File}, root)
+		for _, export := range root.Exports {
+			s.locals[export.Name] = export.Symbol
+			s.export(export.Name, link{path: export.Name})
+			if strings.HasPrefix(export.Name, "* from ") {
+				root.Flags |= surface.Open
+			}
+		}
+		root.Value, b.scopes[root], b.project.untyped[root] = &surface.Type{}, s, s
+	}
+	return b.project.untyped[root]
+}
+
+func (p *project) see(x *extractor) {
+	if !slices.Contains(p.packages, x) {
+		p.packages = append(p.packages, x)
+	}
+}
+
+// programGlobal finds a name that a user's file neither declares nor imports.
+func (b *binder) programGlobal(name string, m meaning) (target, bool) {
+	p := b.project
+	if p == nil || m == typeMeaning && p.program.Language.BuiltIns[name] != nil {
+		return target{external: name}, false
+	}
+	if standard := p.globals.locals[name]; standard != nil && m == valueMeaning {
+		return target{symbol: standard}, true
+	}
+	for _, x := range p.packages {
+		if declared := x.global.locals[name]; declared != nil && b.means(declared, m) {
+			return target{symbol: declared}, true
+		}
+	}
+	return target{external: name}, false
+}

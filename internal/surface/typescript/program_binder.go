@@ -1,0 +1,186 @@
+package typescript
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/code"
+)
+
+// bindProgram opens what the user's files import, merges the augmentations, and then binds every name.
+func (b *binder) bindProgram() {
+	p := b.project
+	b.addScopes(p.root.global.file)
+	for _, f := range p.files {
+		b.addScopes(f)
+	}
+	b.mergeFiles(p.files)
+	b.openImports()
+	for _, x := range append(slices.Clone(p.packages), p.root) {
+		b.augment(x)
+	}
+	// A merge may have changed what a name stands for.
+	clear(b.followed)
+	clear(b.throughStars)
+	for _, f := range p.files {
+		b.bindReferences(f)
+		for _, name := range f.source.names {
+			b.bindCode(name)
+		}
+		if f.source.names = nil; f.source.Fault != "" {
+			b.escapeImports(f)
+		}
+	}
+	b.bindReached()
+}
+
+func (b *binder) openImports() {
+	p := b.project
+	for _, f := range p.files {
+		for _, specifier := range f.imports {
+			name, _ := splitSpecifier(specifier)
+			if b.module(f, specifier); name != "" && f.resolved[specifier] == nil && !slices.Contains(f.source.Packages, name) {
+				f.source.Packages = append(f.source.Packages, name, typesPackage(name))
+			}
+		}
+	}
+	// A checker reads these though nothing imports them.
+	for _, name := range p.installed.Moved {
+		if len(p.files) == 0 || !strings.HasPrefix(name, "@types/") && len(p.installed.Names) > 1 {
+			continue
+		}
+		found := b.resolver.install(p.files[0].owner, name, "")
+		if found.err != nil {
+			continue
+		}
+		if loaded, err := found.load([]string{found.typesOf(".", nodeImport)}); err == nil {
+			b.admit(found.extractor, loaded)
+			p.see(found.extractor)
+		}
+	}
+	for _, x := range b.resolver.chosen {
+		b.budget.Allow(x.tree.Size())
+	}
+}
+
+// augment adds what a package or the user's code declares for the modules of other packages.
+func (b *binder) augment(x *extractor) {
+	for _, specifier := range sortedKeys(x.ambient) {
+		added := x.ambient[specifier]
+		if !added.file.isModule {
+			continue
+		}
+		if into, _ := b.foreignModule(added.file, specifier); into != nil {
+			b.mergeScope(cmp.Or(b.scopes[b.rootOf(into).symbol], into), added)
+		}
+	}
+}
+
+func (b *binder) bindCode(name codeName) {
+	switch n := name.node; {
+	case n.Kind == code.TypeName:
+		b.bindTypeName(n, name.written)
+	case n.Kind == code.Import:
+		module := b.module(name.scope.file, n.Module)
+		if n.Module = moduleName(n.Module); n.Has(code.Unheld) && !module.missing {
+			return
+		}
+		b.bindTarget(n, module)
+	case n.Module != "":
+		found := b.resolve(name.scope, n.Module, n.Name, anyMeaning)
+		found.missing = found.missing || n.Name == "default" && b.lacksDefault(found)
+		n.Module = moduleName(n.Module)
+		b.bindTarget(n, found)
+	default:
+		found, isDeclared := b.lookup(name.scope, n.Name, valueMeaning)
+		isOnlyType := found.symbol != nil && found.members == nil && found.symbol.Type != nil && !b.means(found.symbol, valueMeaning)
+		found.missing = found.missing || !isDeclared || found.typeOnly || isOnlyType
+		b.bindTarget(n, found)
+	}
+}
+
+// moduleName spells a module as a package's surface does.
+func moduleName(specifier string) string {
+	if _, subpath := splitSpecifier(specifier); len(subpath) > 1 {
+		return Subpath(specifier)
+	}
+	return specifier
+}
+
+// lacksDefault reports whether a default import found only an ES module itself, which no loader makes a default of.
+func (b *binder) lacksDefault(found target) bool {
+	s := b.scopes[found.symbol]
+	if s == nil || s != s.file.scope || s.file.source != nil || len(s.file.faults) > 0 {
+		return false
+	}
+	x := s.file.owner
+	return strings.HasSuffix(s.file.name, ".mts") || !strings.HasSuffix(s.file.name, ".cts") && x.manifest.Get("type").Text() == "module"
+}
+
+// bindTarget rewrites a name as members of a value where that is what it stands for.
+func (b *binder) bindTarget(n *code.Node, found target) {
+	if found.missing || b.isAbsent(found) {
+		n.Flags |= code.Missing
+		return
+	}
+	if found.symbol == nil || found.members != nil && found.symbol.Value == nil {
+		return
+	}
+	b.hold(found.symbol)
+	n.Symbol = found.symbol
+	for _, member := range found.members {
+		holder := &code.Node{Kind: n.Kind, Line: n.Line, Offset: -n.Offset, Symbol: n.Symbol, Parts: n.Parts, Name: n.Name}
+		n.Kind, n.Name, n.Symbol, n.Parts = code.Member, member, nil, []*code.Node{holder}
+	}
+}
+
+// isAbsent reports whether a path ends in a name that a module or a namespace certainly lacks.
+func (b *binder) isAbsent(found target) bool {
+	s := b.scopes[found.symbol]
+	if s == nil || found.members == nil {
+		return false
+	}
+	return found.symbol.Value == nil && !found.symbol.Has(surface.Open) && len(s.file.faults) == 0
+}
+
+// hold makes a declaration ready to be a value, with the names in it.
+func (b *binder) hold(s *surface.Symbol) {
+	b.reach(s)
+	if inner := b.scopes[s]; inner != nil && s.Exports == nil && inner.file.source != nil {
+		s.Exports = []surface.Export{}
+		b.listExports(inner)
+		for _, export := range s.Exports {
+			b.hold(export.Symbol)
+		}
+	}
+}
+
+func (b *binder) bindTypeName(n *code.Node, written reference) {
+	if n.Name == "this" || n.Type.Is(surface.Ref) && n.Type.Decl.Kind == surface.TypeParameter {
+		return
+	}
+	written.target = &surface.Type{Name: n.Name}
+	found := b.resolveReference(written)
+	n.Name = n.Name[strings.LastIndexByte(n.Name, '.')+1:]
+	switch {
+	case found.missing || b.isAbsent(found) || found.members != nil && !written.query && !found.symbol.Value.IsNamed(surface.Untyped, ""):
+		n.Flags |= code.Missing
+	case found.symbol == nil && found.unread == "" && !strings.Contains(found.external, "."):
+		// Most such names are standard types, on both sides. One that a package declared on the old side is gone.
+		n.Flags |= code.Missing
+	case found.symbol != nil && found.members == nil:
+		n.Symbol = found.symbol
+		b.hold(found.symbol)
+	}
+}
+
+// escapeImports has a file that could not be parsed use all that it imports.
+func (b *binder) escapeImports(f *file) {
+	for _, specifier := range f.imports {
+		module := &code.Node{Kind: code.Import, Flags: code.Unheld, Line: f.source.FaultLine, Module: moduleName(specifier)}
+		b.bindTarget(module, b.module(f, specifier))
+		f.source.Body = append(f.source.Body, &code.Node{Kind: code.Escape, Line: f.source.FaultLine, Parts: []*code.Node{module}})
+	}
+}

@@ -1,0 +1,294 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/code"
+	"pkgdiff/internal/surface/relate"
+)
+
+// maxOverloads is how many signatures are tried for one call.
+const maxOverloads = 200
+
+// callSite is one call, with its values.
+type callSite struct {
+	node      *code.Node
+	callee    value
+	arguments []part
+	// spreads says in which ways further arguments may be passed: by position, by name or both.
+	spreads surface.Flags
+}
+
+// overload is one way to make a call. It has a class if it constructs one.
+type overload struct {
+	*surface.Signature
+	class *surface.Symbol
+}
+
+// attempt is a call laid over one overload.
+type attempt struct {
+	overload
+	*inference
+	// takers has the parameter of each argument, or nil.
+	takers []*surface.Symbol
+}
+
+func (c *checker) call(n *code.Node) value {
+	call := &callSite{node: n, callee: c.eval(n.Parts[0])}
+	if n.Has(code.Guarded) {
+		call.callee = c.present(call.callee)
+	}
+	for _, argument := range n.Parts[1:] {
+		call.add(c, argument)
+	}
+	overloads := c.overloads(call)
+	if len(overloads) == 0 {
+		for _, argument := range call.arguments {
+			if !call.callee.foreign {
+				c.giveAway(argument, false)
+			}
+		}
+		c.afterUnseenCall(n)
+		isHanded := slices.ContainsFunc(call.arguments, func(p part) bool { return p.origin != nil || p.text != nil })
+		return value{foreign: call.callee.foreign && !isHanded}
+	}
+	a := c.choose(call, overloads)
+	if slices.ContainsFunc(call.arguments, func(p part) bool { return p.isPending() }) {
+		for i, argument := range call.arguments {
+			if a.takers[i] != nil {
+				c.settle(argument.value, onReceiver(a.takers[i].Value, call.callee.receiver, 0), a.inference)
+			}
+		}
+		if n.Type == nil {
+			a.relearn(func() { c.learnArguments(call, a) })
+		}
+	}
+	bound := a.complete()
+	c.pass(call, a, bound)
+	return c.result(call, a, bound)
+}
+
+func (call *callSite) add(c *checker, n *code.Node) {
+	switch {
+	case n.Kind == code.Spread:
+		c.handed(n, n.Parts[0])
+		call.spreads |= surface.ByPosition
+	case n.Kind == code.Field && n.Name == "":
+		c.handed(n, n.Parts[0])
+		call.spreads |= surface.ByName
+	case n.Kind == code.Field:
+		call.arguments = append(call.arguments, c.handed(n, n.Parts[0]))
+	case call.spreads&surface.ByPosition != 0:
+		// Nothing says which position an argument has after a spread.
+		c.handed(n, n)
+	default:
+		call.arguments = append(call.arguments, c.handed(n, n))
+	}
+}
+
+// classOf gives the class that a value is, if it is one.
+func (c *checker) classOf(t *surface.Type) *surface.Symbol {
+	for range relate.MaxExpansion {
+		if t.Is(surface.Query) && t.Decl.Kind == surface.Class {
+			return t.Decl
+		}
+		opened := c.ask().Unfold(t)
+		if opened == t {
+			break
+		}
+		t = opened
+	}
+	return nil
+}
+
+// overloads lists the ways to make a call, and notes whether there are any.
+func (c *checker) overloads(call *callSite) (all []overload) {
+	n, callee := call.node, call.callee
+	if callee.isUnknown() {
+		return nil
+	}
+	class := c.classOf(callee.t)
+	grade := c.across(callee, func(variant *surface.Type) surface.Answer {
+		v := c.view(variant)
+		if v.Flat == nil {
+			return min(surface.Maybe, surface.AnswerOf(!c.isNothing(variant)))
+		}
+		signatures, made := v.Calls, (*surface.Symbol)(nil)
+		if n.Has(code.New) || n.Has(code.Element) && len(v.Calls) == 0 {
+			signatures, made = v.Constructs, class
+		}
+		for _, s := range v.signatures(signatures[:min(len(signatures), maxOverloads)]) {
+			all = append(all, overload{s, made})
+		}
+		if len(signatures) > 0 {
+			return surface.Yes
+		}
+		isFunction := variant.IsNamed(surface.External, c.language.AnyFunction)
+		return min(surface.Maybe, surface.AnswerOf(isFunction || len(v.Opaque) > 0))
+	})
+	if n.Has(code.New) && class != nil && class.Has(surface.Abstract) && n.Parts[0].Symbol == class {
+		grade = Fails
+	}
+	c.note(siteAt(n, Calls, callee.origin, callee.origin).graded(grade, func() string {
+		if n.Has(code.New) {
+			return call.name() + " can no longer be constructed"
+		}
+		return call.name() + " can no longer be called"
+	}))
+	return all
+}
+
+func (call *callSite) name() string {
+	return cmp.Or(strings.TrimSuffix(call.node.Parts[0].Name, "()"), "the function")
+}
+
+// choose takes the first overload that has no fault, or else the one with the fewest.
+func (c *checker) choose(call *callSite, overloads []overload) (best *attempt) {
+	fewest := 0
+	for _, o := range overloads {
+		a := c.lay(call, o)
+		if len(overloads) == 1 {
+			return a
+		}
+		faults := c.try(func() outcome { return c.pass(call, a, a.complete()) }).faults
+		if faults == 0 {
+			return a
+		}
+		if best == nil || faults < fewest {
+			best, fewest = a, faults
+		}
+	}
+	return best
+}
+
+// lay finds each argument's parameter, and learns the type arguments.
+func (c *checker) lay(call *callSite, o overload) *attempt {
+	a := &attempt{overload: o, inference: &inference{c: c, variables: o.TypeParameters, callee: call.callee.origin}}
+	if o.class != nil {
+		a.variables = slices.Concat(o.class.TypeParameters, o.TypeParameters)
+	}
+	if len(a.variables) > 0 {
+		a.found, a.blind = surface.Bindings{}, map[*surface.Symbol]bool{}
+	}
+	if written := call.node.Type; written != nil && len(a.variables) > 0 {
+		a.found = bindKnown(a.variables, written.Args)
+		plain := *a.Signature
+		plain.TypeParameters = nil
+		a.Signature = a.found.Signature(&plain)
+	}
+	a.Signature = c.ask().SpreadRest(a.Signature)
+	position := 0
+	for _, argument := range call.arguments {
+		if argument.name != "" {
+			a.takers = append(a.takers, surface.Keyword(a.Signature, argument.name))
+		} else {
+			a.takers, position = append(a.takers, surface.Positional(a.Signature, position)), position+1
+		}
+	}
+	c.learnArguments(call, a)
+	return a
+}
+
+func (c *checker) learnArguments(call *callSite, a *attempt) {
+	for i, argument := range call.arguments {
+		taker := a.takers[i]
+		switch {
+		case taker == nil || len(a.variables) == 0 || argument.is(code.Function) && argument.isPending() && !argument.stored:
+		case taker.Has(surface.Rest) && len(call.arguments) > len(a.Parameters):
+			// One variable may have to hold them all.
+			a.learn(taker.Value, nil)
+		default:
+			a.learn(taker.Value, c.learnable(argument.value))
+		}
+	}
+}
+
+// arityWeight makes an overload that cannot take the arguments worse than one with a fault inside them.
+const arityWeight = 100
+
+// pass gives each argument to its parameter, and checks that none is left out.
+func (c *checker) pass(call *callSite, a *attempt, bound surface.Bindings) (o outcome) {
+	n, callee := call.node, a.origin(call)
+	if n.Type != nil {
+		o = c.typeArguments(n, callee, a.variables, n.Type.Args)
+	}
+	for i, argument := range call.arguments {
+		taker, site := a.takers[i], siteAt(argument.node, Offers, nil, callee)
+		switch {
+		case taker != nil:
+			site.Wanted, site.ByPosition = &Origin{Symbol: taker, From: callee}, argument.name == ""
+			c.note(site)
+			t := onReceiver(bound.Apply(taker.Value), call.callee.receiver, 0)
+			o = o.plus(c.give(argument, slot{t, site.Wanted, taker.Has(surface.Optional), n.Has(code.Element)}))
+		case a.Loose || n.Has(code.Element):
+		default:
+			o.faults += arityWeight * c.note(site.graded(Fails, func() string {
+				return fmt.Sprintf("%s no longer takes %s", call.name(), cmp.Or(argument.name, fmt.Sprintf("argument %d", i+1)))
+			})).faults
+		}
+	}
+	site := siteAt(n, Completes, callee, nil)
+	for _, parameter := range a.Parameters {
+		if parameter.Has(surface.Rest) || slices.Contains(a.takers, parameter) || n.Has(code.Element) {
+			continue
+		}
+		left := &Origin{Symbol: parameter, From: callee}
+		switch {
+		case parameter.Has(surface.Optional):
+			if parameter.Default != "" {
+				c.note(siteAt(n, Omits, left, nil))
+			}
+		case parameter.Has(call.spreads):
+			site.Wanted, site.Grade = left, Doubtful
+		case c.language.ChecksArguments || !slices.ContainsFunc(c.variants(bound.Apply(parameter.Value)), mayBeLeftOut):
+			site.Wanted = left
+			c.note(site.graded(Fails, func() string { return fmt.Sprintf("%s now needs %s", call.name(), parameter.Name) }))
+			return o.plus(outcome{faults: arityWeight})
+		}
+	}
+	return o.plus(c.note(site))
+}
+
+func mayBeLeftOut(t *surface.Type) bool { return t.Op == surface.Void }
+
+// origin is the callee with the signature that it is called by.
+func (a *attempt) origin(call *callSite) *Origin {
+	called := Origin{Symbol: &surface.Symbol{}}
+	if call.callee.origin != nil {
+		called = *call.callee.origin
+	}
+	called.Signature = a.Signature
+	return &called
+}
+
+func (c *checker) result(call *callSite, a *attempt, bound surface.Bindings) value {
+	t := a.Result
+	switch {
+	case call.node.Has(code.Element):
+		return value{foreign: true}
+	case a.class != nil:
+		t = &surface.Type{Op: surface.Ref, Decl: a.class}
+		for _, parameter := range a.class.TypeParameters {
+			t.Args = append(t.Args, bound[parameter])
+		}
+		return value{t: bounded(t), origin: a.origin(call)}
+	case t.Is(surface.Operator) && (t.Name == surface.Predicate || t.Name == "asserts"):
+		c.afterGuard(call, bound.Apply(t))
+		return value{t: surface.Named(surface.Primitive, c.language.Boolean)}
+	}
+	v := value{t: t, origin: a.origin(call), loose: call.callee.loose}
+	if code.IsPlaceholder(t) {
+		v = c.behind(t)
+	}
+	if filled := onReceiver(bound.Apply(v.t), call.callee.receiver, 0); filled != v.t {
+		v = v.withType(bounded(filled))
+	}
+	if a.Async && c.language.Deferred != nil {
+		v = v.withType(c.language.Deferred(orUntyped(v.solid())))
+	}
+	return v
+}

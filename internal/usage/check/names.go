@@ -1,0 +1,290 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/code"
+)
+
+// read follows a name, a member or an index, before anything that the program has tested narrows it.
+func (c *checker) read(n *code.Node) value {
+	switch n.Kind {
+	case code.Name:
+		return c.name(n)
+	case code.Member:
+		return c.member(n, c.eval(n.Parts[0]), n.Name)
+	}
+	return c.index(n)
+}
+
+func (c *checker) name(n *code.Node) value {
+	switch {
+	case n.Has(code.Missing):
+		c.note(siteAt(n, Names, nil, nil).graded(Fails, func() string { return n.Name + " is no longer there" }))
+		return value{foreign: true}
+	case n.Symbol == nil:
+		c.note(siteAt(n, Names, nil, nil).graded(Doubtful, nil))
+		return value{}
+	}
+	v := c.valueOf(n.Symbol, nil)
+	if c.program.PackageOf(n.Symbol.File) != "" || n.Module != "" || n.Symbol.Kind != surface.Variable {
+		c.note(siteAt(n, Names, &Origin{Symbol: n.Symbol}, nil))
+	}
+	return v
+}
+
+// valueOf gives the value of a declaration.
+func (c *checker) valueOf(s *surface.Symbol, from *Origin) value {
+	if code.IsPlaceholder(s.Value) {
+		return c.behind(s.Value)
+	}
+	v := value{t: s.Value, origin: &Origin{Symbol: s, From: from}}
+	if s.Kind == surface.Class || len(s.Exports) > 0 {
+		v.t = c.query(s)
+	}
+	if s.Kind == surface.Namespace {
+		v.module = s
+	}
+	return v
+}
+
+func (c *checker) load(n *code.Node) value {
+	if n.Kind == code.ComputedImport {
+		c.run(n.Parts)
+		c.notes.Computed = append(c.notes.Computed, Mention{n.Line, n.Module})
+		return value{}
+	}
+	if n.Has(code.Missing) {
+		c.note(siteAt(n, Loads, nil, nil).failed(n.Module + " can no longer be imported"))
+		return value{foreign: true}
+	}
+	if c.note(siteAt(n, Loads, nil, nil)); n.Symbol == nil {
+		return value{}
+	}
+	v := c.valueOf(n.Symbol, nil)
+	if n.Has(code.Unheld) {
+		v.module = n.Symbol
+	}
+	return v
+}
+
+// export finds a name in a namespace. It is undecided where the namespace is also a value, which may have such a member.
+func (c *checker) export(namespace *surface.Symbol, name string) (_ *surface.Symbol, _ surface.Answer, decided bool) {
+	byName := c.exports[namespace]
+	if byName == nil {
+		byName = make(map[string]surface.Export, len(namespace.Exports))
+		for _, export := range namespace.Exports {
+			if byName[export.Name] = export; strings.HasPrefix(export.Name, "* from ") {
+				byName["*"] = export
+			}
+		}
+		c.exports[namespace] = byName
+	}
+	_, hasStar := byName["*"]
+	switch export, found := byName[name]; {
+	case found && !export.TypeOnly && (export.Symbol.Value != nil || export.Symbol.Type == nil || len(export.Symbol.Exports) > 0):
+		return export.Symbol, surface.Yes, true
+	case name == c.language.Root:
+		return namespace, surface.Yes, true
+	case !namespace.Value.Is(surface.Untyped):
+		return nil, surface.No, false
+	case hasStar || namespace.Has(surface.Open|surface.Computed):
+		return nil, surface.Maybe, true
+	}
+	return nil, surface.No, true
+}
+
+func (c *checker) member(n *code.Node, object value, name string) value {
+	if n.Has(code.Guarded) {
+		object = c.present(object)
+	}
+	site := siteAt(n, Reads, nil, object.origin)
+	missing := func() string { return fmt.Sprintf("%s has no %s", c.show(c.present(object).t), name) }
+	if object.t.Is(surface.Query) && len(object.t.Decl.Exports) > 0 {
+		if found, answer, decided := c.export(object.t.Decl, name); found != nil {
+			site.Wanted = &Origin{Symbol: found, From: object.origin}
+			c.note(site)
+			return c.valueOf(found, object.origin)
+		} else if decided {
+			c.note(site.graded(gradeOf(answer), missing))
+			return value{foreign: answer == surface.No}
+		}
+	}
+	if v, isField := c.field(object, name); isField {
+		return v
+	}
+	var found []value
+	mayBeNothing, isUnseen := false, false
+	grade := c.across(object, func(variant *surface.Type) surface.Answer {
+		one, answer := c.memberOf(variant, name, object.origin)
+		if answer == surface.Yes {
+			found = append(found, one)
+		}
+		mayBeNothing = mayBeNothing || c.isNothing(variant)
+		isUnseen = isUnseen || answer == surface.Maybe && !isStandard(variant)
+		return answer
+	})
+	if len(found) == 0 {
+		isUnseen = (isUnseen || object.isUnknown()) && !object.foreign
+		if c.note(site.graded(grade, missing)); isUnseen {
+			c.mention(n, name)
+		}
+		return value{foreign: !isUnseen}
+	}
+	v := c.joined(found, object)
+	if site.Wanted = found[0].origin; mayBeNothing {
+		missing = func() string { return fmt.Sprintf("%s is read from a value that may now be missing", name) }
+	}
+	c.note(site.graded(grade, missing))
+	return v
+}
+
+// isStandard reports whether a type that was not read is the platform's own, since no package's name comes before it.
+func isStandard(t *surface.Type) bool {
+	return t.Op == surface.External && !strings.Contains(t.Name, ".")
+}
+
+// field gives a part of an object that the user wrote out, with all that is known of it.
+func (c *checker) field(object value, name string) (value, bool) {
+	if !object.is(code.Object) || len(object.text.parts) > maxJoined {
+		return value{}, false
+	}
+	for _, p := range slices.Backward(object.text.parts) {
+		if p.name == name {
+			p.stored = true
+			return p.value, !p.spread
+		}
+	}
+	return value{}, false
+}
+
+// joined is the value of a member that some variants of an object have.
+func (c *checker) joined(found []value, object value) value {
+	v := found[0]
+	if code.IsPlaceholder(v.t) && len(found) == 1 {
+		return c.behind(v.t)
+	}
+	if len(found) > 1 {
+		all := make([]*surface.Type, len(found))
+		for i := range found {
+			all[i] = found[i].t
+		}
+		v.t, v.loose = union(all), object.loose
+	}
+	return v
+}
+
+// memberOf finds a member of a type that is no union.
+func (c *checker) memberOf(variant *surface.Type, name string, from *Origin) (value, surface.Answer) {
+	v := c.view(variant)
+	if v.Flat == nil {
+		return value{}, min(surface.Maybe, surface.AnswerOf(!c.isNothing(variant)))
+	}
+	member, t := c.lookUp(v, name)
+	if member == nil {
+		isInherited := slices.Contains(c.language.Inherited[""], name)
+		return value{}, min(surface.Maybe, surface.AnswerOf(isInherited || len(v.Opaque) > 0 || v.ByName[c.language.CatchAll] != nil))
+	}
+	if t = onReceiver(t, variant, 0); member.Has(surface.Optional) && c.language.Absent != "" && t != nil {
+		t = surface.UnionOf(t, surface.Named(surface.Primitive, c.language.Absent))
+	}
+	return value{t: t, origin: &Origin{Symbol: member, Holder: v.holder, From: from}, receiver: variant}, surface.Yes
+}
+
+// lookUp gives a member, or the index signature that answers for it, with its type.
+func (c *checker) lookUp(v view, name string) (*surface.Symbol, *surface.Type) {
+	member := v.ByName[name]
+	if member == nil {
+		if _, err := strconv.Atoi(name); err == nil {
+			member = v.ByName["[number]"]
+		}
+		if member == nil {
+			member = v.ByName["[string]"]
+		}
+		if member == nil {
+			return nil, nil
+		}
+	}
+	for _, ancestor := range v.Ancestors {
+		fuller := c.program.Dialect.Methods[ancestor.Name]
+		if fuller == nil || fuller.File != member.File {
+			continue
+		}
+		if at := slices.IndexFunc(fuller.Type.Shape.Members, func(m *surface.Symbol) bool { return m.Name == name }); at >= 0 {
+			args, _ := surface.MapAll(ancestor.Args, v.bindings.Apply)
+			member = fuller.Type.Shape.Members[at]
+			return member, bindKnown(fuller.TypeParameters, args).Apply(member.Value)
+		}
+	}
+	return member, v.bindings.Apply(member.Value)
+}
+
+// spelling is the key that a literal stands for.
+func spelling(t *surface.Type) (string, bool) {
+	if !t.Is(surface.Literal) {
+		return "", false
+	}
+	if unquoted, err := strconv.Unquote(t.Name); err == nil {
+		return unquoted, true
+	}
+	return t.Name, true
+}
+
+func (c *checker) index(n *code.Node) value {
+	object, key := c.eval(n.Parts[0]), c.eval(n.Parts[1])
+	if name, isWritten := spelling(key.t); isWritten {
+		return c.member(n, object, name)
+	}
+	c.escape(n, object)
+	if object = c.present(object); object.isUnknown() {
+		return value{foreign: object.foreign}
+	}
+	for _, variant := range c.variants(object.t) {
+		if v := c.view(variant); v.Flat != nil && (v.ByName["[number]"] != nil || v.ByName["[string]"] != nil) {
+			v := c.member(n, object, "-1")
+			v.loose = v.loose || object.is(code.List)
+			return v
+		}
+	}
+	// A key that is computed may be any member.
+	c.note(siteAt(n, Reads, object.origin, object.origin).graded(Doubtful, nil))
+	return value{}
+}
+
+// typeName checks that a type is there, and takes the arguments that it is given.
+func (c *checker) typeName(n *code.Node) {
+	if n.Has(code.Missing) || n.Symbol == nil {
+		if n.Has(code.Missing) {
+			c.name(n)
+		}
+		return
+	}
+	wanted := &Origin{Symbol: n.Symbol}
+	if c.note(siteAt(n, Names, wanted, nil)); n.Type.Is(surface.Ref) && n.Type.Decl == n.Symbol {
+		c.typeArguments(n, wanted, n.Symbol.TypeParameters, n.Type.Args)
+	}
+}
+
+func (c *checker) typeArguments(n *code.Node, wanted *Origin, parameters []*surface.Symbol, args []*surface.Type) outcome {
+	if len(parameters)+len(args) == 0 {
+		return c.note(siteAt(n, Offers, wanted, nil))
+	}
+	site := siteAt(n, Offers, wanted, nil)
+	lacksOne := len(args) < len(parameters) && parameters[len(args)].Value == nil && c.language.ExplicitTypeArguments
+	if lacksOne || len(args) > len(parameters) {
+		return c.note(site.graded(Fails, func() string {
+			return fmt.Sprintf("the number of type arguments, %d, no longer fits", len(args))
+		}))
+	}
+	bound := bindKnown(parameters, args)
+	for i, arg := range args {
+		if limit := bound.Apply(parameters[i].Type); limit != nil && c.serves(arg, limit) == surface.No {
+			return c.note(site.graded(Fails, func() string { return fmt.Sprintf("the type argument %s does not fit %s", c.show(arg), c.show(limit)) }))
+		}
+	}
+	return c.note(site)
+}
