@@ -75,6 +75,7 @@ linters:
         languages:
           list-mode: lax
           files: ["**/internal/surface/{pulumi,python,typescript}/*.go", "!$test"]
+          allow: [pkgdiff/internal/surface/code$]
           deny: [{ pkg: pkgdiff/internal/surface/, desc: a language knows only the model }]
         neutral:
           list-mode: lax

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"pkgdiff/internal/compare"
+	"pkgdiff/internal/ecosystem"
 	"pkgdiff/internal/gate"
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/usage"
@@ -16,14 +17,14 @@ import (
 
 // gateFlags are those of every command that can be a gate.
 type gateFlags struct {
-	failOn, config, usedBy string
-	accept                 []string
+	failOn, config string
+	accept, usedBy []string
 }
 
 func (f *gateFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.failOn, "fail-on", "", "the gate's `mode`: "+strings.Join(gate.Modes(), ", "))
 	flags.StringArrayVar(&f.accept, "accept", nil, "wave findings through, as `RULE[:SYMBOL_GLOB]`")
-	flags.StringVar(&f.usedBy, "used-by", "", "count only the surface findings that reach the code in a `folder`")
+	flags.StringArrayVar(&f.usedBy, "used-by", nil, "show the lines that break in a `folder` of your code, and count only those; repeat it for more")
 	flags.StringVar(&f.config, "config", "", "read the policy from this `file`, and not from the nearest "+gate.FileName)
 }
 
@@ -31,7 +32,7 @@ func (f *gateFlags) register(flags *pflag.FlagSet) {
 func (f *gateFlags) analyses(ctx context.Context) (options compare.Options, err error) {
 	options = compare.Options{Files: true, Signals: true, Surface: true, Fetch: compare.FetchIfPublished, Contents: &compare.Contents{}}
 	options.Diff.Context = defaultContext
-	options.UsedBy, err = usage.Read(ctx, f.usedBy)
+	options.UsedBy, err = usage.Read(ctx, f.usedBy, ecosystem.Languages())
 	return options, err
 }
 

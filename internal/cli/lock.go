@@ -75,7 +75,9 @@ func (a *app) lock(ctx context.Context, args []string, base string, only []strin
 		// No other format shows hunks here, so each package can be closed once it is compared.
 		options.Contents = nil
 	}
-	reviewer := &upgrade.Reviewer{Loader: loader, Options: options, Progress: a.status.Count}
+	project := options.UsedBy
+	options.UsedBy, options.Traces = nil, project != nil
+	reviewer := &upgrade.Reviewer{Loader: loader, Options: options, UsedBy: project, Progress: a.status.Count}
 	defer reviewer.Close()
 	batch, err := reviewer.Review(ctx, moves)
 	if err != nil {

@@ -27,9 +27,11 @@ type Options struct {
 	// Surface adds the findings of the surface and of loading, and the bump, and UsedBy says which of them reach a program.
 	Surface bool
 	UsedBy  *usage.Project
-	Fetch   Fetch
-	Diff    diff.Options
-	Filter  diff.Filter
+	// Traces leaves that to the caller, and gives the findings their traces.
+	Traces bool
+	Fetch  Fetch
+	Diff   diff.Options
+	Filter diff.Filter
 	// Contents, if set, is told where the listed files are, for a renderer that shows their hunks.
 	Contents *Contents
 }

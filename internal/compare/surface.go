@@ -22,21 +22,17 @@ func addSurface(ctx context.Context, r *report.Report, old, current *source.Arti
 	if err != nil {
 		return err
 	}
-	changes := judge.Compare(surfaces[0], surfaces[1])
-	if usedBy := options.UsedBy; usedBy != nil && current.Ecosystem.Program != nil {
-		program := current.Ecosystem.Program(usedBy)
-		if program.Files == 0 {
-			r.Notes = append(r.Notes, "no code in "+usedBy.Folder+" could import this package, so every finding counts")
-		} else {
-			r.UsedBy = usedBy.Folder
-			judge.MarkUsed(changes, surfaces[0], program.Importing(old.ImportedAs, old.Side.Name))
-		}
-	} else if usedBy != nil {
-		r.Notes = append(r.Notes, "--used-by cannot follow code to this kind of package, so every finding counts")
+	compare := judge.Compare
+	if options.Traces || options.UsedBy != nil {
+		compare = judge.Trace
 	}
+	changes := compare(surfaces[0], surfaces[1])
 	r.Findings = slices.Grow(r.Findings, len(changes))
 	for _, change := range changes {
 		r.Findings = append(r.Findings, change.Finding)
+	}
+	if options.UsedBy != nil {
+		markUsed(ctx, r, extraction, options.UsedBy)
 	}
 	return nil
 }

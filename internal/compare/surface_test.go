@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"pkgdiff/internal/compare"
+	"pkgdiff/internal/ecosystem"
 	"pkgdiff/internal/fixture"
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
@@ -126,7 +127,7 @@ func TestFindings(t *testing.T) {
 				if len(c.app) > 0 {
 					folder := t.TempDir()
 					c.app.Write(folder)
-					options.UsedBy, _ = usage.Read(t.Context(), folder)
+					options.UsedBy, _ = usage.Read(t.Context(), []string{folder}, ecosystem.Languages())
 				}
 				old, current := language.pack(c.old, "1.0.0"), language.pack(c.new, "1.0.1")
 				var got []string
@@ -149,7 +150,7 @@ func TestFindings(t *testing.T) {
 	}
 	// These need a registry, a lockfile or an odd archive, and are in the command tests.
 	elsewhere := []*rule.Rule{
-		rule.DuplicateEntry, rule.ArchiveOddity, rule.ManifestMismatch, rule.ProvenanceLost, rule.FirstRelease, rule.NativeBinary,
+		rule.DuplicateEntry, rule.ArchiveOddity, rule.ManifestMismatch, rule.ProvenanceLost, rule.FirstRelease, rule.NativeBinary, rule.UseBroken,
 		rule.LockChanged, rule.PeerUnmet, rule.PeerDuplicated,
 	}
 	for _, r := range rule.All() {

@@ -42,8 +42,8 @@ type Ecosystem struct {
 	Extract Extractor
 	// Load makes the inspector that says, for one comparison, what does not load.
 	Load func() load.Inspector
-	// Program picks the part of a user's code that can import its packages.
-	Program func(*usage.Project) *surface.Program
+	// Program reads the part of a user's code that can import its packages.
+	Program *usage.Language
 }
 
 // Extractor reads the surface of a package.
@@ -65,6 +65,16 @@ const (
 
 // All lists the ecosystems.
 func All() []*Ecosystem { return []*Ecosystem{&npm, &pypi, &pulumi} }
+
+// Languages lists the languages in which users' code is read.
+func Languages() (all []*usage.Language) {
+	for _, e := range All() {
+		if e.Program != nil {
+			all = append(all, e.Program)
+		}
+	}
+	return all
+}
 
 // Published returns the ecosystem of a name, if it has registries.
 func Published(name string) *Ecosystem {

@@ -21,5 +21,6 @@ var npm = Ecosystem{
 	OpenRegistry: npmregistry.Open, SplitSpec: npmregistry.SplitSpec, NormalName: unchanged,
 	ReadManifest: npmmanifest.Read, JudgeManifest: npmmanifest.Judge,
 	Hooks: npmmanifest.Hooks, Disagreements: npmmanifest.Disagreements,
-	Extract: typescript.Extract, Load: node.NewInspector, Program: (*usage.Project).JavaScript,
+	Extract: typescript.Extract, Load: node.NewInspector,
+	Program: &usage.Language{Extensions: typescript.SourceExtensions, Interpreter: "node", Read: typescript.ReadProgram},
 }

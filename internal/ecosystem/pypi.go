@@ -7,7 +7,6 @@ import (
 	"pkgdiff/internal/pyreq"
 	pyregistry "pkgdiff/internal/registry/pypi"
 	"pkgdiff/internal/surface/python"
-	"pkgdiff/internal/usage"
 	"pkgdiff/internal/version"
 )
 
@@ -26,5 +25,5 @@ var pypi = Ecosystem{
 	OpenRegistry: pyregistry.Open, SplitSpec: pyregistry.SplitSpec, NormalName: pyreq.NormalName,
 	ReadManifest: pymanifest.Read, JudgeManifest: pymanifest.Judge,
 	Hooks: pymanifest.Hooks, VerifyInventory: pymanifest.VerifyRecord,
-	Extract: alone(python.Extract), Load: pyload.New, Program: (*usage.Project).Python,
+	Extract: alone(python.Extract), Load: pyload.New,
 }

@@ -83,6 +83,8 @@ type Finding struct {
 	Uses []Use `json:"uses,omitempty"`
 	// PossibleUses are the lines that it may hurt, where a value's type could not be followed.
 	PossibleUses []Use `json:"possible_uses,omitempty"`
+	// Trace is set until the user's code has been matched with it.
+	Trace *Trace `json:"-"`
 	// Place is the file of the user's repository that an annotation points at.
 	Place Use `json:"-"`
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // Caveats is a set of reasons why a change hurts less than its rule says.
-type Caveats uint32
+type Caveats uint64
 
 // Each caveat has a row in the table below.
 const (
@@ -39,6 +39,10 @@ const (
 	NewPackage
 	MadeOnInstall
 	BundlerOnly
+	PossibleUse
+
+	// EveryCaveat is the set of them all.
+	EveryCaveat = ^Caveats(0)
 )
 
 // Caveat is one row of the table.
@@ -79,13 +83,14 @@ var caveats = []*Caveat{
 	{NewPackage, "new-package", risky, "The package is new to the project, and may always have had the fault."},
 	{MadeOnInstall, "made-on-install", risky, "The package runs a script on install, which may make the file."},
 	{BundlerOnly, "bundler-only", risky, "Node does not load the file, and a bundler may be set up to find what it lacks."},
+	{PossibleUse, "possible-use", risky, "No line of your code is known to break, but some could not be followed far enough to tell."},
 }
 
 // AllCaveats lists the caveats in the order of the manual.
 func AllCaveats() []*Caveat { return slices.Clone(caveats) }
 
 // CaveatIDs lists the ids of all caveats.
-func CaveatIDs() []string { return (^Caveats(0)).ids() }
+func CaveatIDs() []string { return EveryCaveat.ids() }
 
 // FindCaveat returns the caveat with an id, or nil.
 func FindCaveat(id string) *Caveat {
@@ -94,6 +99,9 @@ func FindCaveat(id string) *Caveat {
 	}
 	return nil
 }
+
+// ID is the id of a set's first caveat.
+func (set Caveats) ID() string { return set.ids()[0] }
 
 func (set Caveats) ids() (ids []string) {
 	for _, c := range caveats {

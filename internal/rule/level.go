@@ -66,3 +66,11 @@ func Waive(finding *report.Finding, set Caveats) {
 		finding.Level = Overrides{}.Level(Find(finding.Rule), finding.Caveats)
 	}
 }
+
+// Qualify gives a finding that can hurt some more caveats, and the level that is left.
+func Qualify(finding *report.Finding, set Caveats) {
+	if r := Find(finding.Rule); r.Harms() {
+		finding.Caveats = append(slices.Clip(finding.Caveats), set.ids()...)
+		finding.Level = Overrides{}.Level(r, finding.Caveats)
+	}
+}

@@ -112,6 +112,11 @@ var (
 		"A name still exists, and a star import no longer gives it.",
 		`__all__ = ["run", "stop"]`, `__all__ = ["run"]`, "from sdk import *",
 	}
+	UseBroken = &Rule{
+		"use-broken", api, breaking,
+		"A line of your code fits the old packages and not the new ones, and no one change explains it. Only --used-by finds this.",
+		"@types/sdk: parse(text, { ids })", "sdk's own types: parse(text)", `parse("a", { ids: true })`,
+	}
 	Added = &Rule{
 		"added", api, additive,
 		"There is a new name, member, parameter or overload.",
@@ -139,6 +144,6 @@ var surfaceRules = []*Rule{
 	OutputOptional, InputNarrowed, OutputWidened, TypeChanged, TypeParametersChanged,
 	ParameterMoved, OverloadRemoved, AccessNarrowed, BaseRemoved, AbstractAdded,
 	DefaultChanged, ValueChanged, TypeUndecided, ReplacesResource, SecretChanged,
-	AliasRemoved, Unlisted, Added, Relaxed, Deprecated,
+	AliasRemoved, Unlisted, UseBroken, Added, Relaxed, Deprecated,
 	NotInspected,
 }

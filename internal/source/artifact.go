@@ -25,8 +25,6 @@ type Artifact struct {
 	// Release and File are nil for a local artifact.
 	Release *registry.Release
 	File    *registry.File
-	// ImportedAs lists the aliases under which a project installs the package.
-	ImportedAs []string
 	// Pins are those of the lockfile that installs the package, if one does.
 	Pins []lockfile.Pin
 

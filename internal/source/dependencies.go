@@ -48,7 +48,7 @@ func (d *Dependencies) Close() {
 
 // Of gives the resolver for one side. It takes that side's pins, and asks the registry that the user chose for that side.
 func (d *Dependencies) Of(ctx context.Context, side *Artifact) surface.Resolver {
-	return resolverFunc(func(name, wanted string) (*surface.Package, error) {
+	return surface.ResolverFunc(func(name, wanted string) (*surface.Package, error) {
 		ref, err := side.dependency(name, wanted)
 		if err != nil {
 			return nil, err
@@ -67,10 +67,6 @@ func (d *Dependencies) Of(ctx context.Context, side *Artifact) surface.Resolver 
 		return known.found, known.err
 	})
 }
-
-type resolverFunc func(name, wanted string) (*surface.Package, error)
-
-func (f resolverFunc) Open(name, wanted string) (*surface.Package, error) { return f(name, wanted) }
 
 func (d *Dependencies) open(ctx context.Context, loader *Loader, ref Ref) (*surface.Package, error) {
 	const wayOut = "; compare its own releases to see its changes"
@@ -102,7 +98,13 @@ func (d *Dependencies) open(ctx context.Context, loader *Loader, ref Ref) (*surf
 // dependency names the release that the artifact's lockfile pins, or else the range itself.
 func (a *Artifact) dependency(name, wanted string) (Ref, error) {
 	ref := Ref{Ecosystem: a.Ecosystem, Name: name, Spec: wanted, Registry: a.registry}
-	pin := bestPin(a.Ecosystem.Scheme, a.Pins, name, wanted)
+	var copies []*lockfile.Pin
+	for i := range a.Pins {
+		if a.Pins[i].Name == name {
+			copies = append(copies, &a.Pins[i])
+		}
+	}
+	pin := BestPin(a.Ecosystem.Scheme, copies, wanted)
 	switch {
 	case pin == nil:
 	case pin.Foreign != "":
@@ -113,26 +115,20 @@ func (a *Artifact) dependency(name, wanted string) (Ref, error) {
 	return ref, nil
 }
 
-// bestPin takes the highest pin in a range. Where none is, the project has overridden the range.
-func bestPin(scheme version.Scheme, all []lockfile.Pin, name, wanted string) *lockfile.Pin {
-	var named, inRange []*lockfile.Pin
+// BestPin takes the highest copy of a package in a range. Where none is, the project has overridden the range.
+func BestPin(scheme version.Scheme, copies []*lockfile.Pin, wanted string) *lockfile.Pin {
 	allowed, isRange := scheme.ParseRange(wanted)
-	for i := range all {
-		if all[i].Name != name {
-			continue
-		}
-		named = append(named, &all[i])
-		if v, valid := scheme.Parse(all[i].Version); valid && isRange && allowed.Contains(v, false) {
-			inRange = append(inRange, &all[i])
-		}
-	}
+	inRange := slices.DeleteFunc(slices.Clone(copies), func(pin *lockfile.Pin) bool {
+		v, valid := scheme.Parse(pin.Version)
+		return !valid || !isRange || !allowed.Contains(v, false)
+	})
 	if len(inRange) > 0 {
-		named = inRange
+		copies = inRange
 	}
-	if len(named) == 0 {
+	if len(copies) == 0 {
 		return nil
 	}
-	return slices.MaxFunc(named, func(a, b *lockfile.Pin) int { return version.Compare(scheme, a.Version, b.Version) })
+	return slices.MaxFunc(copies, func(a, b *lockfile.Pin) int { return version.Compare(scheme, a.Version, b.Version) })
 }
 
 // maxSizeOf is how large a release may be, packed or unpacked.

@@ -14,6 +14,12 @@ type Resolver interface {
 	Open(name, wanted string) (*Package, error)
 }
 
+// ResolverFunc makes a Resolver of a function.
+type ResolverFunc func(name, wanted string) (*Package, error)
+
+// Open calls the function.
+func (f ResolverFunc) Open(name, wanted string) (*Package, error) { return f(name, wanted) }
+
 // Dependencies is how an extractor reads the packages that its own depends on. With the zero value it reads only bundled ones.
 type Dependencies struct {
 	// Resolver is nil where no request may be made.

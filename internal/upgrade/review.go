@@ -13,6 +13,7 @@ import (
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/source"
+	"pkgdiff/internal/usage"
 	"pkgdiff/internal/version"
 )
 
@@ -25,6 +26,8 @@ type Reviewer struct {
 	// With Options.Contents set, the artifacts stay open until Close.
 	Options  compare.Options
 	Progress func(done, total int)
+	// UsedBy, if set, is followed through all the packages together.
+	UsedBy *usage.Project
 
 	lock   sync.Mutex
 	opened []*source.Artifact
@@ -46,6 +49,12 @@ func (v *Reviewer) Review(ctx context.Context, moves []Move) (*report.Batch, err
 		v.Progress(v.done, len(moves))
 		return ctx.Err()
 	})
+	if err == nil && v.UsedBy != nil {
+		_, err = parallel.Abandon(ctx, func() (any, error) {
+			v.markUsed(ctx, batch, moves)
+			return nil, ctx.Err()
+		})
+	}
 	return batch, err
 }
 
@@ -129,7 +138,6 @@ func (v *Reviewer) compare(ctx context.Context, move Move) (*report.Report, erro
 	var old *source.Artifact
 	if len(artifacts) == 2 {
 		old = artifacts[0]
-		old.ImportedAs = move.Old.Aliases
 		old.Pins, artifacts[1].Pins = move.Locks[0].Pins, move.Locks[1].Pins
 	}
 	r, err := compare.Pair(ctx, old, artifacts[len(artifacts)-1], v.Options)

@@ -31,6 +31,8 @@ type Dialect struct {
 	List, Number string
 	// Supplied lists the attributes of an element that no component receives.
 	Supplied []string
+	// Described names the package that a package of declarations is for. It gives any other name as it is.
+	Described func(name string) string
 }
 
 // PackageOf names the installed package that holds a file, or gives "" for any other file.

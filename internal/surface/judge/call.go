@@ -163,7 +163,7 @@ func (j *judge) splitAmong(at site, old *surface.Signature, candidates []*surfac
 func (j *judge) cases(p *surface.Symbol) (all []*surface.Type) {
 	for _, t := range j.Alternatives(j.Present(p), surface.OpenAll) {
 		var values []*surface.Type
-		if j.Language.Cases != nil {
+		if j.Language.Cases != nil && t != nil {
 			values = j.Language.Cases(t)
 		}
 		if values != nil {

@@ -12,25 +12,14 @@ import (
 	"pkgdiff/internal/surface/relate"
 )
 
-// Change is a finding, with what in the old release a program must use to be reached by it.
+// Change is a finding while it is chosen among the paths that lead to it.
 type Change struct {
 	report.Finding
-	names  []exportName
-	owners []*surface.Symbol
-	// member must also be named by the program, if it is set.
-	member  string
-	modules []string
+	// traced becomes the finding's Trace. It is nil unless that was asked for.
+	traced *report.Trace
 	// weight and inherited choose among the paths that lead to one change.
 	weight    int
 	inherited bool
-}
-
-func (c *Change) adds() bool { return c.Rule == rule.Added.ID || c.Rule == rule.Relaxed.ID }
-
-// exportName is a name in one module or namespace.
-type exportName struct {
-	container *surface.Symbol
-	name      string
 }
 
 type judge struct {
@@ -53,14 +42,28 @@ type judge struct {
 	homes map[*surface.Symbol]string
 	// offered holds the declarations that a public signature mentions, and that have no public name.
 	offered map[*surface.Symbol]bool
+	tracing bool
 	// depth is how many types are being judged within each other, and chain how many private declarations.
 	depth, chain int
 }
 
 // Compare lists the changes between two surfaces, and what could not be read of either.
-func Compare(old, current *surface.Surface) []*Change {
+func Compare(old, current *surface.Surface) []*Change { return compare(old, current, false) }
+
+// Trace is Compare, and also says which declarations each change is about.
+func Trace(old, current *surface.Surface) []*Change {
+	changes := compare(old, current, true)
+	for _, change := range changes {
+		if t := change.traced; t != nil && len(t.Declarations[0])+len(t.Declarations[1])+len(t.Modules) > 0 && !rule.Blinds(change.Rule) {
+			change.Trace = t
+		}
+	}
+	return changes
+}
+
+func compare(old, current *surface.Surface, tracing bool) []*Change {
 	j := &judge{
-		Matcher: match.Matcher{Relation: relate.New(current.Language)}, old: old, new: current,
+		Matcher: match.Matcher{Relation: relate.New(current.Language)}, old: old, new: current, tracing: tracing,
 		reported: map[changeKey]*Change{}, judged: map[judgement]int{}, expanding: map[*surface.Symbol]bool{},
 		namespaces: map[*surface.Symbol]map[string]surface.Export{},
 	}

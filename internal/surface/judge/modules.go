@@ -28,7 +28,9 @@ func siteOfModule(m *surface.Module) site { return site{path: m.Name, module: m.
 
 func (j *judge) reportModule(at site, r *rule.Rule, message string, old *surface.Module) {
 	if change := j.report(at, r, message); change != nil {
-		change.modules, change.Old, change.New = append(change.modules, old.Name), "", ""
+		if change.Old, change.New = "", ""; j.tracing {
+			change.traced.Modules = append(change.traced.Modules, old.Name)
+		}
 	}
 }
 

@@ -32,8 +32,12 @@ func (j *judge) judgeName(name match.Name) {
 	default:
 		change = j.report(at, rule.Removed, kind+" removed")
 	}
-	if change != nil {
-		change.names = append(change.names, exportName{name.Container, name.Before.Name})
+	if change != nil && j.tracing {
+		// An enum's member is written like any other member.
+		change.traced.Word, change.traced.IsImported = name.Before.Name, name.Old.Kind != surface.EnumMember
+		if !change.traced.IsImported {
+			change.traced.Owners = withSpot(change.traced.Owners, name.Container.Place)
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package judge
 
 import (
 	"cmp"
-	"slices"
 
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/safetext"
@@ -33,7 +32,7 @@ func (j *judge) report(at site, r *rule.Rule, message string) *Change {
 		return nil
 	}
 	j.Count(stepsPerReport)
-	change := &Change{Finding: r.Qualified(cmp.Or(at.path, at.module), message, at.caveats), weight: r.Weight(at.caveats), member: at.member, inherited: at.inherited}
+	change := &Change{Finding: r.Qualified(cmp.Or(at.path, at.module), message, at.caveats), weight: r.Weight(at.caveats), inherited: at.inherited}
 	change.Module = at.module
 	old, current := placeOf(at.old), placeOf(at.new)
 	shown := cmp.Or(current, placeOfSignature(at.signatures[1]))
@@ -50,8 +49,8 @@ func (j *judge) report(at site, r *rule.Rule, message string) *Change {
 		kept.Old, kept.New = j.showBoth(at)
 		j.Count((len(kept.Old) + len(kept.New)) / 16)
 	}
-	if at.owner != nil && !slices.Contains(kept.owners, at.owner) {
-		kept.owners = append(kept.owners, at.owner)
+	if j.tracing {
+		kept.trace(at)
 	}
 	return kept
 }

@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/lex/js"
@@ -66,6 +67,7 @@ func (p *parser) load(word *js.Token, synchronous bool) *code.Node {
 	first := p.ahead(1)
 	isWritten := first.Kind == js.String && (p.ahead(2).Text == ")" || p.ahead(2).Text == ",")
 	p.at++
+	start := p.at
 	arguments := p.items(")")
 	if !isWritten {
 		n := nodeAt(code.ComputedImport, word, arguments...)
@@ -73,6 +75,9 @@ func (p *parser) load(word *js.Token, synchronous bool) *code.Node {
 			n.Module = first.Value()
 		} else if first.Kind == js.TemplateHead {
 			n.Module = first.Text[1 : len(first.Text)-2]
+		}
+		if slices.ContainsFunc(p.tokens[start:min(p.at, start+maxPathTokens)], marksPath) {
+			n.Module = "./"
 		}
 		return n
 	}
@@ -85,6 +90,14 @@ func (p *parser) load(word *js.Token, synchronous bool) *code.Node {
 	promise.Flags, promise.Signature = code.Async, &surface.Signature{Place: p.placeOf(word)}
 	p.inferResult(promise)
 	return nodeAt(code.Call, word, promise)
+}
+
+// maxPathTokens is how far into a computed name a sign of a path is looked for.
+const maxPathTokens = 30
+
+// marksPath reports whether a word shows that a computed name is a file's path, and no package's.
+func marksPath(token js.Token) bool {
+	return token.Text == "__dirname" || token.Text == "dirname" || token.Text == "cwd" || token.Text == "pathToFileURL"
 }
 
 func (p *parser) template() *code.Node {

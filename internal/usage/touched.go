@@ -1,0 +1,161 @@
+package usage
+
+import (
+	"fmt"
+	"strings"
+
+	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
+	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/reach"
+	"pkgdiff/internal/usage/check"
+)
+
+// aboutThePath are the caveats that only doubt whether any program uses a name.
+const aboutThePath = rule.DeepImport | rule.UnlistedName | rule.MarkedInternal | rule.NotOffered
+
+// markTouched looks at the uses of changed declarations that no fault was found in.
+func (m *marker) markTouched() {
+	doubted := map[report.Spot]*entry{}
+	m.eachSite(before, func(s *check.Site) bool { return s.Wanted != nil || s.Use == check.Loads }, func(file int, old, current *check.Site) {
+		at := line{file, old.Line}
+		if old.Use == check.Loads {
+			for _, e := range m.ofModule(old.Node) {
+				e.uses, e.waived = append(e.uses, use{line: at}), e.waived|aboutThePath
+			}
+			return
+		}
+		for _, e := range m.about(before, old.Wanted) {
+			m.touch(e, at, old, current)
+		}
+		isOpen := current == nil || current.Grade < check.Fits
+		if old.Use == check.Reads || old.Use == check.Gives && isOpen {
+			for _, e := range m.aboutType(before, old.Wanted) {
+				m.touch(e, at, old, current)
+			}
+		}
+		// A value that could not be judged may be hurt by any change within what takes it.
+		isComputed := old.Use == check.Reads && old.Wanted == old.Given
+		if isComputed || isOpen && current != nil && (old.Use == check.Gives || old.Use == check.Completes) {
+			for _, owner := range owners(old.Wanted) {
+				if spot := report.Spot(owner.Place); len(m.byOwner[spot]) > 0 {
+					if doubted[spot] == nil {
+						doubted[spot] = &entry{}
+					}
+					doubted[spot].suspect(at)
+				}
+			}
+		}
+	})
+	for _, e := range m.entries {
+		for _, spot := range e.finding.Trace.Owners {
+			spot.File = m.programs[before].Installed(e.moved.name(), spot.File)
+			if lines := doubted[spot]; lines != nil && e.rule.Harms() {
+				for _, u := range lines.possible {
+					e.suspect(u.line)
+				}
+			}
+		}
+	}
+}
+
+// owners lists the declarations within which a change may hurt what is given to an origin.
+func owners(wanted *check.Origin) []*surface.Symbol {
+	all := named(wanted)
+	if wanted.Symbol.Kind == surface.Enum {
+		all = append(all, wanted.Symbol)
+	}
+	if callee := wanted.From; callee != nil && callee.Symbol.Kind == surface.Function {
+		all = append(all, callee.Symbol)
+	}
+	return all
+}
+
+func (m *marker) touch(e *entry, at line, old, current *check.Site) {
+	fits := current != nil && current.Grade == check.Fits
+	takes := old.Use == check.Reads || old.Use == check.Calls || old.Use == check.Names && old.Node.Module == ""
+	switch {
+	case e.is(rule.DefaultChanged) != (old.Use == check.Omits):
+	case e.is(rule.TypeUndecided) && fits && !takes:
+	case e.rule.Level != report.Breaking:
+		e.uses, e.waived = append(e.uses, use{line: at}), e.waived|aboutThePath
+	case e.is(rule.ParameterMoved) && old.ByPosition && fits && current.Wanted != nil && current.Wanted.Symbol.Name != old.Wanted.Symbol.Name:
+		cause := fmt.Sprintf("the argument for %s now goes to %s", old.Wanted.Symbol.Name, current.Wanted.Symbol.Name)
+		e.uses, e.waived, m.broken[at] = append(e.uses, use{at, cause}), rule.EveryCaveat, true
+	case !fits || takes && (e.is(outputRules...) || e.is(rule.BaseRemoved, rule.KindChanged)):
+		// The value may go where it cannot be followed.
+		e.suspect(at)
+	}
+}
+
+// markHeld counts a namespace that is handed on, and an import of a computed name, as using all that they may hold.
+func (m *marker) markHeld() {
+	var namespaces []*surface.Symbol
+	escapes, computed := map[*surface.Symbol][]use{}, map[string][]use{}
+	for file := range m.texts {
+		for _, escape := range m.notes[before][file].Escapes {
+			if known := escapes[escape.Namespace]; escape.Namespace != nil && len(known) < maxGuesses {
+				if known == nil {
+					namespaces = append(namespaces, escape.Namespace)
+				}
+				escapes[escape.Namespace] = append(known, use{line{file, escape.Line}, "the whole module is handed on"})
+			}
+		}
+		for _, load := range m.notes[before][file].Computed {
+			if known := computed[load.Name]; !strings.HasPrefix(load.Name, ".") && len(known) < maxGuesses {
+				computed[load.Name] = append(known, use{line{file, load.Line}, "the name of the module is computed"})
+			}
+		}
+	}
+	for _, namespace := range namespaces {
+		for e := range m.heldBy(namespace) {
+			e.hold(escapes[namespace])
+		}
+	}
+	for _, e := range m.entries {
+		for size := 0; len(computed) > 0 && size <= len(e.finding.Module) && e.moved.Direct && !e.isNew; size++ {
+			e.hold(computed[e.finding.Module[:size]])
+		}
+	}
+}
+
+func (e *entry) hold(uses []use) {
+	if !e.is(rule.Added, rule.Relaxed) {
+		uses = uses[:min(len(uses), maxGuesses-e.guesses)]
+		e.uses, e.guesses = append(e.uses, uses...), e.guesses+len(uses)
+	}
+}
+
+// heldBy gives the findings about what a namespace exports, and about what that leads to in the same packages.
+func (m *marker) heldBy(namespace *surface.Symbol) map[*entry]bool {
+	program := m.programs[before]
+	reached, packages, seen := map[*surface.Symbol]bool{}, map[string]bool{}, map[*surface.Symbol]bool{}
+	var visit func(s *surface.Symbol)
+	visit = func(s *surface.Symbol) {
+		if name := program.PackageOf(s.File); name != "" {
+			packages[name] = true
+			reach.Mentioned(reach.Origin{Symbol: s, Names: true}, reached)
+		} else if !seen[s] {
+			seen[s] = true
+			for _, export := range s.Exports {
+				visit(export.Symbol)
+			}
+		}
+	}
+	visit(namespace)
+	for _, export := range namespace.Exports {
+		packages[program.PackageOf(export.Symbol.File)] = true
+	}
+	held := map[*entry]bool{}
+	for s := range reached {
+		if !packages[program.PackageOf(s.File)] {
+			continue
+		}
+		for _, list := range [][]*entry{m.bySpot[before][report.Spot(s.Place)], m.byOwner[report.Spot(s.Place)]} {
+			for _, e := range list {
+				held[e] = true
+			}
+		}
+	}
+	return held
+}
