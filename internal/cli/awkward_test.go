@@ -69,13 +69,24 @@ func stockAwkward(w *world, text string) [][]string {
 
 var (
 	ownCommand = regexp.MustCompile(`^::(error|warning|notice) (file=[^:,]*,line=\d+,)?title=[^:,]*::`)
-	fence      = regexp.MustCompile("(?ms)^```toml\n.*?^```$")
+	fence      = regexp.MustCompile("^(```+)(toml|diff)\n")
 	ticks      = regexp.MustCompile("`+")
 )
 
 // outsideCode drops Markdown's code blocks and spans, where nothing is markup.
 func outsideCode(markdown string) (prose string) {
-	for line := range strings.Lines(fence.ReplaceAllString(markdown, "")) {
+	open := ""
+	for line := range strings.Lines(markdown) {
+		if open != "" {
+			if strings.HasPrefix(strings.TrimLeft(line, " "), open) {
+				open = ""
+			}
+			continue
+		}
+		if found := fence.FindStringSubmatch(line); found != nil {
+			open = found[1]
+			continue
+		}
 		cells := []string{line}
 		if strings.HasPrefix(line, "|") {
 			cells = strings.Split(strings.ReplaceAll(line, `\|`, ""), "|")

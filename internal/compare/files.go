@@ -79,6 +79,7 @@ func verifyInventory(artifact *source.Artifact) (string, []manifest.Mismatch, er
 }
 
 func diffOptions(r *report.Report, old, current *source.Artifact, options diff.Options) diff.Options {
+	options.Name = current.Side.Name
 	options.MovedFolder = [2]string{old.Manifest.Folder, current.Manifest.Folder}
 	from, to := current.Ecosystem.Scheme.Spellings(old.Side.Version), current.Ecosystem.Scheme.Spellings(current.Side.Version)
 	for i := range from {

@@ -20,7 +20,8 @@ type Options struct {
 	MaxSize int64
 	// MovedFolder names an old and a new folder whose files are paired by name.
 	MovedFolder [2]string
-	// Versions lists spellings of the package's own version, each as old and new.
+	// Name is the package's, and Versions lists spellings of its version, each as old and new.
+	Name     string
 	Versions [][2]string
 	// Noise gives the reason for files that the caller has proved to be noise, by new path.
 	Noise map[string]string

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-
-	"pkgdiff/internal/linediff"
 )
 
 // The reasons for which a change may be skipped.
@@ -25,7 +23,7 @@ func noise(change Change, text *Text, options Options) string {
 		return options.Noise[path]
 	case strings.HasSuffix(path, ".map") && onlySourceMaps(change, text):
 		return NoiseSourceMap
-	case onlyVersionChanged(text, options.Versions):
+	case onlyVersionChanged(text, options):
 		return NoiseVersion
 	}
 	return ""
@@ -82,51 +80,6 @@ func isSourceMap(data []byte) bool {
 		}
 	}
 	return fields["version"] == "3" && fields["mappings"]+fields["sections"] != ""
-}
-
-func onlyVersionChanged(text *Text, versions [][2]string) bool {
-	for _, edit := range text.Edits {
-		if edit.OldEnd-edit.OldStart != edit.NewEnd-edit.NewStart {
-			return false
-		}
-		for i := range int(edit.OldEnd - edit.OldStart) {
-			before, after := text.Old.At(int(edit.OldStart)+i), text.New.At(int(edit.NewStart)+i)
-			if len(after) >= linediff.LongLine || !sameButForVersion(before, after, versions) {
-				return false
-			}
-		}
-	}
-	return len(text.Edits) > 0
-}
-
-func sameButForVersion(before, after []byte, versions [][2]string) bool {
-	i, j := 0, 0
-next:
-	for i < len(before) && j < len(after) {
-		for _, version := range versions {
-			if hasVersionAt(before, i, version[0]) && hasVersionAt(after, j, version[1]) {
-				i, j = i+len(version[0]), j+len(version[1])
-				continue next
-			}
-		}
-		if before[i] != after[j] {
-			return false
-		}
-		i, j = i+1, j+1
-	}
-	return i == len(before) && j == len(after)
-}
-
-// hasVersionAt refuses a match inside a longer number, such as 1.0.1 in the address 10.1.0.1.
-func hasVersionAt(line []byte, at int, version string) bool {
-	digit := func(i int) bool { return i >= 0 && i < len(line) && line[i] >= '0' && line[i] <= '9' }
-	end := at + len(version)
-	if !strings.Contains(version, ".") || end > len(line) || string(line[at:end]) != version {
-		return false
-	}
-	numberBefore := digit(at-1) || digit(at-2) && line[at-1] == '.'
-	numberAfter := digit(end) || digit(end+1) && line[end] == '.'
-	return !numberBefore && !numberAfter
 }
 
 // lineEndingChange names a change of line endings, if that is the only change.

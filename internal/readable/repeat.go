@@ -23,19 +23,24 @@ func foldRepeats(studies []*study, seed maphash.Seed) {
 			if e.fold != "" {
 				continue
 			}
-			exactKey, shiftedKey := e.key(seed, 0), uint64(0)
+			exactKey := e.key(seed, 0)
 			first, repeats := exact[exactKey]
-			if !repeats && e.indent >= 0 {
-				shiftedKey = e.key(seed, e.indent)
-				first, repeats = shifted[shiftedKey]
+			if !repeats {
+				first = original{s.File, e}
 			}
+			if e.indent >= 0 {
+				shiftedKey := e.key(seed, e.indent)
+				if earlier, known := shifted[shiftedKey]; !known {
+					shifted[shiftedKey] = first
+				} else if !repeats {
+					first, repeats = earlier, true
+				}
+			}
+			exact[exactKey] = first
 			if repeats {
 				e.fold, e.shownIn = report.Repeated, first.file
 				first.edit.also = append(first.edit.also, e.place(s.File))
 				continue
-			}
-			if exact[exactKey] = (original{s.File, e}); e.indent >= 0 {
-				shifted[shiftedKey] = original{s.File, e}
 			}
 			shown.foldShown(s.File, e)
 		}

@@ -104,9 +104,11 @@ func (x *runIndex) grow(a, b stretch, i, j int) (here, there stretch) {
 
 // fold leaves out the inside of a stretch, and points to the same lines in another.
 func (s stretch) fold(reason report.Reason, other stretch) {
+	sameIndent := func(a, b line) bool { return max(a.indent, 0) == max(b.indent, 0) }
 	s.edit.runs = append(s.edit.runs, run{s.from + runMargin, report.Run{
 		Reason: reason, Mark: s.edit.mark(s.from), Lines: s.to - s.from - 2*runMargin,
-		Place: other.edit.placeOf(other.file, other.from+runMargin),
+		Place:   other.edit.placeOf(other.file, other.from+runMargin),
+		Shifted: !slices.EqualFunc(s.edit.lines[s.from:s.to], other.edit.lines[other.from:other.to], sameIndent),
 	}})
 }
 

@@ -1,6 +1,8 @@
 package readable
 
 import (
+	"slices"
+
 	"pkgdiff/internal/report"
 )
 
@@ -114,6 +116,8 @@ func countSides(lines []report.Line) (old, current int) {
 // shownLines copies lines from an index on, with a gap for each folded run and the other places of each edit.
 func shownLines(lines []report.Line, at int, edits []edit) []report.Line {
 	shown := make([]report.Line, 0, len(lines)-at)
+	// The edits from index together on repeat at the same places.
+	together := 0
 	for i := range edits {
 		e := &edits[i]
 		for k := range e.runs {
@@ -124,13 +128,26 @@ func shownLines(lines []report.Line, at int, edits []edit) []report.Line {
 		}
 		shown = append(shown, lines[at:e.from+len(e.lines)]...)
 		at = e.from + len(e.lines)
+		if i+1 < len(edits) && repeatTogether(e, &edits[i+1]) {
+			continue
+		}
 		if last := &shown[len(shown)-1]; len(e.also) > 0 {
 			detail := report.Detail{}
 			if last.Detail != nil {
 				detail = *last.Detail
 			}
-			detail.Also, last.Detail = e.also, &detail
+			detail.Also, last.Detail = &report.Also{Edits: i + 1 - together, Places: edits[together].also}, &detail
 		}
+		together = i + 1
 	}
 	return append(shown, lines[at:]...)
+}
+
+// repeatTogether reports whether b follows a closely at each of a's other places, and stands at no more.
+func repeatTogether(a, b *edit) bool {
+	const nearLines, nearColumns = 50, 2000
+	return len(a.also) > 0 && slices.EqualFunc(a.also, b.also, func(p, q report.Place) bool {
+		near := max(q.Line-p.Line, p.Line-q.Line) <= len(a.lines)+nearLines && max(q.Column-p.Column, p.Column-q.Column) <= nearColumns
+		return p.File == q.File && near
+	})
 }

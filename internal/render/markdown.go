@@ -2,6 +2,7 @@ package render
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"strings"
 
@@ -14,6 +15,8 @@ const (
 	commentLimit = 65536
 	// summaryLimit is what it takes in a job summary, and applies with --all.
 	summaryLimit = 1 << 20
+	// noticeRoom is kept for each sentence that says what was cut.
+	noticeRoom = 150
 )
 
 // code puts text in a code span, where it can be no markup, mention or link.
@@ -48,7 +51,14 @@ func prose(text string) string {
 	return safetext.Line(text)
 }
 
-func writeMarkdown(out *bufio.Writer, batch *report.Batch, options Options) error {
+func writeMarkdown(out *bufio.Writer, batch *report.Batch, contents Contents, options Options) (err error) {
+	// Only a diff has hunks, and it is of one pair.
+	var reading *report.Reading
+	if options.View == Full {
+		if reading, err = contents.Reading(batch.Packages[0], options.All); err != nil {
+			return err
+		}
+	}
 	limit := commentLimit
 	if options.All {
 		limit = summaryLimit
@@ -63,16 +73,24 @@ func writeMarkdown(out *bufio.Writer, batch *report.Batch, options Options) erro
 	} else {
 		for _, r := range batch.Packages {
 			sections = append(sections, reportSections(r, batch.Verdict != nil, room/len(batch.Packages), options.All)...)
+			sections = append(sections, changeSections(r, reading)...)
 		}
 	}
-	cut := fit(sections, limit-300)
+	cut := fit(sections, limit-2*noticeRoom)
+	var written bytes.Buffer
+	buffered := bufio.NewWriter(&written)
 	for _, s := range sections {
-		s.write(out)
+		s.write(buffered)
+	}
+	buffered.Flush()
+	out.Write(written.Bytes())
+	if reading != nil {
+		err = writeMarkdownViews(out, reading, limit-written.Len()-2*noticeRoom, options.All)
 	}
 	if cut > 0 {
 		fmt.Fprintf(out, "**Cut to fit GitHub's limit: %s left out, the least urgent first.** `--format json` has them all.\n", count(cut, "line"))
 	}
-	return nil
+	return err
 }
 
 func verdictLine(ok bool, verdict *report.Verdict) string {
@@ -104,21 +122,16 @@ func reportSections(r *report.Report, nested bool, room int, unfold bool) []*sec
 	sections = append(sections, notesSection(r, unfold))
 	sections = append(sections, lineSections(room, r)...)
 	sections = append(sections, findingSections(r, unfold)...)
-	sections = append(sections, acceptSection(r.Verdict))
-	return append(sections, changeSections(r)...)
+	return append(sections, acceptSection(r.Verdict))
 }
 
-func changeSections(r *report.Report) []*section {
-	var changes, files []string
+func changeSections(r *report.Report, reading *report.Reading) []*section {
+	var changes []string
 	for _, change := range r.Manifest {
 		changes = append(changes, fmt.Sprintf("| %s | %s | %s |\n", cell(change.Field+" "+change.Key), cell(change.Old), cell(change.New)))
 	}
-	for i := range r.Files {
-		file := &r.Files[i]
-		files = append(files, fmt.Sprintf("| %s | %s | +%d -%d | %s |\n", cell(displayPath(file)), file.Status, file.Added, file.Deleted, strings.Join(remarks(file), "; ")))
-	}
 	return []*section{
 		folded(fmt.Sprintf("Manifest (%d)", len(changes)), report.Additive.Rank(), "| field | old | new |\n| --- | --- | --- |\n", changes),
-		folded(totals(r), 0, "| file | status | lines | |\n| --- | --- | --- | --- |\n", files),
+		folded(totals(r), 0, "| file | status | lines | |\n| --- | --- | --- | --- |\n", markdownFiles(r, reading)),
 	}
 }

@@ -18,6 +18,8 @@ const (
 	fewPlaces = 6
 	// fewFiles is the most folded files of one kind that each take a line of the list.
 	fewFiles = 3
+	// mixedStatus is the letter of a line whose files have several.
+	mixedStatus = "*"
 )
 
 // foldPhrase says why a file is folded, in words that hold for one file or many.
@@ -138,11 +140,11 @@ func (g foldGroup) entry() listEntry {
 	return entry
 }
 
-// status is the letter that the entry's files share, or a star.
+// status is the letter that the entry's files share, if they share one.
 func (e listEntry) status() string {
 	first := e.views[0].File
 	if slices.ContainsFunc(e.views, func(view *report.View) bool { return view.File.Status != first.Status }) {
-		return "*"
+		return mixedStatus
 	}
 	return statusLetter(first)
 }
@@ -180,7 +182,16 @@ func byFolder(paths []string) []string {
 		inside[len(inside)-1] += "}"
 		parts = append(parts, inside...)
 	}
-	return wrap(parts)
+	return wrapList(parts)
+}
+
+// wrapList is wrap for a list that reads on from line to line.
+func wrapList(parts []string) []string {
+	lines := wrap(parts)
+	for i := range max(len(lines)-1, 0) {
+		lines[i] += ","
+	}
+	return lines
 }
 
 // viewRemarks is what a list says of one file.
@@ -190,7 +201,7 @@ func viewRemarks(view *report.View) []string {
 	all := remarks(&file)
 	switch {
 	case view.Fold == report.Repeated:
-		all = append(all, "shown in "+firstFiles(view.ShownIn))
+		all = append(all, "shown in "+shownIn(view))
 	case view.Fold == report.BodyDeleted || view.Fold == report.LineEndingsOnly || file.Noise != "":
 	case view.Fold != "":
 		all = append(all, foldPhrase(view.Fold))
@@ -214,14 +225,21 @@ func shownCounts(view *report.View) string {
 	return "+" + number(view.Added) + " -" + number(view.Deleted)
 }
 
-func firstFiles(files []*report.File) string {
-	if len(files) > 2 {
-		return files[0].Path + " and " + count(len(files)-1, "other file")
+// shownIn names the files that show the edits which a view leaves out.
+func shownIn(view *report.View) string {
+	name := func(i int) string {
+		if view.ShownIn[i] == view.File {
+			return "this file"
+		}
+		return view.ShownIn[i].Path
 	}
-	if len(files) == 2 {
-		return files[0].Path + " and " + files[1].Path
+	switch len(view.ShownIn) {
+	case 1:
+		return name(0)
+	case 2:
+		return name(0) + " and " + name(1)
 	}
-	return files[0].Path
+	return name(0) + " and " + count(len(view.ShownIn)-1, "other file")
 }
 
 // viewNotes says, above a file's hunks, how they were made and what they leave out.
@@ -233,7 +251,7 @@ func viewNotes(view *report.View) (notes []string) {
 		notes = append(notes, "read as UTF-16")
 	}
 	if view.Reprinted {
-		note := "reprinted, with the line:column of each statement"
+		note := "reprinted as statements, at their line:column"
 		if view.Renamed > 0 {
 			note += "; old lines take the new spelling of " + count(view.Renamed, "local name")
 		}
@@ -243,7 +261,7 @@ func viewNotes(view *report.View) (notes []string) {
 		notes = append(notes, view.Problem)
 	}
 	if view.Repeats > 0 {
-		notes = append(notes, "left out: "+count(view.Repeats, "edit")+" shown in "+firstFiles(view.ShownIn))
+		notes = append(notes, "left out: "+count(view.Repeats, "edit")+" shown in "+shownIn(view))
 	}
 	if view.Follows > 0 {
 		notes = append(notes, "left out: "+count(view.Follows, "import")+" of renamed files")
@@ -261,6 +279,9 @@ func position(at report.Position) string {
 // runSentence stands for a folded run of lines.
 func runSentence(run *report.Run) string {
 	lines, at := count(run.Lines, "line"), position(run.Place.Position)
+	if run.Shifted {
+		at += ", but indented differently"
+	}
 	switch {
 	case run.Reason == report.Moved && run.Mark == '-':
 		return fmt.Sprintf("… %s moved unchanged to line %s", lines, at)
@@ -282,21 +303,29 @@ func filesOf(places []report.Place) (files []*report.File) {
 	return files
 }
 
-// otherPlaces names the other places of an edit, in lines of about listWidth. Of many places it names the files.
-func otherPlaces(places []report.Place) []string {
+// alsoAt opens the sentence that names the other places of the edits above it.
+func alsoAt(also *report.Also) string {
+	if also.Edits > 1 {
+		return "these " + count(also.Edits, "edit") + " also at "
+	}
+	return "also at "
+}
+
+// otherPlaces names the other places of edits, in lines of about listWidth. Of many places it names the files.
+func otherPlaces(also *report.Also) []string {
 	var names []string
-	if len(places) <= fewPlaces {
-		for _, place := range places {
+	opening := alsoAt(also)
+	if len(also.Places) <= fewPlaces {
+		for _, place := range also.Places {
 			names = append(names, place.File.Path+":"+position(place.Position))
 		}
-		lines := byFolder(names)
-		lines[0] = "also at " + lines[0]
-		return lines
-	}
-	for _, file := range filesOf(places) {
-		names = append(names, file.Path)
+	} else {
+		for _, file := range filesOf(also.Places) {
+			names = append(names, file.Path)
+		}
+		opening += count(len(also.Places), "place") + " in "
 	}
 	lines := byFolder(names)
-	lines[0] = "also at " + count(len(places), "place") + " in " + lines[0]
+	lines[0] = opening + lines[0]
 	return lines
 }

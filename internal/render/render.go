@@ -58,7 +58,7 @@ type Contents interface {
 }
 
 // Write renders a report, a batch, or the result of any other command.
-// Only a patch, a page and the Full view of the text need contents.
+// Only a patch, a page and the Full view of the text and of Markdown need contents.
 func Write(w io.Writer, result any, contents Contents, options Options) error {
 	out := bufio.NewWriterSize(w, 64<<10)
 	return cmp.Or(write(out, result, contents, options), out.Flush())
@@ -78,7 +78,7 @@ func write(out *bufio.Writer, result any, contents Contents, options Options) er
 	case Patch:
 		return writePatch(out, batch.Packages[0], contents)
 	case Markdown:
-		return writeMarkdown(out, batch, options)
+		return writeMarkdown(out, batch, contents, options)
 	case GitHub:
 		return writeAnnotations(out, batch)
 	case HTML:

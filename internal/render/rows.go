@@ -24,7 +24,7 @@ type row struct {
 	column int
 	// A remark may stand for a folded run of lines, or give the other places of the edit above it.
 	run  *report.Run
-	also []report.Place
+	also *report.Also
 }
 
 // placed gives a row the position of its line, if that was reprinted.
@@ -68,7 +68,7 @@ func walkHunk(hunk report.Hunk, l layout, emit func(row)) {
 		}
 		w.next = [2]int{w.next[0] + len(deleted), w.next[1] + len(added)}
 		if d := changed[len(deleted)+len(added)-1].Detail; d != nil && d.Also != nil {
-			w.emit(row{mark: remark, text: []byte(" " + strings.Join(otherPlaces(d.Also), ", ")), also: d.Also})
+			w.emit(row{mark: remark, text: []byte(" " + strings.Join(otherPlaces(d.Also), " ")), also: d.Also})
 		}
 	}
 }

@@ -88,24 +88,6 @@ func (p *printer) origins(r *report.Report) {
 	}
 }
 
-func (p *printer) manifest(changes []report.ManifestChange) {
-	if len(changes) == 0 {
-		return
-	}
-	p.heading("Manifest")
-	var rows [][]span
-	for _, change := range changes {
-		s := plain
-		if change.Old == "" {
-			s = green
-		} else if change.New == "" {
-			s = red
-		}
-		rows = append(rows, []span{{faint, change.Field}, {bold, change.Key}, {s, manifestChange(change)}})
-	}
-	p.table(rows)
-}
-
 // names prints git's lists for scripts.
 func (p *printer) names(r *report.Report) {
 	for i := range r.Files {

@@ -28,7 +28,7 @@ func (p *printer) amountToRead(reading *report.Reading) {
 		return
 	}
 	p.line(span{plain, "  to read: "}, span{bold, amount}, span{faint, "; --all unfolds the rest"})
-	for i, line := range wrap(folds) {
+	for i, line := range wrapList(folds) {
 		p.say(faint, []string{"  folded:  ", "           "}[min(i, 1)]+line)
 	}
 }

@@ -13,6 +13,9 @@ import (
 	"pkgdiff/internal/safetext"
 )
 
+// The rule above a file spans a terminal. In a log or a pipe it need only be seen.
+const plainRule, longestRule = 20, 120
+
 // views prints the hunks of the files that have some to show.
 func (p *printer) views(all []*report.View) error {
 	shown := slices.DeleteFunc(slices.Clone(all), func(view *report.View) bool { return view.Hunks == nil })
@@ -29,7 +32,7 @@ func (p *printer) view(view *report.View) error {
 		return err
 	}
 	p.line()
-	p.write(faint, strings.Repeat(lipgloss.NormalBorder().Top, min(cmp.Or(p.Width, 80), 120)))
+	p.write(faint, strings.Repeat(lipgloss.NormalBorder().Top, min(cmp.Or(p.Width, plainRule), longestRule)))
 	p.line()
 	p.line(span{bold, displayPath(view.File)}, span{faint, "  " + string(view.File.Status) + "  "},
 		span{green, "+" + number(view.Added)}, span{red, " -" + number(view.Deleted)})
@@ -67,13 +70,13 @@ func hunkTitle(view *report.View, hunk report.Hunk) string {
 // placeNamer names the other places of a file's edits, without the same list for one edit after another.
 type placeNamer struct{ last []*report.File }
 
-func (n *placeNamer) name(places []report.Place) []string {
-	files := filesOf(places)
-	if len(files) > 1 && slices.Equal(files, n.last) {
-		return []string{"also in the same " + count(len(files), "file")}
+func (n *placeNamer) name(also *report.Also) []string {
+	files := filesOf(also.Places)
+	if len(also.Places) > fewPlaces && len(files) > 1 && slices.Equal(files, n.last) {
+		return []string{alsoAt(also) + count(len(also.Places), "place") + " in the same " + count(len(files), "file")}
 	}
 	n.last = files
-	return otherPlaces(places)
+	return otherPlaces(also)
 }
 
 // gutter is the columns before a row: its old and its new line, or the one line and column of a reprinted statement.

@@ -76,10 +76,17 @@ const Gap = '~'
 type Detail struct {
 	// Old and New are where a reprinted line starts, on the sides that have it.
 	Old, New Position
-	// Also is set on the last line of an edit that repeats, and lists its other places.
-	Also []Place
+	// Also is set on the last line of edits that repeat.
+	Also *Also
 	// Run is set on a gap.
 	Run *Run
+}
+
+// Also gives the other places of an edit, or of several that follow each other at each place.
+type Also struct {
+	Edits int
+	// Places are those of the first edit, grouped by file.
+	Places []Place
 }
 
 // Run is deleted or added lines that are folded, with the place where they are shown or moved.
@@ -89,4 +96,6 @@ type Run struct {
 	Mark  byte
 	Lines int
 	Place Place
+	// Shifted is true if all the lines have more or less indentation there.
+	Shifted bool
 }

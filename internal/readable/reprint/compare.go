@@ -132,9 +132,37 @@ type hunkMaker struct {
 	keys  []Key
 	// outdent is the least indentation in the hunk.
 	outdent int32
-	// spelled and labels hold the names and the bindings of the current edit's added lines.
-	spelled map[string]bool
-	labels  map[int32]bool
+	added   addedLines
+}
+
+// addedLines is what the deleted lines of an edit must not be mistaken for.
+type addedLines struct {
+	names    map[string]bool
+	bindings map[int32]bool
+	// byText gives the uses of the first line with each text.
+	byText map[string][]use
+}
+
+func (h *hunkMaker) noteAdded(edit linediff.Edit) {
+	h.added = addedLines{map[string]bool{}, map[int32]bool{}, map[string][]use{}}
+	for j := edit.NewEnd - 1; j >= edit.NewStart && edit.OldStart < edit.OldEnd; j-- {
+		uses := h.current.usesIn(j, j+1)
+		h.added.byText[string(h.spell(nil, 1, j, nil))] = uses
+		for _, u := range uses {
+			h.added.names[h.current.bindings[u.binding].name], h.added.bindings[u.binding] = true, true
+		}
+	}
+}
+
+// mistakable tells which uses in an old line read like an added one that means another variable.
+func (h *hunkMaker) mistakable(line int32) func(k int, name string, label int32) bool {
+	twin := h.added.byText[string(h.spell(nil, 0, line, nil))]
+	return func(k int, name string, label int32) bool {
+		if k < len(twin) {
+			return twin[k].binding != label
+		}
+		return h.added.names[name] && !h.added.bindings[label]
+	}
 }
 
 func (h *hunkMaker) make(edits []linediff.Edit, context int32) {
@@ -147,7 +175,7 @@ func (h *hunkMaker) make(edits []linediff.Edit, context int32) {
 	}
 	h.outdent = min(h.old.leastIndent(i, last.OldEnd+trail), h.current.leastIndent(j, last.NewEnd+trail))
 	if int(j) < h.current.code.Len() && h.current.lines[j].heading >= 0 {
-		heading := h.spell(nil, 1, h.current.lines[j].heading)
+		heading := h.spell(nil, 1, h.current.lines[j].heading, nil)
 		h.hunk.Heading = bytes.TrimSpace(heading[:min(len(heading), wrapWidth)])
 	}
 	unchanged := func(to int32) {
@@ -157,10 +185,7 @@ func (h *hunkMaker) make(edits []linediff.Edit, context int32) {
 	}
 	for _, edit := range edits {
 		unchanged(edit.NewStart)
-		h.spelled, h.labels = map[string]bool{}, map[int32]bool{}
-		for _, u := range h.current.usesIn(edit.NewStart, edit.NewEnd) {
-			h.spelled[h.current.bindings[u.binding].name], h.labels[u.binding] = true, true
-		}
+		h.noteAdded(edit)
 		for ; i < edit.OldEnd; i++ {
 			h.add('-', 0, i, &report.Detail{Old: h.sides[0].position(i)})
 		}
@@ -182,7 +207,11 @@ func (t *Text) leastIndent(from, to int32) int32 {
 func (h *hunkMaker) add(mark byte, side int, line int32, detail *report.Detail) {
 	s := h.sides[side]
 	indent := bytes.Repeat([]byte("  "), int(min(s.lines[line].indent-h.outdent, maxIndent)))
-	h.hunk.Lines = append(h.hunk.Lines, report.Line{Mark: mark, Text: h.spell(indent, side, line), Detail: detail})
+	var primed func(int, string, int32) bool
+	if side == 0 {
+		primed = h.mistakable(line)
+	}
+	h.hunk.Lines = append(h.hunk.Lines, report.Line{Mark: mark, Text: h.spell(indent, side, line, primed), Detail: detail})
 	var bindings, declarations []byte
 	for _, u := range s.usesIn(line, line+1) {
 		bindings = binary.LittleEndian.AppendUint32(bindings, uint32(h.label(side, u.binding)))
@@ -195,17 +224,17 @@ func (h *hunkMaker) add(mark byte, side int, line int32, detail *report.Detail) 
 }
 
 // spell adds a line with its names. An old line takes the new names of the bindings that are paired.
-func (h *hunkMaker) spell(text []byte, side int, line int32) []byte {
+func (h *hunkMaker) spell(text []byte, side int, line int32, primed func(k int, name string, label int32) bool) []byte {
 	s := h.sides[side]
 	code := s.code.At(int(line))
-	for _, u := range s.usesIn(line, line+1) {
+	for k, u := range s.usesIn(line, line+1) {
 		at := bytes.IndexByte(code, hole)
 		name, label := s.bindings[u.binding].name, h.label(side, u.binding)
 		if int(label) < len(h.current.bindings) {
 			name = h.current.bindings[label].name
 		}
 		text = append(append(text, code[:at]...), strings.TrimPrefix(name, string(labelMark))...)
-		if side == 0 && h.spelled[name] && !h.labels[label] {
+		if primed != nil && primed(k, name, label) {
 			text = append(text, prime...)
 		}
 		code = code[at+1:]

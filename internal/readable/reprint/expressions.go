@@ -92,6 +92,10 @@ func (p *printer) dot(e *js.DotExpr) {
 	if _, isChain := e.X.(*js.CallExpr); isChain && len(p.current()) > wrapWidth {
 		p.spaceOrWrap()
 	}
+	// After digits, the dot must not read as part of the number.
+	if literal, isLiteral := e.X.(*js.LiteralExpr); isLiteral && js.IsNumeric(literal.TokenType) {
+		p.space()
+	}
 	if e.Optional {
 		p.token("?.")
 	} else {
@@ -287,7 +291,7 @@ func (p *printer) keyAndColon(key *js.PropertyName, how *manner) bool {
 	}
 	// With a colon, this one key would set the prototype.
 	if string(key.Literal.Data) == "__proto__" {
-		p.supply(" /* shorthand */")
+		p.supply(" (shorthand)")
 	}
 	p.supply(": ")
 	p.use(start, key.Literal.Data, how)
