@@ -27,6 +27,11 @@ func addSurface(ctx context.Context, r *report.Report, old, current *source.Arti
 		compare = judge.Trace
 	}
 	changes := compare(surfaces[0], surfaces[1])
+	if old.OpenTypes != nil && !surfaces[0].IsDeclared() && surfaces[1].IsDeclared() {
+		if changes, err = withMovedTypes(ctx, r, extraction.sides, options.Fetch, compare, changes); err != nil {
+			return err
+		}
+	}
 	r.Findings = slices.Grow(r.Findings, len(changes))
 	for _, change := range changes {
 		r.Findings = append(r.Findings, change.Finding)

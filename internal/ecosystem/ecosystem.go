@@ -40,6 +40,8 @@ type Ecosystem struct {
 
 	// Extract reads the surface, with its modules named as if the package had the given name.
 	Extract Extractor
+	// TypesFor, if set, names the package in which others publish a package's declarations.
+	TypesFor func(name string) string
 	// Load makes the inspector that says, for one comparison, what does not load.
 	Load func() load.Inspector
 	// Program reads the part of a user's code that can import its packages.

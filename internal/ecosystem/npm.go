@@ -21,6 +21,6 @@ var npm = Ecosystem{
 	OpenRegistry: npmregistry.Open, SplitSpec: npmregistry.SplitSpec, NormalName: unchanged,
 	ReadManifest: npmmanifest.Read, JudgeManifest: npmmanifest.Judge,
 	Hooks: npmmanifest.Hooks, Disagreements: npmmanifest.Disagreements,
-	Extract: typescript.Extract, Load: node.NewInspector,
+	Extract: typescript.Extract, TypesFor: typescript.TypesPackage, Load: node.NewInspector,
 	Program: &usage.Language{Extensions: typescript.SourceExtensions, Interpreter: "node", Read: typescript.ReadProgram},
 }

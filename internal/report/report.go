@@ -23,6 +23,8 @@ type Report struct {
 	Locked    *Locked          `json:"lock,omitempty"`
 	// ReleaseNotes is nil when the package has neither a changelog that gained something nor a comparison.
 	ReleaseNotes *ReleaseNotes `json:"release_notes,omitempty"`
+	// TypesFrom names the other package whose declarations stood for those of the old release.
+	TypesFrom string `json:"-"`
 	// UsedBy is the folder whose code was matched against the findings.
 	UsedBy string `json:"used_by,omitempty"`
 }

@@ -28,6 +28,9 @@ type Artifact struct {
 	// Pins are those of the lockfile that installs the package, if one does.
 	Pins []lockfile.Pin
 
+	// OpenTypes, if set, opens the package that the lockfile has for this one's declarations.
+	OpenTypes func() (*Artifact, error)
+
 	// loader opened it, and registry is where the user asked for this side to come from, if anywhere.
 	loader   *Loader
 	registry string

@@ -3,6 +3,7 @@
 package surface
 
 import (
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/report"
@@ -201,6 +202,11 @@ func (s *Surface) Empty() bool {
 		}
 	}
 	return true
+}
+
+// IsDeclared reports whether some module has declarations beside its code.
+func (s *Surface) IsDeclared() bool {
+	return slices.ContainsFunc(s.Modules, func(m *Module) bool { return m.Untyped != nil })
 }
 
 // Pair is two symbols that are compared, usually the old one and then the new.

@@ -49,6 +49,9 @@ func (v *Reviewer) Review(ctx context.Context, moves []Move) (*report.Batch, err
 		v.Progress(v.done, len(moves))
 		return ctx.Err()
 	})
+	if err == nil {
+		excuseMovedTypes(batch, moves)
+	}
 	if err == nil && v.UsedBy != nil {
 		_, err = parallel.Abandon(ctx, func() (any, error) {
 			v.markUsed(ctx, batch, moves)
@@ -139,6 +142,7 @@ func (v *Reviewer) compare(ctx context.Context, move Move) (*report.Report, erro
 	if len(artifacts) == 2 {
 		old = artifacts[0]
 		old.Pins, artifacts[1].Pins = move.Locks[0].Pins, move.Locks[1].Pins
+		old.OpenTypes = v.typesOpener(ctx, move)
 	}
 	r, err := compare.Pair(ctx, old, artifacts[len(artifacts)-1], v.Options)
 	if err == nil && old == nil && move.Old != nil {

@@ -24,6 +24,7 @@ type fault struct {
 var (
 	lostRules   = []*rule.Rule{rule.Removed, rule.Renamed, rule.KindChanged, rule.Unlisted, rule.AccessNarrowed}
 	outputRules = []*rule.Rule{rule.OutputWidened, rule.OutputOptional, rule.TypeChanged}
+	inputRules  = []*rule.Rule{rule.InputRequired, rule.InputNarrowed, rule.TypeChanged, rule.Removed, rule.Renamed}
 	wantedRules = map[check.Use][]*rule.Rule{
 		check.Names: lostRules, check.Reads: lostRules,
 		check.Calls:     {rule.KindChanged, rule.TypeChanged, rule.AccessNarrowed, rule.OverloadRemoved},
@@ -37,38 +38,55 @@ var (
 
 // markBroken puts each fault under the findings that explain it, or under a new one.
 func (m *marker) markBroken() {
-	var imports, others []fault
+	var imports, others, following []fault
 	m.eachSite(after, func(s *check.Site) bool { return s.Grade < check.Doubtful }, func(file int, current, old *check.Site) {
+		if current.Follows != nil && old == nil {
+			// The old side could not follow the value either, though a checker can.
+			old = &check.Site{Grade: check.Fits, Node: current.Node}
+		}
 		if old == nil || old.Grade <= current.Grade {
 			return
 		}
 		f := fault{line{file, current.Line}, [2]*check.Site{old, current}, current.Cause()}
-		if old.Node.Module != "" {
+		switch {
+		case current.Follows != nil:
+			following = append(following, f)
+		case old.Node.Module != "":
 			imports = append(imports, f)
-		} else {
+		default:
 			others = append(others, f)
 		}
 	})
 	// The uses of a name go where its import went.
 	lost, made := map[*surface.Symbol][]*entry{}, map[[2]string]*entry{}
+	blamed := map[check.Fault][]*entry{}
 	for _, f := range slices.Concat(imports, others) {
-		var name *surface.Symbol
-		if old := f.sites[before]; old.Use == check.Names && old.Wanted != nil {
-			name = old.Wanted.Symbol
+		old := f.sites[before]
+		var explaining []*entry
+		if old.Wanted != nil {
+			explaining = lost[old.Wanted.Symbol]
 		}
-		explaining := lost[name]
 		if explaining == nil {
 			explaining = m.explain(f)
 		}
 		if len(explaining) == 0 {
 			explaining = m.unexplained(f, made)
 		}
-		if name != nil {
-			lost[name] = explaining
+		if old.Use == check.Names && old.Wanted != nil {
+			lost[old.Wanted.Symbol] = explaining
 		}
+		blamed[check.Fault{In: m.notes[after][f.at.file], Key: old.Key}] = explaining
 		for _, e := range explaining {
 			m.blame(e, f)
 		}
+	}
+	for _, f := range following {
+		for _, e := range blamed[*f.sites[after].Follows] {
+			if !m.broken[f.at] {
+				e.uses = append(e.uses, use{f.at, f.cause})
+			}
+		}
+		m.broken[f.at] = m.broken[f.at] || len(blamed[*f.sites[after].Follows]) > 0
 	}
 }
 
@@ -78,7 +96,7 @@ func (m *marker) blame(e *entry, f fault) {
 		e.suspect(f.at)
 		return
 	}
-	if e.is(rule.Removed, rule.Renamed, rule.EntryPointRemoved) && f.sites[after].Use != check.Gives {
+	if e.is(rule.Removed, rule.Renamed, rule.EntryPointRemoved, rule.TypesRemoved) && f.sites[after].Use != check.Gives {
 		f.cause = ""
 	}
 	e.uses, e.waived, m.broken[f.at] = append(e.uses, use{f.at, f.cause}), rule.EveryCaveat, true
@@ -88,7 +106,7 @@ func (m *marker) blame(e *entry, f fault) {
 func (m *marker) explain(f fault) []*entry {
 	old, current := f.sites[before], f.sites[after]
 	if ofModule := m.ofModule(old.Node); old.Node.Module != "" {
-		if gone := alike(ofModule, rule.EntryPointRemoved); gone != nil {
+		if gone := alike(ofModule, rule.EntryPointRemoved, rule.TypesRemoved); gone != nil && (current.Use == check.Loads || gone[0].is(rule.EntryPointRemoved)) {
 			return gone
 		}
 	}
@@ -134,6 +152,9 @@ func (m *marker) unexplained(f fault, made map[[2]string]*entry) []*entry {
 		return nil
 	}
 	symbol := cmp.Or(label(cmp.Or(origins[before], origins[after])), f.sites[before].Node.Module, moved.name())
+	if strings.TrimPrefix(symbol, "_") == "default" {
+		symbol = moved.name()
+	}
 	key := [2]string{moved.name(), symbol + " " + f.cause}
 	if made[key] == nil {
 		finding := rule.UseBroken.Finding(symbol, f.cause)

@@ -56,7 +56,7 @@ func (m *marker) index(moved []*Moved) {
 			m.aliases[alias] = one.name()
 		}
 		for i := range one.Findings {
-			if f := &one.Findings[i]; f.Trace != nil && f.Kind == report.KindAPI {
+			if f := &one.Findings[i]; f.Trace != nil {
 				m.add(&entry{moved: one, finding: f, position: i, rule: rule.Find(f.Rule)})
 			}
 		}

@@ -2,11 +2,13 @@ package usage
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/code"
 	"pkgdiff/internal/surface/reach"
 	"pkgdiff/internal/usage/check"
 )
@@ -21,7 +23,7 @@ func (m *marker) markTouched() {
 		at := line{file, old.Line}
 		if old.Use == check.Loads {
 			for _, e := range m.ofModule(old.Node) {
-				e.uses, e.waived = append(e.uses, use{line: at}), e.waived|aboutThePath
+				m.load(e, at, old.Node)
 			}
 			return
 		}
@@ -50,7 +52,7 @@ func (m *marker) markTouched() {
 	for _, e := range m.entries {
 		for _, spot := range e.finding.Trace.Owners {
 			spot.File = m.programs[before].Installed(e.moved.name(), spot.File)
-			if lines := doubted[spot]; lines != nil && e.rule.Harms() {
+			if lines := doubted[spot]; lines != nil && e.is(inputRules...) {
 				for _, u := range lines.possible {
 					e.suspect(u.line)
 				}
@@ -59,9 +61,26 @@ func (m *marker) markTouched() {
 	}
 }
 
+// load looks at an import that still resolves, of a module that a finding is about.
+func (m *marker) load(e *entry, at line, n *code.Node) {
+	switch {
+	case e.is(rule.ESMOnly) && !n.Has(code.Synchronous):
+	case e.is(rule.TypesRemoved):
+		// The types may only have moved to another package.
+		if m.programs[before].Files[at.file].NeedsTypes {
+			e.suspect(at)
+		}
+	default:
+		e.uses, e.waived = append(e.uses, use{line: at}), e.waived|aboutThePath
+	}
+}
+
 // owners lists the declarations within which a change may hurt what is given to an origin.
 func owners(wanted *check.Origin) []*surface.Symbol {
-	all := named(wanted)
+	// Programs get the instances of a class from the package, which keeps them whole.
+	all := slices.DeleteFunc(named(wanted), func(s *surface.Symbol) bool {
+		return s.Kind == surface.Class && wanted.Symbol.Kind == surface.Parameter
+	})
 	if wanted.Symbol.Kind == surface.Enum {
 		all = append(all, wanted.Symbol)
 	}
@@ -77,12 +96,12 @@ func (m *marker) touch(e *entry, at line, old, current *check.Site) {
 	switch {
 	case e.is(rule.DefaultChanged) != (old.Use == check.Omits):
 	case e.is(rule.TypeUndecided) && fits && !takes:
-	case e.rule.Level != report.Breaking:
+	case e.rule.Level != report.Breaking && !e.is(rule.TypeUndecided):
 		e.uses, e.waived = append(e.uses, use{line: at}), e.waived|aboutThePath
 	case e.is(rule.ParameterMoved) && old.ByPosition && fits && current.Wanted != nil && current.Wanted.Symbol.Name != old.Wanted.Symbol.Name:
 		cause := fmt.Sprintf("the argument for %s now goes to %s", old.Wanted.Symbol.Name, current.Wanted.Symbol.Name)
 		e.uses, e.waived, m.broken[at] = append(e.uses, use{at, cause}), rule.EveryCaveat, true
-	case !fits || takes && (e.is(outputRules...) || e.is(rule.BaseRemoved, rule.KindChanged)):
+	case !fits || takes && (e.is(outputRules...) || e.is(rule.BaseRemoved, rule.KindChanged, rule.TypeUndecided)):
 		// The value may go where it cannot be followed.
 		e.suspect(at)
 	}

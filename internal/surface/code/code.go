@@ -29,6 +29,8 @@ type Dialect struct {
 	Promised string
 	// List is the built-in type of a list that is written out, and Number the primitive that arithmetic takes.
 	List, Number string
+	// Attributes is the member in which a class says what its elements take.
+	Attributes string
 	// Supplied lists the attributes of an element that no component receives.
 	Supplied []string
 	// Described names the package that a package of declarations is for. It gives any other name as it is.
@@ -62,7 +64,9 @@ type File struct {
 	Path string
 	// Outside marks a file beyond the named folders, which is read only for what it gives the others.
 	Outside bool
-	Body    []*Node
+	// NeedsTypes marks a file whose checker refuses a parameter of no known type.
+	NeedsTypes bool
+	Body       []*Node
 	// Inferred lists the declarations and functions whose type is a placeholder.
 	Inferred []*Node
 	// Imports are the user's other files that it imports.
@@ -167,6 +171,8 @@ const (
 	Synchronous
 	// Unheld marks an import whose module is not itself taken as a value.
 	Unheld
+	// Undeclared marks an import that a checker has no types for.
+	Undeclared
 )
 
 // Node is an expression or a statement.

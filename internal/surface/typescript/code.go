@@ -14,6 +14,8 @@ type source struct {
 	hasMarkup bool
 	// isScript is true for JavaScript, where a class declares a property by assigning to it.
 	isScript bool
+	// requires is true if a compiler turns its imports into calls of require.
+	requires bool
 	// names holds the nodes that are bound once all files are read.
 	names []codeName
 }
@@ -38,6 +40,8 @@ type codeState struct {
 	class    *openClass
 	// noIn is true in the head of a for statement, and inConditional between a conditional's two marks.
 	noIn, inConditional bool
+	// onlyTypes is true in an import that a compiler drops.
+	onlyTypes bool
 }
 
 func (c *codeState) enterSignature() (leave func()) {
@@ -94,6 +98,14 @@ func (p *parser) importNode(token *js.Token, flags code.Flags) *code.Node {
 	n := nodeAt(code.Import, token)
 	n.Module, n.Flags = token.Value(), flags
 	return p.later(n)
+}
+
+func (p *parser) takingTypes(only bool) (leave func()) {
+	if p.code == nil {
+		return func() {}
+	}
+	p.code.onlyTypes = only
+	return func() { p.code.onlyTypes = false }
 }
 
 // noteBindings adds a node for each name that an import or a re-export takes.

@@ -83,8 +83,8 @@ func splitSpecifier(specifier string) (name, subpath string) {
 	return name, strings.TrimSuffix("./"+rest, "/")
 }
 
-// typesPackage is the name under which others publish a package's declarations.
-func typesPackage(name string) string {
+// TypesPackage is the name under which others publish a package's declarations.
+func TypesPackage(name string) string {
 	return "@types/" + strings.Replace(strings.TrimPrefix(name, "@"), "/", "__", 1)
 }
 
@@ -108,7 +108,7 @@ func (r *resolver) declarations(from *extractor, specifier, variant string) (*ex
 	if own.err == nil {
 		fallback = "*"
 	}
-	described := r.install(from, typesPackage(name), fallback)
+	described := r.install(from, TypesPackage(name), fallback)
 	switch {
 	case described.err == nil:
 		if types := described.typesOf(subpath, variant); types != "" {

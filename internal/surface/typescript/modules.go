@@ -7,11 +7,15 @@ import (
 )
 
 func (p *parser) specifier() string {
-	token := p.peek()
+	token, before := p.peek(), p.ahead(-2).Text
 	specifier := p.expectKind(js.String, "a module's name")
 	p.file.imports = append(p.file.imports, specifier)
 	if p.code != nil {
-		p.emit(p.importNode(token, code.Unheld))
+		flags := code.Unheld
+		if before == "require" || p.file.source.requires && before != "import" && !p.code.onlyTypes {
+			flags |= code.Synchronous
+		}
+		p.emit(p.importNode(token, flags))
 	}
 	if (p.is("with") || p.is("assert")) && p.ahead(1).Text == "{" {
 		p.at++
@@ -49,6 +53,7 @@ func (p *parser) importDeclaration(exported bool) {
 	line := p.next().Line
 	after := p.ahead(1).Text
 	typeOnly := after != "," && after != "=" && (after != "from" || p.ahead(2).Text == "from") && p.accept("type")
+	defer p.takingTypes(typeOnly)()
 	if p.ahead(1).Text == "=" {
 		p.importEquals(exported, link{typeOnly: typeOnly, line: line})
 		return
@@ -99,6 +104,7 @@ func (p *parser) markModule() { p.file.isModule = p.file.isModule || p.scope == 
 func (p *parser) exportList(b *block) bool {
 	line := p.peek().Line
 	typeOnly := (p.ahead(1).Text == "{" || p.ahead(1).Text == "*") && p.accept("type")
+	defer p.takingTypes(typeOnly)()
 	switch {
 	case p.accept("*"):
 		name := ""

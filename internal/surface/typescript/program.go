@@ -86,6 +86,7 @@ func (p *project) add(name string, outside bool) *file {
 		p.owners[folder] = x
 	}
 	f := &file{owner: p.owners[folder], name: name, path: name, source: &source{File: &code.File{Path: name, Outside: outside}}}
+	f.source.requires = p.compilesToRequire(name, manifest)
 	p.files, p.byPath[name], p.program.Files = append(p.files, f), f, append(p.program.Files, f.source.File)
 	return f
 }
@@ -93,6 +94,7 @@ func (p *project) add(name string, outside bool) *file {
 func (f *file) parseSource(text string) {
 	extension := path.Ext(f.path)
 	f.source.isScript, f.source.hasMarkup = isScript(f.path), isScript(f.path) || extension == ".tsx"
+	f.source.NeedsTypes = strings.Contains(extension, "ts")
 	var mentions []*code.Node
 	isComponent := slices.Contains(componentExtensions, extension)
 	if isComponent {
@@ -191,9 +193,6 @@ func (b *binder) programGlobal(name string, m meaning) (target, bool) {
 	p := b.project
 	if p == nil || m == typeMeaning && p.program.Language.BuiltIns[name] != nil {
 		return target{external: name}, false
-	}
-	if standard := p.globals.locals[name]; standard != nil && m == valueMeaning {
-		return target{symbol: standard}, true
 	}
 	for _, x := range p.packages {
 		if declared := x.global.locals[name]; declared != nil && b.means(declared, m) {

@@ -42,7 +42,7 @@ func (b *binder) openImports() {
 		for _, specifier := range f.imports {
 			name, _ := splitSpecifier(specifier)
 			if b.module(f, specifier); name != "" && f.resolved[specifier] == nil && !slices.Contains(f.source.Packages, name) {
-				f.source.Packages = append(f.source.Packages, name, typesPackage(name))
+				f.source.Packages = append(f.source.Packages, name, TypesPackage(name))
 			}
 		}
 	}
@@ -84,6 +84,9 @@ func (b *binder) bindCode(name codeName) {
 		b.bindTypeName(n, name.written)
 	case n.Kind == code.Import:
 		module := b.module(name.scope.file, n.Module)
+		if source := name.scope.file.source; b.project.untyped[module.symbol] != nil && !source.isScript {
+			n.Flags |= code.Undeclared
+		}
 		if n.Module = moduleName(n.Module); n.Has(code.Unheld) && !module.missing {
 			return
 		}
@@ -95,6 +98,9 @@ func (b *binder) bindCode(name codeName) {
 		b.bindTarget(n, found)
 	default:
 		found, isDeclared := b.lookup(name.scope, n.Name, valueMeaning)
+		if standard := b.project.globals.locals[n.Name]; standard != nil && !isDeclared {
+			found, isDeclared = target{symbol: standard}, true
+		}
 		isOnlyType := found.symbol != nil && found.members == nil && found.symbol.Type != nil && !b.means(found.symbol, valueMeaning)
 		found.missing = found.missing || !isDeclared || found.typeOnly || isOnlyType
 		b.bindTarget(n, found)
@@ -142,7 +148,8 @@ func (b *binder) isAbsent(found target) bool {
 	if s == nil || found.members == nil {
 		return false
 	}
-	return found.symbol.Value == nil && !found.symbol.Has(surface.Open) && len(s.file.faults) == 0
+	isOnlyNames := found.symbol.Value == nil || b.project.untyped[found.symbol] != nil && len(found.symbol.Exports) > 0
+	return isOnlyNames && !found.symbol.Has(surface.Open) && len(s.file.faults) == 0
 }
 
 // hold makes a declaration ready to be a value, with the names in it.
@@ -163,11 +170,13 @@ func (b *binder) bindTypeName(n *code.Node, written reference) {
 	}
 	written.target = &surface.Type{Name: n.Name}
 	found := b.resolveReference(written)
+	first, _, _ := strings.Cut(n.Name, ".")
+	_, isDeclared := b.lookup(written.scope, first, anyMeaning)
 	n.Name = n.Name[strings.LastIndexByte(n.Name, '.')+1:]
 	switch {
 	case found.missing || b.isAbsent(found) || found.members != nil && !written.query && !found.symbol.Value.IsNamed(surface.Untyped, ""):
 		n.Flags |= code.Missing
-	case found.symbol == nil && found.unread == "" && !strings.Contains(found.external, "."):
+	case found.symbol == nil && written.specifier == "" && !isDeclared:
 		// Most such names are standard types, on both sides. One that a package declared on the old side is gone.
 		n.Flags |= code.Missing
 	case found.symbol != nil && found.members == nil:

@@ -115,6 +115,6 @@ func dialect() (code.Dialect, *scope) {
 	}
 	return code.Dialect{
 		Methods: types.scope.locals, Awaited: "PromiseLike", Promised: "Promise", Item: "Iterable", AsyncItem: "AsyncIterable",
-		List: "Array", Number: "number", Supplied: []string{"key", "ref"}, Described: importName,
+		List: "Array", Number: "number", Attributes: "props", Supplied: []string{"key", "ref"}, Described: importName,
 	}, values.scope
 }

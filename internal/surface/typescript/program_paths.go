@@ -36,6 +36,8 @@ type locator struct {
 
 // aliases is what a tsconfig.json says of imports. Each folder is the one that its paths start at.
 type aliases struct {
+	// module is the format that it compiles to.
+	module                  string
 	paths                   *pathmap.Map
 	pathsFolder, baseFolder string
 }
@@ -239,6 +241,7 @@ func (l *locator) readAliases(into *aliases, name string, seen map[string]bool) 
 	if paths := root.Get("compilerOptions", "paths"); paths != nil && into.paths == nil {
 		into.paths, into.pathsFolder = pathmap.New(paths), folder
 	}
+	into.module = cmp.Or(into.module, strings.ToLower(root.Get("compilerOptions", "module").Text()))
 	others := root.Get("extends").Texts()
 	slices.Reverse(others)
 	for _, reference := range root.Get("references").Items() {
@@ -254,6 +257,15 @@ func (l *locator) readAliases(into *aliases, name string, seen map[string]bool) 
 		}
 		l.readAliases(into, strings.TrimSuffix(other, ".json")+".json", seen)
 	}
+}
+
+// compilesToRequire goes by a TypeScript file's suffix, and then by its settings.
+func (l *locator) compilesToRequire(name string, manifest *jsontree.Node) bool {
+	if extension := path.Ext(name); extension != ".ts" && extension != ".tsx" || isDeclarationFile(name) {
+		return extension == ".cts"
+	}
+	module := l.aliasesOf(path.Dir(name)).module
+	return module == "commonjs" || strings.HasPrefix(module, "node") && manifest.Get("type").Text() != "module"
 }
 
 func (l *locator) aliased(a *aliases, specifier string) string {

@@ -51,10 +51,11 @@ func (c *checker) call(n *code.Node) value {
 			if !call.callee.foreign {
 				c.giveAway(argument, false)
 			}
+			c.abandon(argument.value, call.callee.lost)
 		}
 		c.afterUnseenCall(n)
 		isHanded := slices.ContainsFunc(call.arguments, func(p part) bool { return p.origin != nil || p.text != nil })
-		return value{foreign: call.callee.foreign && !isHanded}
+		return value{foreign: call.callee.foreign && (!isHanded || call.callee.lost != nil), lost: call.callee.lost}
 	}
 	a := c.choose(call, overloads)
 	if slices.ContainsFunc(call.arguments, func(p part) bool { return p.isPending() }) {
@@ -64,7 +65,7 @@ func (c *checker) call(n *code.Node) value {
 			}
 		}
 		if n.Type == nil {
-			a.relearn(func() { c.learnArguments(call, a) })
+			a.relearn(func() { c.learnArguments(call, a, value.solid) })
 		}
 	}
 	bound := a.complete()
@@ -121,6 +122,10 @@ func (c *checker) overloads(call *callSite) (all []overload) {
 		if n.Has(code.New) || n.Has(code.Element) && len(v.Calls) == 0 {
 			signatures, made = v.Constructs, class
 		}
+		if props := c.propsOf(n, made); props != nil {
+			all = append(all, overload{props, made})
+			return surface.Yes
+		}
 		for _, s := range v.signatures(signatures[:min(len(signatures), maxOverloads)]) {
 			all = append(all, overload{s, made})
 		}
@@ -139,7 +144,28 @@ func (c *checker) overloads(call *callSite) (all []overload) {
 		}
 		return call.name() + " can no longer be called"
 	}))
+	if len(all) == 0 && grade == Fails {
+		call.callee = value{foreign: true, lost: &Fault{c.notes, Key{n.Offset, Calls}}}
+	}
 	return all
+}
+
+// propsOf gives the signature of an element whose component is a class, which says what it takes in a member.
+func (c *checker) propsOf(n *code.Node, class *surface.Symbol) *surface.Signature {
+	if !n.Has(code.Element) || class == nil {
+		return nil
+	}
+	instance := &surface.Type{Op: surface.Ref, Decl: class}
+	for _, parameter := range class.TypeParameters {
+		instance.Args = append(instance.Args, &surface.Type{Op: surface.Ref, Decl: parameter})
+	}
+	props, answer := c.memberOf(instance, c.program.Dialect.Attributes, nil)
+	if answer != surface.Yes {
+		return nil
+	}
+	parameter := *props.origin.Symbol
+	parameter.Kind, parameter.Flags, parameter.Value = surface.Parameter, surface.ByPosition, props.t
+	return &surface.Signature{Parameters: []*surface.Symbol{&parameter}}
 }
 
 func (call *callSite) name() string {
@@ -189,20 +215,20 @@ func (c *checker) lay(call *callSite, o overload) *attempt {
 			a.takers, position = append(a.takers, surface.Positional(a.Signature, position)), position+1
 		}
 	}
-	c.learnArguments(call, a)
+	c.learnArguments(call, a, c.learnable)
 	return a
 }
 
-func (c *checker) learnArguments(call *callSite, a *attempt) {
+func (c *checker) learnArguments(call *callSite, a *attempt, read func(value) *surface.Type) {
 	for i, argument := range call.arguments {
 		taker := a.takers[i]
 		switch {
-		case taker == nil || len(a.variables) == 0 || argument.is(code.Function) && argument.isPending() && !argument.stored:
+		case taker == nil || len(a.variables) == 0 || argument.is(code.Function) && read(argument.value) == nil:
 		case taker.Has(surface.Rest) && len(call.arguments) > len(a.Parameters):
 			// One variable may have to hold them all.
 			a.learn(taker.Value, nil)
 		default:
-			a.learn(taker.Value, c.learnable(argument.value))
+			a.learn(taker.Value, read(argument.value))
 		}
 	}
 }

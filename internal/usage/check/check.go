@@ -59,7 +59,7 @@ func Program(program *code.Program) []*Notes {
 	language.Evaluate = c.evaluate
 	all := make([]*Notes, len(program.Files))
 	for i, f := range program.Files {
-		all[i] = &Notes{}
+		all[i] = &Notes{file: f}
 		for _, n := range f.Inferred {
 			c.inferred[n.Type] = placed{n, all[i]}
 		}

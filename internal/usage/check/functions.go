@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 
 	"pkgdiff/internal/surface"
 	"pkgdiff/internal/surface/code"
@@ -45,12 +46,41 @@ func (c *checker) follow(f *function, passed []value) {
 				passed[i] = c.present(passed[i])
 			}
 			c.variables[parameter] = &passed[i]
+			c.noteTyped(parameter, passed[i])
 		}
 		c.declare(parameter)
 	}
 	c.eval(f.node.Parts[len(f.node.Parts)-1])
 	if !f.isAnnotated() && !f.node.Has(code.Generator) {
 		f.result = c.resultOf(f)
+	}
+}
+
+// noteTyped notes whether a parameter with no annotation gets a type from its place.
+func (c *checker) noteTyped(parameter *code.Node, passed value) {
+	if !c.notes.file.NeedsTypes || len(parameter.Parts) > 0 {
+		return
+	}
+	site := siteAt(parameter, Infers, nil, nil)
+	if site.Follows = passed.lost; passed.lost != nil {
+		site = site.failed("so this parameter has no type")
+	}
+	c.note(site)
+}
+
+// abandon follows the functions within a value that is given to something which is gone.
+func (c *checker) abandon(v value, lost *Fault) {
+	if lost == nil || v.stored || !v.isPending() {
+		return
+	}
+	for _, p := range v.text.parts {
+		c.abandon(p.value, lost)
+	}
+	if f := v.text.function; f != nil {
+		c.follow(f, slices.Repeat([]value{{foreign: true, lost: lost}}, len(f.parameters())))
+		for _, p := range f.returns {
+			c.abandon(p.value, lost)
+		}
 	}
 }
 

@@ -195,7 +195,10 @@ func (c *checker) giveObject(p part, variant *surface.Type, to slot) (o outcome)
 		switch {
 		case f.name == "" || to.element && (strings.Contains(f.name, "-") || slices.Contains(c.program.Dialect.Supplied, f.name)):
 		case into.origin == nil && !f.spread:
-			o = o.plus(c.note(c.excess(f, v, to)))
+			site := c.excess(f, v, to)
+			if o = o.plus(c.note(site)); site.Grade == Fails && c.trying == 0 {
+				c.abandon(f.value, &Fault{c.notes, site.Key})
+			}
 		case into.origin != nil:
 			if !f.spread {
 				c.note(siteAt(f.node, Offers, into.origin, nil))
@@ -234,7 +237,7 @@ func (c *checker) excess(f part, chosen view, to slot) Site {
 		}
 	}
 	return site.graded(Fails, func() string {
-		return fmt.Sprintf("%s is no longer a key of %s", f.name, c.show(c.present(value{t: to.t}).t))
+		return fmt.Sprintf("%s no longer has the key %s", c.show(c.present(value{t: to.t}).t), f.name)
 	})
 }
 

@@ -24,8 +24,7 @@ func (c *checker) read(n *code.Node) value {
 func (c *checker) name(n *code.Node) value {
 	switch {
 	case n.Has(code.Missing):
-		c.note(siteAt(n, Names, nil, nil).graded(Fails, func() string { return n.Name + " is no longer there" }))
-		return value{foreign: true}
+		return c.fail(siteAt(n, Names, nil, nil), func() string { return "no longer there" })
 	case n.Symbol == nil:
 		c.note(siteAt(n, Names, nil, nil).graded(Doubtful, nil))
 		return value{}
@@ -59,10 +58,13 @@ func (c *checker) load(n *code.Node) value {
 		return value{}
 	}
 	if n.Has(code.Missing) {
-		c.note(siteAt(n, Loads, nil, nil).failed(n.Module + " can no longer be imported"))
-		return value{foreign: true}
+		return c.fail(siteAt(n, Loads, nil, nil), func() string { return "can no longer be imported" })
 	}
-	if c.note(siteAt(n, Loads, nil, nil)); n.Symbol == nil {
+	site := siteAt(n, Loads, nil, nil)
+	if n.Has(code.Undeclared) {
+		site = site.graded(Partly, func() string { return "no longer has declarations" })
+	}
+	if c.note(site); n.Symbol == nil {
 		return value{}
 	}
 	v := c.valueOf(n.Symbol, nil)
@@ -109,9 +111,11 @@ func (c *checker) member(n *code.Node, object value, name string) value {
 			site.Wanted = &Origin{Symbol: found, From: object.origin}
 			c.note(site)
 			return c.valueOf(found, object.origin)
+		} else if decided && answer == surface.No {
+			return c.fail(site, missing)
 		} else if decided {
-			c.note(site.graded(gradeOf(answer), missing))
-			return value{foreign: answer == surface.No}
+			c.note(site.graded(Doubtful, nil))
+			return value{}
 		}
 	}
 	if v, isField := c.field(object, name); isField {
@@ -128,12 +132,15 @@ func (c *checker) member(n *code.Node, object value, name string) value {
 		isUnseen = isUnseen || answer == surface.Maybe && !isStandard(variant)
 		return answer
 	})
+	if grade == Fails {
+		return c.fail(site, missing)
+	}
 	if len(found) == 0 {
 		isUnseen = (isUnseen || object.isUnknown()) && !object.foreign
 		if c.note(site.graded(grade, missing)); isUnseen {
 			c.mention(n, name)
 		}
-		return value{foreign: !isUnseen}
+		return value{foreign: !isUnseen, lost: object.lost}
 	}
 	v := c.joined(found, object)
 	if site.Wanted = found[0].origin; mayBeNothing {
@@ -241,7 +248,7 @@ func (c *checker) index(n *code.Node) value {
 	}
 	c.escape(n, object)
 	if object = c.present(object); object.isUnknown() {
-		return value{foreign: object.foreign}
+		return object.onward()
 	}
 	for _, variant := range c.variants(object.t) {
 		if v := c.view(variant); v.Flat != nil && (v.ByName["[number]"] != nil || v.ByName["[string]"] != nil) {

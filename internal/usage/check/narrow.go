@@ -88,9 +88,12 @@ func (c *checker) narrowed(n *code.Node, v value) value {
 	if t == nil {
 		return v
 	}
-	if v.loose = true; t.forPresence {
-		v = c.present(v)
+	// A test of a member tells the variants of its object apart, and does not say that the object is there.
+	present := c.present(v)
+	if t.forPresence {
+		v = present
 	}
+	v.loose = v.loose || t.forPresence || len(c.variants(present.t)) > 1
 	if len(t.classes) > 0 {
 		all := t.classes
 		if !v.isUnknown() {

@@ -9,6 +9,7 @@ import (
 
 // Notes is what was seen in one file.
 type Notes struct {
+	file  *code.File
 	Sites []Site
 	// Mentions are the members and keys of values whose type is unknown.
 	Mentions []Mention
@@ -65,6 +66,8 @@ const (
 	// Writes assigns to a member, and Overrides declares one that a base has.
 	Writes
 	Overrides
+	// Infers leaves the type of a parameter to the place that its function is given to.
+	Infers
 )
 
 // Key knows a site on both sides of an upgrade.
@@ -86,6 +89,20 @@ type Site struct {
 	Node *code.Node
 	// Cause says what is wrong, for a grade below Doubtful.
 	Cause func() string
+	// Follows is set where the use fails only because another one does.
+	Follows *Fault
+}
+
+// Fault knows a site that failed.
+type Fault struct {
+	In *Notes
+	Key
+}
+
+// fail notes a site that leaves nothing to follow, and gives the value that is left.
+func (c *checker) fail(s Site, cause func() string) value {
+	c.note(s.graded(Fails, cause))
+	return value{foreign: true, lost: &Fault{c.notes, s.Key}}
 }
 
 // Origin is a declaration that gave a value its type, and those before it.

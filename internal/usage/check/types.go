@@ -79,6 +79,9 @@ func (c *checker) variants(t *surface.Type) []*surface.Type {
 			all = append(all, orUntyped(variant))
 		}
 	}
+	if at := slices.IndexFunc(all, func(variant *surface.Type) bool { return variant.Op == surface.Any }); at >= 0 {
+		all = all[at : at+1]
+	}
 	c.opened[t] = all
 	return all
 }
@@ -225,7 +228,7 @@ func (c *checker) awaitedType(t *surface.Type, depth int) *surface.Type {
 // item is one item of a collection that a node loops over or spreads.
 func (c *checker) item(n *code.Node, collection value) value {
 	if collection.isUnknown() {
-		return value{foreign: collection.foreign}
+		return collection.onward()
 	}
 	var items []*surface.Type
 	grade := c.across(collection, func(variant *surface.Type) surface.Answer {

@@ -24,6 +24,8 @@ type value struct {
 	stored bool
 	// foreign marks an unknown value that comes from no package.
 	foreign bool
+	// lost is the fault that left the value unknown, if one did.
+	lost *Fault
 }
 
 // text keeps the parts of a value, so that each can be judged at its own line.
@@ -60,8 +62,11 @@ func (v value) solid() *surface.Type {
 }
 
 func (v value) withType(t *surface.Type) value {
-	return value{t: t, origin: v.origin, loose: v.loose, foreign: v.foreign, module: v.module}
+	return value{t: t, origin: v.origin, loose: v.loose, foreign: v.foreign, module: v.module, lost: v.lost}
 }
+
+// onward is what comes of an unknown value.
+func (v value) onward() value { return value{foreign: v.foreign, lost: v.lost} }
 
 func orUntyped(t *surface.Type) *surface.Type {
 	if t == nil {
@@ -80,8 +85,9 @@ func union(all []*surface.Type) *surface.Type {
 		if t.Is(surface.Untyped) {
 			return nil
 		}
+		isPlain := t.Op == surface.Literal || len(t.Args) == 0 && t.Shape == nil
 		isAlike := func(other *surface.Type) bool {
-			return other == t || len(t.Args)+len(other.Args) == 0 && t.Shape == nil && other.Op == t.Op && other.Name == t.Name && other.Decl == t.Decl
+			return other == t || isPlain && other.Op == t.Op && other.Name == t.Name && other.Decl == t.Decl && len(other.Args) == len(t.Args)
 		}
 		if len(distinct) > maxJoined || !slices.ContainsFunc(distinct, isAlike) {
 			distinct = append(distinct, t)
