@@ -191,3 +191,21 @@ func TestPlantedChangesShow(t *testing.T) {
 		}
 	}
 }
+
+func TestNewLineEndingsHideNoOtherChange(t *testing.T) {
+	w := newWorld(t)
+	text := numbered("line %d\n", 20)
+	windows := strings.ReplaceAll(strings.Replace(text, "line 10", "line ten", 1), "\n", "\r\n")
+	w.reads(w.pair(fixture.Files{"a.txt": text, "mixed.txt": text}, fixture.Files{"a.txt": windows, "mixed.txt": windows + "last\n"}), map[string]int{
+		"a.txt  modified  +1 -1": 1, "every line's ending changed, LF → CRLF": 1, "mixed.txt  modified  +21 -20": 1,
+	})
+}
+
+func TestAMovedFolderTakesOneLine(t *testing.T) {
+	w := newWorld(t)
+	old, current := fixture.Files{"lib/tool": "run"}, fixture.Files{"dist/cjs/tool*": "run"}
+	for _, name := range strings.Fields("a b c deep/d") {
+		old["lib/"+name], current["dist/cjs/"+name] = name, name
+	}
+	w.reads(w.pair(old, current), map[string]int{"4 files in {lib → dist/cjs}/  (moved unchanged)": 1, "/tool  (now executable)": 1})
+}

@@ -31,6 +31,15 @@ func withoutHash(name string) string {
 	return folder + parts[1] + "*" + parts[3]
 }
 
+// Rehashed reports whether a file was renamed, and only the hash in its name differs.
+func (c Change) Rehashed() bool {
+	if c.Old == nil || c.New == nil || c.Old.Path == c.New.Path {
+		return false
+	}
+	name := withoutHash(c.Old.Path)
+	return name != "" && name == withoutHash(c.New.Path)
+}
+
 // matchChunks pairs files whose names differ only in a hash. Minified again, they may share no line, so their longer words decide.
 func (r *renamer) matchChunks() error {
 	groups := map[string][2][]*sketch{}

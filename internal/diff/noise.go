@@ -98,19 +98,23 @@ func lineEndingChange(text *Text) string {
 			return ""
 		}
 	}
-	before, after := lineEndings(text.Old.Data), lineEndings(text.New.Data)
+	before, after := LineEndings(text.Old.Data), LineEndings(text.New.Data)
 	if before == after {
 		return ""
 	}
 	return before + " → " + after
 }
 
-func lineEndings(data []byte) string {
+// MixedEndings is what LineEndings gives for a text with both kinds.
+const MixedEndings = "mixed"
+
+// LineEndings names the endings of a text's lines.
+func LineEndings(data []byte) string {
 	switch bytes.Count(data, []byte("\r\n")) {
 	case 0:
 		return "LF"
 	case bytes.Count(data, []byte("\n")):
 		return "CRLF"
 	}
-	return "mixed"
+	return MixedEndings
 }

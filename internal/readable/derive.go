@@ -38,7 +38,13 @@ func (r *reader) derive(file *diff.File) (derived, error) {
 	if err != nil {
 		return derived{}, err
 	}
-	return r.improve(&file.File, derived{hunks: hunks}, file.Change.Sides)
+	found := derived{hunks: hunks}
+	if changesEveryEnding(&file.File, hunks) {
+		if found, err = r.withoutEndings(file, found); err != nil {
+			return found, err
+		}
+	}
+	return r.improve(&file.File, found, file.Change.Sides)
 }
 
 // deriveFromBinary finds the text in a gzip or UTF-16 file.
@@ -88,7 +94,7 @@ func hasUTF16Mark(data []byte) bool {
 
 // loader returns a function that gives a file's hunks again.
 func (r *reader) loader(file *diff.File, found derived) func() ([]report.Hunk, error) {
-	if !found.form.Unpacked && !found.form.Decoded && !found.form.Reprinted {
+	if found.form == (report.Form{Problem: found.form.Problem}) {
 		return file.Hunks
 	}
 	const perLine = 100

@@ -12,6 +12,7 @@ const (
 	tested
 	built
 	declared
+	prose
 	minified
 )
 
@@ -33,6 +34,8 @@ func kindOf(s *study, hasSource bool) int {
 	switch {
 	case s.Reprinted || s.Unpacked || strings.Contains(path.Base(name), ".min."):
 		return minified
+	case isProse(name):
+		return prose
 	case isBuilt && isDeclarations(name):
 		return declared
 	case isBuilt:
@@ -45,6 +48,10 @@ func kindOf(s *study, hasSource bool) int {
 
 func inFolder(name string, folders ...string) bool {
 	return slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(part string) bool { return slices.Contains(folders, part) })
+}
+
+func isProse(name string) bool {
+	return slices.Contains([]string{".md", ".rst"}, path.Ext(name)) || strings.HasPrefix(path.Base(name), "LICENSE")
 }
 
 func isDeclarations(name string) bool {

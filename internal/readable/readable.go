@@ -48,7 +48,7 @@ func Read(files []File, options diff.Options, unfold bool) (*report.Reading, err
 	r := &reader{options: options, unfold: unfold, renames: map[string]string{}, seed: maphash.MakeSeed()}
 	studies := make([]*study, len(files))
 	for i, file := range files {
-		studies[i] = &study{View: &report.View{File: file.Listed}, source: file.Source}
+		studies[i] = &study{View: &report.View{File: file.Listed, Rehashed: file.Source.Change.Rehashed()}, source: file.Source}
 		if file.Listed.Status == report.Renamed {
 			r.renames[file.Listed.OldPath] = file.Listed.Path
 		}

@@ -16,10 +16,6 @@ import (
 const (
 	// fewPlaces is the most places of an edit that are each given with a line.
 	fewPlaces = 6
-	// fewFiles is the most folded files of one kind that each take a line of the list.
-	fewFiles = 3
-	// mixedStatus is the letter of a line whose files have several.
-	mixedStatus = "*"
 )
 
 // foldPhrase says why a file is folded, in words that hold for one file or many.
@@ -86,79 +82,6 @@ func toRead(reading *report.Reading) (amount string, folds []string) {
 	return count(lines, "changed line") + " in " + count(files, "file"), folds
 }
 
-// listEntry is one line of a list of files: one file, or many that are folded for one reason.
-type listEntry struct {
-	views          []*report.View
-	name           string
-	added, deleted int
-	remarks        []string
-	// names lists the files of an entry, where nothing else in the report does.
-	names []string
-}
-
-// listEntries gives what there is to read, in its order, and then what is folded.
-func listEntries(views []*report.View) (entries []listEntry) {
-	one := func(view *report.View) {
-		file := view.File
-		entries = append(entries, listEntry{[]*report.View{view}, displayPath(file), file.Added, file.Deleted, viewRemarks(view), nil})
-	}
-	for _, view := range views {
-		if !mayBeGrouped(view) {
-			one(view)
-		}
-	}
-	for _, group := range groupFolds(views, mayBeGrouped) {
-		if len(group.views) > fewFiles {
-			entries = append(entries, group.entry())
-			continue
-		}
-		for _, view := range group.views {
-			one(view)
-		}
-	}
-	return entries
-}
-
-// mayBeGrouped reports whether a file's fold is all that there is to say of it.
-func mayBeGrouped(view *report.View) bool {
-	file := view.File
-	sameMode := file.OldMode == file.NewMode || file.NewMode == "" || file.OldMode == "" && file.NewMode == report.ModeRegular
-	return view.Fold != "" && sameMode && (file.Status != report.Renamed || file.Noise != "")
-}
-
-func (g foldGroup) entry() listEntry {
-	entry := listEntry{views: g.views, remarks: []string{foldPhrase(g.reason)}}
-	paths := make([]string, len(g.views))
-	for i, view := range g.views {
-		paths[i] = view.File.Path
-		entry.added, entry.deleted = entry.added+view.File.Added, entry.deleted+view.File.Deleted
-	}
-	entry.name = count(len(paths), "file") + labelled(" in ", commonFolder(paths))
-	if g.reason == report.BodyDeleted {
-		entry.names = byFolder(paths)
-	}
-	return entry
-}
-
-// status is the letter that the entry's files share, if they share one.
-func (e listEntry) status() string {
-	first := e.views[0].File
-	if slices.ContainsFunc(e.views, func(view *report.View) bool { return view.File.Status != first.Status }) {
-		return mixedStatus
-	}
-	return statusLetter(first)
-}
-
-func commonFolder(paths []string) string {
-	folder, _ := path.Split(paths[0])
-	for _, name := range paths {
-		for !strings.HasPrefix(name, folder) {
-			folder, _ = path.Split(folder[:len(folder)-1])
-		}
-	}
-	return folder
-}
-
 // byFolder writes the names of one folder together, as in "dist/{a.js, b.js}", in lines of about listWidth.
 func byFolder(paths []string) []string {
 	var folders, parts []string
@@ -194,37 +117,6 @@ func wrapList(parts []string) []string {
 	return lines
 }
 
-// viewRemarks is what a list says of one file.
-func viewRemarks(view *report.View) []string {
-	file := *view.File
-	file.Binary = file.Binary && !view.Unpacked && !view.Decoded
-	all := remarks(&file)
-	switch {
-	case view.Fold == report.Repeated:
-		all = append(all, "shown in "+shownIn(view))
-	case view.Fold == report.BodyDeleted || view.Fold == report.LineEndingsOnly || file.Noise != "":
-	case view.Fold != "":
-		all = append(all, foldPhrase(view.Fold))
-	case view.Hunks == nil:
-	case view.Unpacked:
-		all = append(all, "unpacked: "+shownCounts(view))
-	case view.Decoded:
-		all = append(all, "UTF-16: "+shownCounts(view))
-	case view.Reprinted:
-		all = append(all, "reprinted: "+shownCounts(view))
-	case view.Added != file.Added || view.Deleted != file.Deleted:
-		all = append(all, shownCounts(view)+" to read")
-	}
-	if view.Problem != "" {
-		all = append(all, view.Problem)
-	}
-	return all
-}
-
-func shownCounts(view *report.View) string {
-	return "+" + number(view.Added) + " -" + number(view.Deleted)
-}
-
 // shownIn names the files that show the edits which a view leaves out.
 func shownIn(view *report.View) string {
 	name := func(i int) string {
@@ -249,6 +141,9 @@ func viewNotes(view *report.View) (notes []string) {
 	}
 	if view.Decoded {
 		notes = append(notes, "read as UTF-16")
+	}
+	if view.LineEndings != "" {
+		notes = append(notes, "left out: every line's ending changed, "+view.LineEndings)
 	}
 	if view.Reprinted {
 		note := "reprinted as statements, at their line:column"

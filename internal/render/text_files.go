@@ -33,17 +33,6 @@ func (p *printer) amountToRead(reading *report.Reading) {
 	}
 }
 
-// statEntries lists every file on a line of its own, by its bytes.
-func statEntries(files []report.File) []listEntry {
-	entries := make([]listEntry, len(files))
-	for i := range files {
-		file := &files[i]
-		view := &report.View{File: file, Fold: report.Reason(file.Noise)}
-		entries[i] = listEntry{[]*report.View{view}, displayPath(file), file.Added, file.Deleted, remarks(file), nil}
-	}
-	return entries
-}
-
 func (p *printer) fileList(entries []listEntry) {
 	p.heading("Files")
 	largest, widths := 1, [2]int{}

@@ -34,6 +34,8 @@ type View struct {
 	// Fold is set if the file has changed text and none of it is shown.
 	Fold Reason
 	Form
+	// Rehashed is true if the file's name changed only in a bundler's hash.
+	Rehashed bool
 	// Added and Deleted count the changed lines that are shown.
 	Added, Deleted int
 	// Repeats counts the edits that are left out because the files in ShownIn show them.
@@ -54,6 +56,8 @@ type Form struct {
 	Reprinted bool
 	// Renamed counts the local names that differ and were matched. Old lines are printed with the new names.
 	Renamed int
+	// LineEndings is set, as in "CRLF → LF", if every line's ending changed and that is left out.
+	LineEndings string
 	// Problem says why the file was not unpacked or reprinted.
 	Problem string
 }

@@ -17,8 +17,8 @@ const (
 	prime = "′"
 	// maxIndent keeps deep code on the screen.
 	maxIndent = 16
-	// declarationLines is how much of a declaration stands for it in another file.
-	declarationLines = 8
+	// declarationLines and declarationBytes bound the part of a declaration that stands for it in another file.
+	declarationLines, declarationBytes = 8, 1024
 )
 
 // Comparison is the difference between two texts.
@@ -120,7 +120,8 @@ func (s *sideOf) statementAt(line int) []byte {
 	for end < min(line+declarationLines, s.code.Len()) && s.lines[end].indent > s.lines[line].indent {
 		end++
 	}
-	return s.code.Span(int32(line), int32(end))
+	code := s.code.Span(int32(line), int32(end))
+	return code[:min(len(code), declarationBytes)]
 }
 
 // hunkMaker turns edits into hunks.
@@ -137,6 +138,7 @@ type hunkMaker struct {
 
 // addedLines is what the deleted lines of an edit must not be mistaken for.
 type addedLines struct {
+	edit     linediff.Edit
 	names    map[string]bool
 	bindings map[int32]bool
 	// byText gives the uses of the first line with each text.
@@ -144,7 +146,7 @@ type addedLines struct {
 }
 
 func (h *hunkMaker) noteAdded(edit linediff.Edit) {
-	h.added = addedLines{map[string]bool{}, map[int32]bool{}, map[string][]use{}}
+	h.added = addedLines{edit, map[string]bool{}, map[int32]bool{}, map[string][]use{}}
 	for j := edit.NewEnd - 1; j >= edit.NewStart && edit.OldStart < edit.OldEnd; j-- {
 		uses := h.current.usesIn(j, j+1)
 		h.added.byText[string(h.spell(nil, 1, j, nil))] = uses
@@ -155,13 +157,17 @@ func (h *hunkMaker) noteAdded(edit linediff.Edit) {
 }
 
 // mistakable tells which uses in an old line read like an added one that means another variable.
-func (h *hunkMaker) mistakable(line int32) func(k int, name string, label int32) bool {
-	twin := h.added.byText[string(h.spell(nil, 0, line, nil))]
-	return func(k int, name string, label int32) bool {
+// A variable that the edit's own deleted lines declare is plain to see, unless the whole line reads the same.
+func (h *hunkMaker) mistakable(line int32) func(k int, name string) bool {
+	uses, twin := h.old.usesIn(line, line+1), h.added.byText[string(h.spell(nil, 0, line, nil))]
+	from, to := h.old.lines[h.added.edit.OldStart].firstUse, h.old.lines[h.added.edit.OldEnd].firstUse
+	return func(k int, name string) bool {
+		label, b := h.label(0, uses[k].binding), &h.old.bindings[uses[k].binding]
 		if k < len(twin) {
 			return twin[k].binding != label
 		}
-		return h.added.names[name] && !h.added.bindings[label]
+		declaredHere := !b.global && b.declaration >= from && b.declaration < to
+		return !declaredHere && h.added.names[name] && !h.added.bindings[label]
 	}
 }
 
@@ -207,7 +213,7 @@ func (t *Text) leastIndent(from, to int32) int32 {
 func (h *hunkMaker) add(mark byte, side int, line int32, detail *report.Detail) {
 	s := h.sides[side]
 	indent := bytes.Repeat([]byte("  "), int(min(s.lines[line].indent-h.outdent, maxIndent)))
-	var primed func(int, string, int32) bool
+	var primed func(int, string) bool
 	if side == 0 {
 		primed = h.mistakable(line)
 	}
@@ -224,7 +230,7 @@ func (h *hunkMaker) add(mark byte, side int, line int32, detail *report.Detail) 
 }
 
 // spell adds a line with its names. An old line takes the new names of the bindings that are paired.
-func (h *hunkMaker) spell(text []byte, side int, line int32, primed func(k int, name string, label int32) bool) []byte {
+func (h *hunkMaker) spell(text []byte, side int, line int32, primed func(k int, name string) bool) []byte {
 	s := h.sides[side]
 	code := s.code.At(int(line))
 	for k, u := range s.usesIn(line, line+1) {
@@ -234,7 +240,7 @@ func (h *hunkMaker) spell(text []byte, side int, line int32, primed func(k int, 
 			name = h.current.bindings[label].name
 		}
 		text = append(append(text, code[:at]...), strings.TrimPrefix(name, string(labelMark))...)
-		if primed != nil && primed(k, name, label) {
+		if primed != nil && primed(k, name) {
 			text = append(text, prime...)
 		}
 		code = code[at+1:]

@@ -160,7 +160,7 @@ func (p *printer) arguments(list []js.Arg) {
 	p.token("(")
 	for i, argument := range list {
 		if i > 0 {
-			p.spaceOrWrap()
+			p.spaceInList()
 		}
 		if argument.Rest {
 			p.token("...")
@@ -225,7 +225,7 @@ func (p *printer) array(e *js.ArrayExpr) {
 		case isLong:
 			p.spaceOrCut(start)
 		default:
-			p.spaceOrWrap()
+			p.spaceInList()
 		}
 	}
 	if isLong {

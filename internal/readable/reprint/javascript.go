@@ -2,7 +2,9 @@ package reprint
 
 import (
 	"bytes"
+	"errors"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/tdewolff/parse/v2"
@@ -11,8 +13,12 @@ import (
 	lexer "pkgdiff/internal/lex/js"
 )
 
-// maxNesting protects the stack from the parser, which does not count the depth of a pattern.
-const maxNesting = 50_000
+const (
+	// maxNesting protects the stack from the parser, which does not count the depth of a pattern.
+	maxNesting = 50_000
+	// maxArrowSteps bounds the parser's time. At each arrow like a => b it may go through all the names of a scope.
+	maxArrowSteps = 2_000_000_000
+)
 
 // printer walks a script's tree in the order of its text.
 type printer struct {
@@ -26,6 +32,9 @@ type printer struct {
 }
 
 func printJavaScript(w *writer, options Options) error {
+	if isTooIntricate(w.source) {
+		return errors.New("it is past the limits of the parser")
+	}
 	tree := parseJavaScript(w.source)
 	if tree == nil {
 		return errSyntax
@@ -50,10 +59,26 @@ func printJavaScript(w *writer, options Options) error {
 	return nil
 }
 
-func parseJavaScript(source []byte) *js.AST {
-	if lexer.NestsDeeper(unsafe.String(unsafe.SliceData(source), len(source)), maxNesting) {
-		return nil
+func isTooIntricate(source []byte) bool {
+	text := unsafe.String(unsafe.SliceData(source), len(source))
+	if lexer.NestsDeeper(text, maxNesting) {
+		return true
 	}
+	arrows := int64(strings.Count(text, "=>") - strings.Count(text, ")=>") - strings.Count(text, ") =>"))
+	if arrows*int64(len(text)/2) <= maxArrowSteps {
+		return false
+	}
+	names := map[string]bool{}
+	lexer.Scan(text, func(tokens lexer.Tokens, i int) bool {
+		if tokens[i].Kind == lexer.Name && tokens.At(i-1).Text != "." {
+			names[tokens[i].Text] = true
+		}
+		return true
+	})
+	return arrows*int64(len(names)) > maxArrowSteps
+}
+
+func parseJavaScript(source []byte) *js.AST {
 	// The spare byte lets the parser end the text in place.
 	buffer := append(make([]byte, 0, len(source)+1), source...)
 	if bytes.HasPrefix(buffer, []byte("#!")) {

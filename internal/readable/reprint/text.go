@@ -170,8 +170,13 @@ func (w *writer) endLine() {
 func (w *writer) current() []byte { return w.code.Data[w.code.Starts[len(w.code.Starts)-1]:] }
 
 // spaceOrWrap goes on in a new line if this one is long.
-func (w *writer) spaceOrWrap() {
-	if w.space(); len(w.current()) > wrapWidth {
+func (w *writer) spaceOrWrap() { w.spaceWithin(wrapWidth) }
+
+// spaceInList is like spaceOrWrap, but lets a line grow longer before it parts the items of a short list.
+func (w *writer) spaceInList() { w.spaceWithin(wrapWidth * 3 / 2) }
+
+func (w *writer) spaceWithin(width int) {
+	if w.space(); len(w.current()) > width {
 		w.newline()
 		w.continued = true
 	}
