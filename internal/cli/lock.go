@@ -29,20 +29,14 @@ func (a *app) lockCommand() *cobra.Command {
 	return command
 }
 
-func findMoves(ctx context.Context, args []string, base string) (moves []upgrade.Move, notes []string, err error) {
+func findMoves(ctx context.Context, args []string, base string) (*upgrade.Changes, error) {
 	switch {
 	case base != "":
-		var read []string
-		moves, read, err = upgrade.SinceBase(ctx, base, args)
-		if len(read) == 0 {
-			notes = []string{"no lockfile differs from " + base}
-		}
+		return upgrade.SinceBase(ctx, base, args)
 	case len(args) == 2:
-		moves, err = upgrade.Between(args[0], args[1])
-	default:
-		err = errors.New("expected two lockfiles, or --base and a git ref")
+		return upgrade.Between(args[0], args[1])
 	}
-	return moves, notes, err
+	return nil, errors.New("expected two lockfiles, or --base and a git ref")
 }
 
 func (a *app) lock(ctx context.Context, args []string, base string, only []string, flags gateFlags) error {
@@ -55,16 +49,16 @@ func (a *app) lock(ctx context.Context, args []string, base string, only []strin
 	if err != nil {
 		return err
 	}
-	moves, notes, err := findMoves(ctx, args, base)
+	changes, err := findMoves(ctx, args, base)
 	if err != nil {
 		return err
 	}
-	moves, leftOut, err := selectMoves(moves, only)
+	moves, leftOut, err := selectMoves(changes.Moves, only)
 	if err != nil {
 		return err
 	}
 	if len(leftOut) > 0 {
-		notes = append(notes, "--only leaves these moved packages unreviewed: "+someOf(leftOut))
+		changes.Notes = append(changes.Notes, "--only leaves these moved packages unreviewed: "+someOf(leftOut))
 	}
 	options, err := flags.analyses(ctx)
 	if err != nil {
@@ -83,7 +77,7 @@ func (a *app) lock(ctx context.Context, args []string, base string, only []strin
 	if err != nil {
 		return err
 	}
-	batch.Notes, batch.LeftOut = append(batch.Notes, notes...), leftOut
+	batch.Notes, batch.LeftOut, batch.Unread = append(batch.Notes, changes.Notes...), leftOut, changes.Unread
 	upgrade.JudgePeers(batch, moves)
 	policy.JudgeBatch(batch, a.Now())
 	upgrade.Sort(batch)

@@ -142,8 +142,13 @@ func (p *Policy) JudgeBatch(batch *report.Batch, now time.Time) {
 			failed++
 		}
 	}
-	total := len(batch.Packages)
+	total, stops := len(batch.Packages), p.judgeUnread(batch, now)
 	switch {
+	case len(stops) > 0:
+		verdict.Reason = fmt.Sprintf("the gate could not look at %s; once you have reviewed it, pass --accept %s:%s", strings.Join(stops, ", "), rule.Unreadable.ID, stops[0])
+		if failed+unread > 0 {
+			verdict.Reason += fmt.Sprintf("; also, %d of %d packages did not pass", failed+unread, total)
+		}
 	case unread > 0:
 		verdict.Reason = fmt.Sprintf("%d of %d packages could not be compared in full", unread, total)
 		if failed > 0 {
@@ -156,6 +161,30 @@ func (p *Policy) JudgeBatch(batch *report.Batch, now time.Time) {
 	default:
 		verdict.Reason = fmt.Sprintf("%d of %d packages passed", total, total)
 	}
-	verdict.Blind, batch.OK, batch.Verdict = unread > 0, failed+unread == 0, verdict
+	verdict.Blind = unread+len(stops) > 0
+	batch.OK, batch.Verdict = failed == 0 && !verdict.Blind, verdict
 	batch.Notes = append(batch.Notes, p.Leftovers(now)...)
+}
+
+// judgeUnread notes each lockfile that was not read, and lists those that stop the gate.
+func (p *Policy) judgeUnread(batch *report.Batch, now time.Time) (stops []string) {
+	var notes, others []string
+	for i := range batch.Unread {
+		file := &batch.Unread[i]
+		if file.Ecosystem == "" {
+			others = append(others, file.File)
+			continue
+		}
+		finding := rule.Unreadable.At(file.File, 1, file.File, file.Reason)
+		file.Accepted = p.accept(&finding, "", now)
+		notes = append(notes, file.File+" has changed, and was not read in full: "+file.Reason)
+		if !file.Accepted && p.FailOn != Never && !slices.Contains(stops, file.File) {
+			stops = append(stops, file.File)
+		}
+	}
+	if len(others) > 0 {
+		notes = append(notes, "changed, and of no kind that pkgdiff reads: "+strings.Join(others, ", "))
+	}
+	batch.Notes = slices.Insert(batch.Notes, 0, notes...)
+	return stops
 }

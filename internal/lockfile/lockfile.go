@@ -21,17 +21,24 @@ const (
 
 // The reasons for which a pin is not from a registry.
 const (
-	Workspace = "workspace"
-	Git       = "git"
-	URL       = "URL"
-	Patched   = "patch"
-	Unpinned  = "not pinned"
+	Local    = "workspace"
+	Git      = "git"
+	URL      = "URL"
+	Patched  = "patch"
+	Unpinned = "not pinned"
+	Tool     = "a runtime or tool"
 )
 
 // Lock is one lockfile.
 type Lock struct {
 	Ecosystem string
 	Pins      []Pin
+	// Workspaces and Nodes say which importer gets which pin, as far as the format does.
+	Workspaces []Workspace
+	Nodes      []Node
+	// Remote lists the addresses that a requirements file includes. They are never followed.
+	Remote []string
+	format string
 }
 
 // Pin is one locked package.
@@ -42,6 +49,12 @@ type Pin struct {
 	// Digests are those of the artifacts that may be installed. Checksum is a hash that no download can be checked against, such as Yarn's.
 	Digests  []digest.Digest
 	Checksum string
+	// Artifacts are the names of those files, where the format gives them.
+	Artifacts []string
+	// Patch stands for the content of the project's own patch to the package.
+	Patch string
+	// Registry is the name that the installer's settings give to its registry, where the lockfile has one.
+	Registry string
 	// Source is where the lockfile says that it comes from, without credentials.
 	Source string
 	// Foreign says why it is not from a registry.
@@ -49,7 +62,10 @@ type Pin struct {
 	// Peers are the ranges of its peer dependencies, and Folder is where it is installed, if the format says.
 	Peers  map[string]string
 	Folder string
+	// Direct says that some workspace of the project depends on it.
 	Direct bool
+	// Format names the kind of lockfile, since each has its own way with addresses and hashes.
+	Format string
 	File   string
 	Line   int
 }
@@ -57,44 +73,36 @@ type Pin struct {
 // Reader gives a file's content by its path.
 type Reader func(path string) ([]byte, error)
 
+// Tree is the files around a lockfile.
+type Tree struct {
+	Read Reader
+	// Find lists the folders, from a given one, that hold a file of some name. Without it, the
+	// formats that do not record their workspaces have only a root.
+	Find func(folder, name string) []string
+}
+
 // document is a lockfile's text, with a reader for the files beside it.
 type document struct {
 	path, text string
-	read       Reader
+	tree       Tree
 }
 
 // neighbour is the text of a file beside the lockfile, or "".
 func (d document) neighbour(name string) string {
-	data, _ := d.read(path.Join(path.Dir(d.path), name))
+	data, _ := d.tree.Read(path.Join(path.Dir(d.path), name))
 	return textfile.Decode(data)
 }
 
-// IsLockfile reports whether a path has the name of a lockfile.
-func IsLockfile(name string) bool { return EcosystemOf(name) != "" }
+// Read is Lock for a tree that cannot be listed.
+func Read(name string, read Reader) (*Lock, error) { return Tree{Read: read}.Lock(name) }
 
-// EcosystemOf is the ecosystem whose lockfiles have such a path, or "".
-func EcosystemOf(name string) string {
-	base := path.Base(name)
-	switch base {
-	case "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb":
-		return npm
-	case "uv.lock", "poetry.lock":
-		return pypi
-	}
-	isRequirements := strings.Contains(base, "requirements") || path.Base(path.Dir(name)) == "requirements"
-	if isRequirements && strings.HasSuffix(base, ".txt") || strings.HasPrefix(base, "pylock.") && strings.HasSuffix(base, ".toml") {
-		return pypi
-	}
-	return ""
-}
-
-// Read recognises a lockfile by its content.
-func Read(name string, read Reader) (*Lock, error) {
-	data, err := read(name)
+// Lock recognises a lockfile by its content.
+func (t Tree) Lock(name string) (*Lock, error) {
+	data, err := t.Read(name)
 	if err != nil {
 		return nil, err
 	}
-	d := document{name, textfile.Decode(data), read}
+	d := document{name, textfile.Decode(data), t}
 	if err := d.checkConflicts(); err != nil {
 		return nil, err
 	}
@@ -102,8 +110,10 @@ func Read(name string, read Reader) (*Lock, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}
+	lock.markDirect()
 	for i := range lock.Pins {
 		pin := &lock.Pins[i]
+		pin.Format = lock.format
 		pin.Source, pin.Version = withoutSecrets(pin.Source), withoutSecrets(pin.Version)
 		if pin.File == "" {
 			pin.File = name
@@ -123,7 +133,7 @@ func (d document) parse() (*Lock, error) {
 	starts := func(prefix string) bool { return strings.Contains("\n"+d.text, "\n"+prefix) }
 	switch isJSON := strings.HasPrefix(strings.TrimSpace(d.text), "{"); {
 	case strings.HasSuffix(d.path, ".lockb"):
-		return nil, errors.New("it is Bun's binary format; write bun.lock with bun install --save-text-lockfile")
+		return nil, errors.New(binaryBun)
 	case strings.TrimSpace(d.text) == "" && IsLockfile(d.path) && !strings.HasSuffix(d.path, ".txt"):
 		return nil, errors.New("it is empty; have your installer write it again")
 	case strings.TrimSpace(d.text) == "":
@@ -134,7 +144,7 @@ func (d document) parse() (*Lock, error) {
 		return d.pnpm()
 	case starts("__metadata:"):
 		return d.yarnBerry()
-	case starts("# yarn lockfile v") || starts(`  version "`):
+	case starts("# yarn lockfile v") || starts(`  version "`) || starts(`  "version" "`):
 		return d.yarnClassic()
 	case slices.ContainsFunc([]string{"[[package]]", "[[packages]]", "[metadata]", "lock-version", "version = "}, starts):
 		return d.toml()

@@ -69,7 +69,7 @@ func TestFormats(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
 		"a==1\n<<<<<<< HEAD\n":                  "x:2 has a merge-conflict marker",
-		`{"lockfileVersion": 4}`:                "unknown version 4",
+		`{"lockfileVersion": 5}`:                "unknown version 5",
 		"lockfileVersion: '12.0'\n":             "unknown version 12.0",
 		"__metadata:\n  version: 99\n":          "unknown version 99",
 		"version = 2\n":                         "unknown version 2",

@@ -3,6 +3,7 @@ package lockfile
 import (
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ func (p *Pin) classify(source string) {
 	case has("patch:"):
 		p.Foreign = Patched
 	case !has("http:", "https:"):
-		p.Foreign = Workspace
+		p.Foreign = Local
 	case !p.namedIn(source):
 		p.Foreign = URL
 	}
@@ -40,7 +41,7 @@ func (p *Pin) classify(source string) {
 func (p *Pin) namedIn(address string) bool {
 	plain, _ := url.PathUnescape(address)
 	tarball := path.Base(p.Name) + "-" + p.Version + ".tgz"
-	hasVersion := strings.Contains(plain, tarball) || strings.Contains(plain, "/"+p.Version+"/")
+	hasVersion := strings.Contains(plain, tarball) || strings.Contains(plain, "/"+p.Version+"/") || strings.Contains(plain, "/"+p.Version+".tgz")
 	return hasVersion && strings.Contains(plain, "/"+p.Name+"/")
 }
 
@@ -52,22 +53,19 @@ func (p *Pin) installedAs(name string) {
 
 var dependencyFields = []string{"dependencies", "devDependencies", "optionalDependencies", "peerDependencies"}
 
-// declared maps the dependencies of a manifest to their ranges.
-func declared(manifest *jsontree.Node) map[string]string {
-	ranges := map[string]string{}
-	for _, field := range slices.Backward(dependencyFields) {
+// declared lists the dependencies of a manifest, each as a name and a range.
+func declared(manifest *jsontree.Node) (all [][2]string) {
+	for _, field := range dependencyFields {
 		for _, item := range manifest.Get(field).Items() {
-			ranges[item.Key] = item.Text()
+			all = append(all, [2]string{item.Key, item.Text()})
 		}
 	}
-	return ranges
+	return all
 }
 
-// projectDependencies reads the package.json beside the lockfile, if there is one.
-func (d document) projectDependencies() map[string]string {
-	manifest, _ := jsontree.Parse(d.neighbour("package.json"))
-	return declared(manifest)
-}
+var exactVersion = regexp.MustCompile(`^\d+\.\d+\.\d+([-+][\w.+-]+)?$`)
+
+func isExact(version string) bool { return exactVersion.MatchString(version) }
 
 // peersOf reads the peer ranges of an entry, or gives nil.
 func peersOf(entry *jsontree.Node) (peers map[string]string) {

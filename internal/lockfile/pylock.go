@@ -12,6 +12,6 @@ func pylockPin(pin *Pin, entry, _ table) {
 	case entry["archive"] != nil:
 		pin.Source, pin.Foreign = cmp.Or(entry.table("archive").text("url"), entry.table("archive").text("path")), URL
 	case entry["directory"] != nil:
-		pin.Source, pin.Foreign = entry.table("directory").text("path"), Workspace
+		pin.Source, pin.Foreign = entry.table("directory").text("path"), Local
 	}
 }

@@ -3,12 +3,14 @@ package lockfile
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"pkgdiff/internal/pyreq"
 	"pkgdiff/internal/textfile"
 )
+
+// Requirements is the Format of a requirements file.
+const Requirements = "requirements"
 
 // requirementsReader follows -r and -c, each file once.
 type requirementsReader struct {
@@ -18,7 +20,7 @@ type requirementsReader struct {
 }
 
 func (d document) requirements() (*Lock, error) {
-	r := &requirementsReader{Lock: Lock{Ecosystem: pypi}, seen: map[string]bool{}}
+	r := &requirementsReader{Lock: Lock{Ecosystem: pypi, format: Requirements}, seen: map[string]bool{}}
 	err := r.file(d)
 	source := strings.Join(r.indexes, " ")
 	for i := range r.Pins {
@@ -26,6 +28,7 @@ func (d document) requirements() (*Lock, error) {
 			r.Pins[i].Source = source
 		}
 	}
+	r.addRoot()
 	return &r.Lock, err
 }
 
@@ -113,12 +116,12 @@ func (r *requirementsReader) line(d document, line string, number int) error {
 	default:
 		pin.Name, pin.Version, pin.Foreign = requirement.Name, pyreq.Requirement{Specifier: requirement.Specifier}.Wanted(), Unpinned
 	}
-	r.Pins = append(r.Pins, pin)
+	r.add(pin)
 	return nil
 }
 
 func (p *Pin) setAddress(address string) {
-	p.Source, p.Version, p.Foreign = address, address, Workspace
+	p.Source, p.Version, p.Foreign = address, address, Local
 	if strings.HasPrefix(address, "git+") {
 		p.Foreign = Git
 	} else if strings.Contains(address, "://") && !strings.HasPrefix(address, "file:") {
@@ -127,22 +130,24 @@ func (p *Pin) setAddress(address string) {
 }
 
 func (r *requirementsReader) include(from document, name string, number int) error {
+	if strings.Contains(name, "://") {
+		r.Remote = append(r.Remote, withoutSecrets(name))
+		return nil
+	}
 	if !path.IsAbs(name) {
 		name = path.Join(path.Dir(from.path), name)
 	}
 	if r.seen[name] {
 		return nil
 	}
-	// The words of any other file, such as a token's, would be printed as the names of packages.
-	if base := strings.ToLower(path.Base(name)); !slices.Contains([]string{".txt", ".in", ".pip", ".lock"}, path.Ext(base)) &&
-		!strings.Contains(base, "requirements") && !strings.Contains(base, "constraints") {
+	if !MayBeIncluded(name) {
 		return fmt.Errorf("line %d includes %s, which is not named as a requirements file is; end its name in .txt", number, name)
 	}
-	data, err := from.read(name)
+	data, err := from.tree.Read(name)
 	if err != nil {
 		return fmt.Errorf("line %d includes a file that cannot be read: %w", number, err)
 	}
-	d := document{name, textfile.Decode(data), from.read}
+	d := document{name, textfile.Decode(data), from.tree}
 	if err := d.checkConflicts(); err != nil {
 		return err
 	}

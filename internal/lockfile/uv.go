@@ -15,6 +15,6 @@ func uvPin(pin *Pin, entry, _ table) {
 	case source["url"] != nil:
 		pin.Source, pin.Foreign = source.text("url"), URL
 	default:
-		pin.Source, pin.Foreign = cmp.Or(source.text("editable"), source.text("virtual"), source.text("directory"), source.text("path")), Workspace
+		pin.Source, pin.Foreign = cmp.Or(source.text("editable"), source.text("virtual"), source.text("directory"), source.text("path")), Local
 	}
 }

@@ -1,6 +1,7 @@
 package lockfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -75,7 +76,14 @@ func (m mapping) peers() (peers map[string]string) {
 		if peers == nil {
 			peers = map[string]string{}
 		}
-		peers[name.Value] = wanted.text()
+		peers[name.Value] = cmp.Or(wanted.get("specifier").text(), wanted.text())
 	}
 	return peers
+}
+
+func (m mapping) items() (all []mapping) {
+	for i := 0; m.Node != nil && m.Kind == yaml.SequenceNode && i < len(m.Content); i++ {
+		all = append(all, mapping{m.Content[i]})
+	}
+	return all
 }

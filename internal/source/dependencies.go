@@ -110,7 +110,7 @@ func (a *Artifact) dependency(name, wanted string) (Ref, error) {
 	case pin.Foreign != "":
 		return ref, errors.New("the lockfile does not take it from a registry; compare its own files")
 	default:
-		ref.Spec, ref.Exact, ref.Digests = pin.Version, true, pin.Digests
+		ref.Spec, ref.Exact, ref.Digests, ref.Artifacts = pin.Version, true, pin.Digests, pin.Artifacts
 	}
 	return ref, nil
 }

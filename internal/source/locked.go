@@ -4,17 +4,26 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"pkgdiff/internal/digest"
 	"pkgdiff/internal/registry"
 )
 
-// lockedFiles leaves out the files whose digest shows that a lockfile does not allow them.
+// lockedFiles leaves out the files whose name or digest shows that a lockfile does not allow them.
 func lockedFiles(ref Ref, release *registry.Release) ([]registry.File, error) {
-	if len(ref.Digests) == 0 || len(release.Files) == 1 {
-		return release.Files, nil
-	}
 	files := slices.DeleteFunc(slices.Clone(release.Files), func(file registry.File) bool {
+		isNamed := slices.ContainsFunc(ref.Artifacts, func(name string) bool { return strings.EqualFold(name, file.Name) })
+		return len(ref.Artifacts) > 0 && !isNamed && !slices.ContainsFunc(ref.Digests, file.Digest.Equal)
+	})
+	if len(files) == 0 && len(release.Files) > 0 {
+		return nil, fmt.Errorf("the index has none of the files that the lockfile lists for %s %s: it has %s, and not %s; use the index that it was locked against, or lock again",
+			release.Name, release.Version, release.Files[0].Name, ref.Artifacts[0])
+	}
+	if len(ref.Digests) == 0 || len(files) == 1 {
+		return files, nil
+	}
+	files = slices.DeleteFunc(files, func(file registry.File) bool {
 		alike := func(d digest.Digest) bool { return d.Algorithm() == file.Digest.Algorithm() }
 		return slices.ContainsFunc(ref.Digests, alike) && !slices.ContainsFunc(ref.Digests, file.Digest.Equal)
 	})

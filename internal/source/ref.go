@@ -28,6 +28,8 @@ type Ref struct {
 	Registry string
 	// Digests, if any, are the only files that a lockfile allows.
 	Digests []digest.Digest
+	// Artifacts are the names of those files, if the lockfile gives them.
+	Artifacts []string
 
 	// maxSize, if set, is a tighter limit than the loader's.
 	maxSize int64

@@ -1,149 +1,200 @@
 package upgrade
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"pkgdiff/internal/ecosystem"
 	"pkgdiff/internal/lockfile"
+	"pkgdiff/internal/report"
 )
 
-// Between lists the moves between two lockfiles on disk.
-func Between(oldPath, newPath string) ([]Move, error) {
-	before, errOld := lockfile.Read(filepath.ToSlash(oldPath), os.ReadFile)
-	after, errNew := lockfile.Read(filepath.ToSlash(newPath), os.ReadFile)
+// Changes is what differs between the old lockfiles and the new.
+type Changes struct {
+	Moves []Move
+	// Unread lists what may pin packages, has changed, and cannot be read.
+	Unread []report.Unread
+	Notes  []string
+}
+
+// Between compares two lockfiles on disk.
+func Between(oldPath, newPath string) (*Changes, error) {
+	disk := lockfile.Tree{Read: os.ReadFile, Find: findOnDisk}
+	before, errOld := disk.Lock(filepath.ToSlash(oldPath))
+	after, errNew := disk.Lock(filepath.ToSlash(newPath))
 	if err := cmp.Or(errOld, errNew); err != nil {
 		return nil, err
 	}
-	return movesOf(before, after)
+	changes := &Changes{}
+	moves, err := changes.compare(before, after, newPath)
+	if changes.Moves = moves; !hasWorkspaces(before, after) {
+		for i := range moves {
+			moves[i].Workspaces = nil
+		}
+	}
+	return changes, err
 }
 
-func movesOf(before, after *lockfile.Lock) ([]Move, error) {
+func findOnDisk(folder, name string) (found []string) {
+	_ = fs.WalkDir(os.DirFS(folder), ".", func(inner string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || entry.IsDir() && (entry.Name() == ".git" || isInstalled(inner+"/")):
+			return fs.SkipDir
+		case entry.Name() == name:
+			found = append(found, path.Dir(inner))
+		}
+		return nil
+	})
+	return found
+}
+
+func hasWorkspaces(locks ...*lockfile.Lock) bool {
+	return slices.ContainsFunc(locks, func(lock *lockfile.Lock) bool {
+		return slices.ContainsFunc(lock.Workspaces, func(w lockfile.Workspace) bool { return w.Folder != "." })
+	})
+}
+
+// compare gives the moves between two locks, and keeps what it has to say of their remote includes.
+func (c *Changes) compare(before, after *lockfile.Lock, name string) ([]Move, error) {
 	if before.Ecosystem != "" && after.Ecosystem != "" && before.Ecosystem != after.Ecosystem {
 		return nil, fmt.Errorf("one lockfile is for %s and the other for %s; give two of one project", before.Ecosystem, after.Ecosystem)
+	}
+	known := map[string]bool{}
+	for _, address := range before.Remote {
+		known[address] = true
+	}
+	for _, address := range after.Remote {
+		if known[address] {
+			c.Notes = append(c.Notes, name+" includes "+address+", as it did before; an address is never followed")
+			continue
+		}
+		reason := "it now includes " + address + ", and an address is never followed; commit a copy, and include that"
+		c.Unread = append(c.Unread, report.Unread{File: name, Reason: reason, Ecosystem: after.Ecosystem})
 	}
 	return Moves(ecosystem.Published(cmp.Or(before.Ecosystem, after.Ecosystem)), before, after)
 }
 
-func git(ctx context.Context, args ...string) ([]byte, error) {
-	var complaint bytes.Buffer
-	command := exec.CommandContext(ctx, "git", args...)
-	command.Stderr = &complaint
-	output, err := command.Output()
-	if err != nil {
-		return nil, fmt.Errorf("git %s: %s", args[0], cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
-	}
-	return output, nil
-}
-
-// SinceBase lists the moves in the working tree since it left a git ref, in the given lockfiles or else in all that changed.
-func SinceBase(ctx context.Context, ref string, paths []string) (moves []Move, read []string, err error) {
-	output, err := git(ctx, "rev-parse", "--verify", "--end-of-options", ref+"^{commit}")
-	if err != nil {
-		return nil, nil, fmt.Errorf("--base %s is no commit here (%w); in CI, fetch it first", ref, err)
-	}
-	base := strings.TrimSpace(string(output))
-	// What the base gained after the branch left it is no part of the change. A shallow clone may not know that point.
-	if output, err := git(ctx, "merge-base", base, "HEAD"); err == nil {
-		base = strings.TrimSpace(string(output))
-	}
-	if len(paths) == 0 {
-		if paths, err = changedLockfiles(ctx, base); err != nil {
-			return nil, nil, err
-		}
-	}
-	seen, inTree := map[string]bool{}, inRepository(ctx)
-	for _, path := range paths {
-		found, err := movesSince(ctx, base, path, inTree)
-		if err != nil {
-			return nil, nil, err
-		}
-		for _, move := range found {
-			// A file that another includes would be listed twice.
-			pin := cmp.Or(move.New, move.Old)
-			if key := fmt.Sprint(pin.File, pin.Line, pin.Name, pin.Version, move.New == nil); !seen[key] {
-				seen[key], moves = true, append(moves, move)
-			}
-		}
-	}
-	return moves, paths, nil
-}
-
-func changedLockfiles(ctx context.Context, base string) (paths []string, err error) {
-	up, errRoot := git(ctx, "rev-parse", "--show-cdup")
-	changed, errDiff := git(ctx, "diff", "--name-only", "--no-renames", "--no-relative", "-z", base, "--")
-	untracked, errList := git(ctx, "ls-files", "--others", "--exclude-standard", "--full-name", "-z", "--", ":/")
-	prefix, errPrefix := git(ctx, "rev-parse", "--show-prefix")
-	for name := range strings.SplitSeq(string(changed)+string(untracked), "\x00") {
-		if !lockfile.IsLockfile(name) || strings.Contains("/"+name, "/node_modules/") {
-			continue
-		}
-		relative, below := strings.CutPrefix(name, strings.TrimSuffix(string(prefix), "\n"))
-		if !below {
-			relative = strings.TrimSpace(string(up)) + name
-		}
-		paths = append(paths, relative)
-	}
-	slices.Sort(paths)
-	return paths, cmp.Or(errRoot, errDiff, errList, errPrefix)
-}
-
-// movesSince takes a file that is on one side only for an empty one on the other.
-func movesSince(ctx context.Context, base, path string, inTree lockfile.Reader) ([]Move, error) {
-	if workDir, err := os.Getwd(); err == nil && filepath.IsAbs(path) {
-		path, _ = filepath.Rel(workDir, path)
-	}
-	path = filepath.ToSlash(filepath.Clean(path))
-	atBase := func(name string) ([]byte, error) { return git(ctx, "cat-file", "blob", base+":./"+name) }
-	listed, err := git(ctx, "ls-tree", base, "--", path)
+// SinceBase compares the working tree with the commit at which it left a git ref, in the given lockfiles or else in all that changed.
+func SinceBase(ctx context.Context, ref string, paths []string) (*Changes, error) {
+	r, err := openRepository(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
-	before, after := &lockfile.Lock{}, &lockfile.Lock{}
-	if len(listed) > 0 {
-		if before, err = lockfile.Read(path, atBase); err != nil {
-			return nil, fmt.Errorf("at the base, %w", err)
-		}
+	defer r.close()
+	changes := &Changes{}
+	var files []*file
+	if len(paths) > 0 {
+		files, err = r.named(paths)
+	} else {
+		files, changes.Unread, err = r.changedLockfiles()
 	}
-	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) || len(listed) == 0 {
-		if after, err = lockfile.Read(path, inTree); err != nil {
-			return nil, err
-		}
+	if err != nil {
+		return nil, err
 	}
-	return movesOf(before, after)
+	projects, err := r.projects(withoutIncluded(files))
+	if err != nil {
+		return nil, err
+	}
+	if err := changes.addProjects(r, projects); err != nil {
+		return nil, err
+	}
+	switch {
+	case r.unrelated && len(changes.Moves)+len(changes.Unread) > 0:
+		return nil, fmt.Errorf("this shallow clone does not reach the commit at which the branch left %s, so changes to %[1]s would count as the branch's; "+
+			"run git fetch --unshallow, or give actions/checkout fetch-depth: 0", ref)
+	case len(files)+len(changes.Unread) == 0:
+		changes.Notes = append(changes.Notes, "no lockfile differs from "+ref)
+	}
+	return changes, nil
 }
 
-// inRepository reads the working tree alone, so that a pull request's link or include cannot reach the machine's other files.
-func inRepository(ctx context.Context) lockfile.Reader {
-	locate := sync.OnceValues(func() ([]byte, error) { return git(ctx, "rev-parse", "--show-toplevel", "--show-prefix") })
-	return func(name string) ([]byte, error) {
-		output, err := locate()
+func (c *Changes) addProjects(r *repository, projects []*project) error {
+	folders, monorepo := map[string]bool{}, false
+	for _, p := range projects {
+		before, after, root := p.lock(0), p.lock(1), cmp.Or(p.roots[1], p.roots[0])
+		olds, news := p.paths(0, r.fromHere), p.paths(1, r.fromHere)
+		moves, err := c.compare(before, after, cmp.Or(news, olds))
 		if err != nil {
-			return nil, err
+			return err
 		}
-		top, prefix, _ := strings.Cut(strings.TrimSuffix(string(output), "\n"), "\n")
-		root, err := os.OpenRoot(top)
-		if err != nil {
-			return nil, err
+		if olds != "" && news != "" && olds != news {
+			c.Notes = append(c.Notes, "comparing "+olds+" at the base with "+news)
 		}
-		defer root.Close()
-		if !filepath.IsAbs(name) {
-			name = filepath.Join(prefix, name)
+		// A lockfile that stays beside a new one still has its packages.
+		if len(p.files[0]) > 0 && !slices.ContainsFunc(p.files[0], func(f *file) bool { return r.changed[f.path] || slices.Contains(p.files[1], f) }) {
+			moves = slices.DeleteFunc(moves, func(m Move) bool { return m.New == nil })
 		}
-		data, err := root.ReadFile(name)
-		if err != nil {
-			return nil, fmt.Errorf("cannot read %s within the repository: %w", name, errors.Unwrap(err))
+		for _, move := range moves {
+			for i, folder := range move.Workspaces {
+				move.Workspaces[i] = path.Join(root, folder)
+			}
+			if move.root = root; move.Workspaces == nil && !hasWorkspaces(before, after) {
+				move.Workspaces = []string{root}
+			}
+			c.Moves, folders[root] = append(c.Moves, move), true
 		}
-		return data, nil
+		monorepo = monorepo || hasWorkspaces(before, after)
 	}
+	c.Moves = joinAcrossFiles(withoutRepeats(c.Moves))
+	if !monorepo && len(folders) < 2 {
+		for i := range c.Moves {
+			c.Moves[i].Workspaces = nil
+		}
+	}
+	return nil
+}
+
+// withoutRepeats lists once the move of a pin that several files include.
+func withoutRepeats(moves []Move) (kept []Move) {
+	places := map[string]int{}
+	for _, move := range moves {
+		pin := cmp.Or(move.New, move.Old)
+		key := fmt.Sprintln(pin.File, pin.Line, pin.Name, pin.Version, move.New == nil)
+		if move.Old != nil {
+			key += move.Old.Version + " " + move.Warning
+		}
+		if at, repeated := places[key]; repeated {
+			kept[at].Workspaces = sortedSet(append(kept[at].Workspaces, move.Workspaces...))
+		} else {
+			places[key], kept = len(kept), append(kept, move)
+		}
+	}
+	return kept
+}
+
+// joinAcrossFiles makes one move of a pin that leaves one of a project's requirements files for another.
+func joinAcrossFiles(moves []Move) (joined []Move) {
+	key := func(m Move, pin *lockfile.Pin) string {
+		return strings.Join([]string{m.root, pin.Format, pin.Name}, "\x00")
+	}
+	left, arrived := map[string]Move{}, map[string]bool{}
+	for _, move := range moves {
+		if move.New == nil && move.Old.Format == lockfile.Requirements {
+			left[key(move, move.Old)] = move
+		} else if move.Old == nil {
+			arrived[key(move, move.New)] = true
+		}
+	}
+	for _, move := range moves {
+		k := key(move, cmp.Or(move.New, move.Old))
+		from, hasLeft := left[k]
+		switch {
+		case hasLeft && move.Old == nil:
+			move.Old, move.Locks[0] = from.Old, from.Locks[0]
+			if move.Warning = cmp.Or(warning(move, nil), move.Warning); !move.changesSomething() {
+				continue
+			}
+		case hasLeft && arrived[k] && move.Old == from.Old && move.New == nil:
+			continue
+		}
+		joined = append(joined, move)
+	}
+	return joined
 }

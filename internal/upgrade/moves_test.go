@@ -65,7 +65,7 @@ func TestMoves(t *testing.T) {
 
 func TestTooManyCopiesAreRefused(t *testing.T) {
 	var versions []string
-	for i := range maxCopies + 1 {
+	for i := range lockfile.MaxCopies + 1 {
 		versions = append(versions, fmt.Sprint("1.0.", i))
 	}
 	if _, err := Moves(ecosystem.Published("npm"), lockOf(""), lockOf(strings.Join(versions, " "))); err == nil || !strings.Contains(err.Error(), "limit of 200") {

@@ -83,7 +83,7 @@ func (v *Reviewer) review(ctx context.Context, move Move) *report.Report {
 // outline starts a report with what the lockfiles alone tell. Only a move that can be compared gets a command.
 func outline(move Move) (*report.Report, *report.Locked) {
 	r, pin := report.New(move.Ecosystem.Name), cmp.Or(move.New, move.Old)
-	locked := &report.Locked{File: pin.File, Line: pin.Line, Direct: pin.Direct, NotCompared: pin.Foreign}
+	locked := &report.Locked{File: pin.File, Line: pin.Line, Direct: pin.Direct, Workspaces: move.Workspaces, NotCompared: pin.Foreign}
 	side := func(pin *lockfile.Pin) *report.Side {
 		if pin == nil {
 			return nil
@@ -130,7 +130,7 @@ func (v *Reviewer) compare(ctx context.Context, move Move) (*report.Report, erro
 	var refs []source.Ref
 	for _, pin := range []*lockfile.Pin{move.Old, move.New} {
 		if pin != nil && pin.Foreign == "" {
-			refs = append(refs, source.Ref{Ecosystem: move.Ecosystem, Name: pin.Name, Spec: pin.Version, Exact: true, Digests: pin.Digests})
+			refs = append(refs, source.Ref{Ecosystem: move.Ecosystem, Name: pin.Name, Spec: pin.Version, Exact: true, Digests: pin.Digests, Artifacts: pin.Artifacts})
 		}
 	}
 	defer v.Loader.Forget(refs[0])
