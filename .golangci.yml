@@ -41,6 +41,10 @@ linters:
             - { pkg: pkgdiff/internal/gate, desc: an analysis does not judge }
             - { pkg: pkgdiff/internal/render, desc: an analysis does not print }
             - { pkg: pkgdiff/internal/source, desc: an analysis does not know its callers }
+        reading:
+          list-mode: lax
+          files: ["**/internal/diff/*.go", "**/internal/readable/reprint/*.go", "!$test"]
+          deny: [{ pkg: pkgdiff/internal/readable, desc: the byte diff and the reprint know nothing of folds }]
         loading:
           list-mode: lax
           files: ["**/internal/load/*.go", "!$test"]

@@ -19,6 +19,7 @@ var (
 		{"lodash", "4.17.20", "4.17.21"}, {"react-dom", "18.2.0", "18.3.1"},
 		generatedSDK, {"@pulumi/aws", "6.83.0", "7.2.0"}, {"typescript", "5.4.5", "5.5.4"},
 	}
+	builtPairs = [][3]string{{"vue", "3.5.11", "3.5.12"}, {"prettier", "3.3.2", "3.3.3"}, {"react-dom", "18.2.0", "18.3.1"}, {"typescript", "5.4.5", "5.5.4"}}
 	wheelPairs = [][3]string{{"botocore", "1.34.100", "1.34.110"}, {"numpy", "1.26.3", "1.26.4"}}
 )
 
@@ -40,6 +41,16 @@ func (b *bench) tarballs() {
 		row(label(c), text.String(), patch.String(), b.local(floor, old, current).time(),
 			b.unpackAndDiff("tar -xf %s -C %s", old, current).against(text, patch),
 			b.local("npm", "diff", "--offline", "--diff="+old, "--diff="+current).against(text, patch))
+	}
+}
+
+// reading sets the coloured text beside Bun's, which reprints minified code too.
+func (b *bench) reading() {
+	header("pair", "text", "`bun pm diff`")
+	for _, c := range builtPairs {
+		old, current := b.fetch("npm", c[0], c[1]), b.fetch("npm", c[0], c[2])
+		text := b.local(b.binary, old, current, "--color=always")
+		row(label(c), text.String(), b.local("env", "FORCE_COLOR=1", filepath.Join(b.work, "bun/node_modules/.bin/bun"), "pm", "diff", old, current).against(text))
 	}
 }
 

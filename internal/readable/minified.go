@@ -43,6 +43,10 @@ func (r *reader) improve(file *report.File, found derived, read func() ([2][]byt
 		found.form.Problem = "not reprinted: " + problem.Error()
 		return found, nil //nolint:nilerr // The file is shown as it is, with the reason.
 	}
+	// The long lines may be strings in code that is readable as it is.
+	if lines := max(bytes.Count(sides[0], []byte("\n")), bytes.Count(sides[1], []byte("\n"))); c.Lines < 2*lines && len(c.Hunks) > 0 {
+		return found, nil
+	}
 	found.form.Reprinted, found.form.Renamed, found.hunks, found.keys = true, c.Renamed, c.Hunks, c.Keys
 	if len(c.Hunks) == 0 {
 		if found.fold = report.Reformatted; c.Renamed > 0 {

@@ -29,6 +29,8 @@ type Comparison struct {
 	Keys [][]Key
 	// Renamed counts the paired bindings whose names differ.
 	Renamed int
+	// Lines is the length of the longer reprint.
+	Lines int
 }
 
 // Key stands for a reprinted line, whose text does not tell which variables it means.
@@ -44,7 +46,7 @@ type Key struct {
 // Compare pairs the bindings of two texts, and gives the lines that differ then.
 func Compare(old, current *Text, context int, seed maphash.Seed) Comparison {
 	m, edits := match(old, current)
-	var result Comparison
+	result := Comparison{Lines: max(old.code.Len(), current.code.Len())}
 	for i, partner := range m.partners[0] {
 		if partner >= 0 && old.bindings[i].name != current.bindings[partner].name {
 			result.Renamed++
