@@ -30,7 +30,9 @@ func (p *parser) declarationAt(n int) bool {
 	switch after := p.ahead(n + 1); p.ahead(n).Text {
 	case "function", "class", "enum", "const", "var", "@":
 		return true
-	case "interface", "type", "namespace", "let":
+	case "let":
+		return after.Kind == js.Name || after.Text == "{" || after.Text == "["
+	case "interface", "type", "namespace":
 		return after.Kind == js.Name
 	case "module":
 		return after.Kind == js.Name || after.Kind == js.String
