@@ -60,7 +60,7 @@ var shapes = []struct {
 }
 
 // growth runs a size and a tenth of it in turn, so that a slow spell of the machine falls on both, and gives their medians.
-func (b *bench) growth(command string, size int, pack func(n, side int) []byte) (tenth, full result) {
+func (b *bench) growth(command string, size int, pack func(n, side int) []byte, project func(n int) fixture.Files) (tenth, full result) {
 	const rounds = 5
 	var lines [2][]string
 	var runs [2][]result
@@ -68,6 +68,12 @@ func (b *bench) growth(command string, size int, pack func(n, side int) []byte) 
 		lines[i] = []string{b.binary, command}
 		for side := range 2 {
 			lines[i] = append(lines[i], fixture.Save(b.scratch, fmt.Sprint(i, "/", side, "/file"), pack(n, side)))
+		}
+		if project != nil && len(project(n)) > 0 {
+			folder := filepath.Join(b.scratch, fmt.Sprint(i, "/own"))
+			_ = os.RemoveAll(folder)
+			project(n).Write(folder)
+			lines[i] = append(lines[i], "--used-by", folder)
 		}
 	}
 	for range rounds {
@@ -84,7 +90,7 @@ func (b *bench) growth(command string, size int, pack func(n, side int) []byte) 
 func (b *bench) scale() {
 	header("shape", "a tenth of it", "all of it", "memory")
 	for _, shape := range shapes {
-		tenth, full := b.growth(shape.command, shape.full, func(n, side int) []byte { return shape.side(n, side).Tarball("a", fmt.Sprint("1.0.", side)) })
+		tenth, full := b.growth(shape.command, shape.full, func(n, side int) []byte { return shape.side(n, side).Tarball("a", fmt.Sprint("1.0.", side)) }, nil)
 		row(shape.label, tenth.time(), full.against(tenth), fmt.Sprint(full.peakMiB, " MiB"))
 	}
 }
@@ -97,7 +103,7 @@ func (b *bench) lists() {
 	}
 	var all []growth
 	for _, list := range fixture.Lists() {
-		tenth, full := b.growth("check", list.Full, list.Pack)
+		tenth, full := b.growth("check", list.Full, list.Pack, list.Project)
 		all = append(all, growth{fmt.Sprint(list.Label, ", ", list.Full), tenth, full})
 	}
 	slices.SortFunc(all, func(a, b growth) int {

@@ -69,9 +69,7 @@ func (p *Project) Mark(language *Language, sides [2]code.Installed, moved []*Mov
 	}
 	m := &marker{moved: map[string]*Moved{}, broken: map[line]bool{}, lines: map[int][]string{}}
 	err := parallel.Limit(len(sides), len(sides), func(side int) (err error) {
-		if m.programs[side], err = language.Read(project, sides[side]); err == nil {
-			m.notes[side] = check.Program(m.programs[side])
-		}
+		m.programs[side], err = language.Read(project, sides[side])
 		return err
 	})
 	if err != nil {
@@ -88,6 +86,10 @@ func (p *Project) Mark(language *Language, sides [2]code.Installed, moved []*Mov
 	}
 	m.index(moved)
 	m.findReach()
+	affected := m.affected()
+	parallel.Do(len(sides), func(side int) {
+		m.notes[side] = check.Program(m.programs[side], func(file int) bool { return affected[file] })
+	})
 	m.markBroken()
 	m.markTouched()
 	m.markHeld()

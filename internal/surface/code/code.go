@@ -17,6 +17,9 @@ type Program struct {
 	Folder string
 	// Unread says why a package that the code imports could not be read, by its name.
 	Unread map[string]error
+	// Needs gives, for each package that was read, the others that its declarations asked for.
+	// If it is nil, any package may lead to any other.
+	Needs map[string][]string
 }
 
 // Dialect holds what a language says of expressions, where surface.Language speaks of types.
@@ -64,6 +67,10 @@ type File struct {
 	Path string
 	// Outside marks a file beyond the named folders, which is read only for what it gives the others.
 	Outside bool
+	// Ambient marks a file whose declarations the others see without importing it.
+	Ambient bool
+	// Computes marks a file that has a ComputedImport.
+	Computes bool
 	// NeedsTypes marks a file whose checker refuses a parameter of no known type.
 	NeedsTypes bool
 	Body       []*Node
@@ -71,7 +78,7 @@ type File struct {
 	Inferred []*Node
 	// Imports are the user's other files that it imports.
 	Imports []*File
-	// Packages names the installed packages that it imports.
+	// Packages names the installed packages that it imports or takes a global name from.
 	Packages []string
 	// Fault says what could not be parsed, and FaultLine where.
 	Fault     string

@@ -105,7 +105,7 @@ func (b *binder) lookup(from *scope, name string, m meaning) (target, bool) {
 		return target{symbol: local}, true
 	}
 	if from.file.source != nil {
-		return b.programGlobal(name, m)
+		return b.programGlobal(from.file, name, m)
 	}
 	return target{external: name}, false
 }

@@ -248,7 +248,7 @@ func (p *parser) extendedExpression(instance, static *surface.Shape) {
 	if p.peek().Kind == js.Name {
 		p.dottedName()
 	}
-	isName := p.at > start && !p.is("(")
+	isName := p.at > start && !p.is("(") && !p.is("[")
 	if p.at = start; isName {
 		name := p.dottedName()
 		base, constructor = p.refer(name, "", false), p.refer(name, "", true)

@@ -71,6 +71,7 @@ func (p *parser) load(word *js.Token, synchronous bool) *code.Node {
 	arguments := p.items(")")
 	if !isWritten {
 		n := nodeAt(code.ComputedImport, word, arguments...)
+		p.file.source.Computes = true
 		if first.Kind == js.String {
 			n.Module = first.Value()
 		} else if first.Kind == js.TemplateHead {

@@ -3,6 +3,7 @@ package typescript
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -44,6 +45,7 @@ func ReadProgram(sources *code.Project, installed code.Installed) (*code.Program
 	p.load(sources.Sources, b.budget)
 	p.prefetch()
 	b.bindProgram()
+	p.noteNeeds(b.resolver)
 	return p.program, b.budget.Err()
 }
 
@@ -104,6 +106,7 @@ func (f *file) parseSource(text string) {
 	f.source.Body = append(f.source.Body, mentions...)
 	// What a file of code declares is seldom meant for the others, even if it imports nothing.
 	f.isModule = f.isModule || !isDeclarationFile(f.path)
+	f.source.Ambient = !f.isModule || len(f.ambient) > 0
 	if isComponent {
 		f.scope.symbol.Flags |= surface.Open
 	}
@@ -146,6 +149,7 @@ func (b *binder) programModule(from *file, specifier string, declared *scope) ta
 	}
 	for _, x := range p.packages {
 		if ambient := x.ambient[specifier]; ambient != nil && !ambient.file.isModule {
+			from.source.use(x.ownName)
 			return b.rootOf(ambient)
 		}
 	}
@@ -182,6 +186,32 @@ func (b *binder) untypedModule(root *surface.Symbol, from *file) *scope {
 	return b.project.untyped[root]
 }
 
+func (s *source) use(name string) {
+	if !slices.Contains(s.Packages, name) {
+		s.Packages = append(s.Packages, name)
+	}
+}
+
+func (p *project) noteNeeds(r *resolver) {
+	p.program.Needs = map[string][]string{}
+	for _, x := range slices.Concat(slices.Collect(maps.Values(r.chosen)), slices.Collect(maps.Values(p.owners))) {
+		for name, found := range x.installed {
+			if x.direct == nil {
+				p.program.Needs[x.ownName] = append(p.program.Needs[x.ownName], name)
+			}
+			if found.release != nil && found.release.Name != name {
+				p.program.Needs[name] = append(p.program.Needs[name], found.release.Name)
+			}
+		}
+		// A package that adds to another's module changes what that one gives.
+		for specifier := range x.ambient {
+			if name, _ := splitSpecifier(specifier); name != "" && x.direct == nil {
+				p.program.Needs[name] = append(p.program.Needs[name], x.ownName)
+			}
+		}
+	}
+}
+
 func (p *project) see(x *extractor) {
 	if !slices.Contains(p.packages, x) {
 		p.packages = append(p.packages, x)
@@ -189,13 +219,14 @@ func (p *project) see(x *extractor) {
 }
 
 // programGlobal finds a name that a user's file neither declares nor imports.
-func (b *binder) programGlobal(name string, m meaning) (target, bool) {
+func (b *binder) programGlobal(from *file, name string, m meaning) (target, bool) {
 	p := b.project
 	if p == nil || m == typeMeaning && p.program.Language.BuiltIns[name] != nil {
 		return target{external: name}, false
 	}
 	for _, x := range p.packages {
 		if declared := x.global.locals[name]; declared != nil && b.means(declared, m) {
+			from.source.use(x.ownName)
 			return target{symbol: declared}, true
 		}
 	}

@@ -41,8 +41,9 @@ func (b *binder) openImports() {
 	for _, f := range p.files {
 		for _, specifier := range f.imports {
 			name, _ := splitSpecifier(specifier)
-			if b.module(f, specifier); name != "" && f.resolved[specifier] == nil && !slices.Contains(f.source.Packages, name) {
-				f.source.Packages = append(f.source.Packages, name, TypesPackage(name))
+			if b.module(f, specifier); name != "" && f.resolved[specifier] == nil {
+				f.source.use(name)
+				f.source.use(TypesPackage(name))
 			}
 		}
 	}

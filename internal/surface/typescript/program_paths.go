@@ -31,7 +31,8 @@ type locator struct {
 	aliases   map[string]*aliases
 	// workspaces gives the folder of each of the user's own packages.
 	workspaces map[string]string
-	located    map[[2]string]string
+	// located and closest remember, by folder, what an import and a file of settings were found to be.
+	located, closest map[[2]string]string
 }
 
 // aliases is what a tsconfig.json says of imports. Each folder is the one that its paths start at.
@@ -45,7 +46,8 @@ type aliases struct {
 func newLocator(project *code.Project) *locator {
 	l := &locator{
 		Project: project, exists: map[string]bool{}, documents: map[string]*jsontree.Node{},
-		aliases: map[string]*aliases{}, workspaces: map[string]string{}, located: map[[2]string]string{},
+		aliases: map[string]*aliases{}, workspaces: map[string]string{},
+		located: map[[2]string]string{}, closest: map[[2]string]string{},
 	}
 	seen := map[string]bool{}
 	for _, s := range project.Sources {
@@ -91,22 +93,22 @@ func (l *locator) addWorkspaces(folder string) {
 	}
 }
 
-// nearest finds a file of settings in a folder or above it.
-func (l *locator) nearest(folder string, names ...string) (found string, root *jsontree.Node) {
-	for range maxFolders {
-		for _, name := range names {
-			if found = path.Join(folder, name); l.document(found) != nil {
-				return found, l.document(found)
-			}
+// nearest finds a file of settings in a folder or above it, or gives "".
+func (l *locator) nearest(start string, names ...string) string {
+	key := [2]string{start, names[0]}
+	found, known := l.closest[key]
+	for folder, up := start, 0; !known && found == "" && up < maxFolders; folder, up = path.Join(folder, ".."), up+1 {
+		if at := slices.IndexFunc(names, func(name string) bool { return l.document(path.Join(folder, name)) != nil }); at >= 0 {
+			found = path.Join(folder, names[at])
 		}
-		folder = path.Join(folder, "..")
 	}
-	return "", nil
+	l.closest[key] = found
+	return found
 }
 
 func (l *locator) manifestOf(folder string) (home string, manifest *jsontree.Node) {
-	name, manifest := l.nearest(folder, "package.json")
-	return path.Dir(name), manifest
+	name := l.nearest(folder, "package.json")
+	return path.Dir(name), l.document(name)
 }
 
 // locate gives "" for an import of anything but the user's own code.
@@ -220,7 +222,7 @@ func (l *locator) unbuilt(home, target string) string {
 }
 
 func (l *locator) aliasesOf(folder string) *aliases {
-	name, _ := l.nearest(folder, "tsconfig.json", "jsconfig.json")
+	name := l.nearest(folder, "tsconfig.json", "jsconfig.json")
 	if l.aliases[name] == nil {
 		l.aliases[name] = &aliases{}
 		l.readAliases(l.aliases[name], name, map[string]bool{})

@@ -49,8 +49,8 @@ type placed struct {
 	notes *Notes
 }
 
-// Program checks every file that the user named, and gives their notes in the order of program.Files.
-func Program(program *code.Program) []*Notes {
+// Program checks the files that are wanted, and gives notes for all, in the order of program.Files.
+func Program(program *code.Program, wanted func(file int) bool) []*Notes {
 	language := *program.Language
 	c := &checker{
 		program: program, language: &language, types: newTypes(), narrowing: newNarrowing(),
@@ -65,7 +65,7 @@ func Program(program *code.Program) []*Notes {
 		}
 	}
 	for i, f := range program.Files {
-		if f.Outside {
+		if f.Outside || !wanted(i) {
 			continue
 		}
 		c.place = place{notes: all[i]}
