@@ -19,7 +19,7 @@ const aboutThePath = rule.DeepImport | rule.UnlistedName | rule.MarkedInternal |
 // markTouched looks at the uses of changed declarations that no fault was found in.
 func (m *marker) markTouched() {
 	doubted := map[report.Spot]*entry{}
-	m.eachSite(before, func(s *check.Site) bool { return s.Wanted != nil || s.Use == check.Loads }, func(file int, old, current *check.Site) {
+	m.eachSite(before, m.mayTouch(), func(file int, old, current *check.Site) {
 		at := line{file, old.Line}
 		if old.Use == check.Loads {
 			for _, e := range m.ofModule(old.Node) {
@@ -58,6 +58,27 @@ func (m *marker) markTouched() {
 				}
 			}
 		}
+	}
+}
+
+// mayTouch passes over the sites whose declarations no finding is about, which are nearly all.
+func (m *marker) mayTouch() func(*check.Site) bool {
+	known := map[*surface.Symbol]bool{}
+	return func(s *check.Site) bool {
+		if s.Wanted == nil {
+			return s.Use == check.Loads && len(m.ofModule(s.Node)) > 0
+		}
+		if len(m.about(before, s.Wanted)) > 0 || s.Wanted.From != nil && len(m.byOwner[report.Spot(s.Wanted.From.Symbol.Place)]) > 0 {
+			return true
+		}
+		isChanged, isKnown := known[s.Wanted.Symbol]
+		if !isKnown {
+			isChanged = slices.ContainsFunc(append(named(&check.Origin{Symbol: s.Wanted.Symbol}), s.Wanted.Symbol), func(decl *surface.Symbol) bool {
+				return len(m.bySpot[before][report.Spot(decl.Place)])+len(m.byOwner[report.Spot(decl.Place)]) > 0
+			})
+			known[s.Wanted.Symbol] = isChanged
+		}
+		return isChanged || s.Wanted.Signature != nil && s.Use == check.Gives
 	}
 }
 

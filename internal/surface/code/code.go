@@ -3,6 +3,7 @@
 package code
 
 import (
+	"strconv"
 	"strings"
 
 	"pkgdiff/internal/surface"
@@ -203,9 +204,9 @@ const placeholder = "inferred"
 
 // Placeholder makes a type that stands for whatever the node at a place turns out to have.
 func Placeholder(at surface.Place) *surface.Type {
-	// The declaration that it refers to keeps two placeholders from looking alike.
-	own := &surface.Symbol{Kind: surface.TypeParameter, Place: at}
-	return surface.Named(surface.Operator, placeholder, &surface.Type{Op: surface.Ref, Decl: own})
+	// Its argument keeps two placeholders from looking alike.
+	own := surface.Named(surface.External, at.File+":"+strconv.Itoa(int(at.Offset)))
+	return surface.Named(surface.Operator, placeholder, own)
 }
 
 // IsPlaceholder reports whether Placeholder made a type.

@@ -14,6 +14,9 @@ import (
 // maxOverloads is how many signatures are tried for one call.
 const maxOverloads = 200
 
+// unnamed stands for a callee that no declaration gave.
+var unnamed = &surface.Symbol{}
+
 // callSite is one call, with its values.
 type callSite struct {
 	node      *code.Node
@@ -35,6 +38,8 @@ type attempt struct {
 	*inference
 	// takers has the parameter of each argument, or nil.
 	takers []*surface.Symbol
+	// origin is the callee with this signature.
+	origin *Origin
 }
 
 func (c *checker) call(n *code.Node) value {
@@ -112,9 +117,12 @@ func (c *checker) overloads(call *callSite) (all []overload) {
 	if callee.isUnknown() {
 		return nil
 	}
-	class := c.classOf(callee.t)
+	var class *surface.Symbol
+	if n.Has(code.New | code.Element) {
+		class = c.classOf(callee.t)
+	}
 	grade := c.across(callee, func(variant *surface.Type) surface.Answer {
-		v := c.view(variant)
+		v := c.callable(variant)
 		if v.Flat == nil {
 			return min(surface.Maybe, surface.AnswerOf(!c.isNothing(variant)))
 		}
@@ -207,6 +215,11 @@ func (c *checker) lay(call *callSite, o overload) *attempt {
 		a.Signature = a.found.Signature(&plain)
 	}
 	a.Signature = c.ask().SpreadRest(a.Signature)
+	a.origin = &Origin{Symbol: unnamed}
+	if call.callee.origin != nil {
+		*a.origin = *call.callee.origin
+	}
+	a.origin.Signature = a.Signature
 	position := 0
 	for _, argument := range call.arguments {
 		if argument.name != "" {
@@ -238,7 +251,7 @@ const arityWeight = 100
 
 // pass gives each argument to its parameter, and checks that none is left out.
 func (c *checker) pass(call *callSite, a *attempt, bound surface.Bindings) (o outcome) {
-	n, callee := call.node, a.origin(call)
+	n, callee := call.node, a.origin
 	if n.Type != nil {
 		o = c.typeArguments(n, callee, a.variables, n.Type.Args)
 	}
@@ -281,16 +294,6 @@ func (c *checker) pass(call *callSite, a *attempt, bound surface.Bindings) (o ou
 
 func mayBeLeftOut(t *surface.Type) bool { return t.Op == surface.Void }
 
-// origin is the callee with the signature that it is called by.
-func (a *attempt) origin(call *callSite) *Origin {
-	called := Origin{Symbol: &surface.Symbol{}}
-	if call.callee.origin != nil {
-		called = *call.callee.origin
-	}
-	called.Signature = a.Signature
-	return &called
-}
-
 func (c *checker) result(call *callSite, a *attempt, bound surface.Bindings) value {
 	t := a.Result
 	switch {
@@ -301,12 +304,12 @@ func (c *checker) result(call *callSite, a *attempt, bound surface.Bindings) val
 		for _, parameter := range a.class.TypeParameters {
 			t.Args = append(t.Args, bound[parameter])
 		}
-		return value{t: bounded(t), origin: a.origin(call)}
+		return value{t: bounded(t), origin: a.origin}
 	case t.Is(surface.Operator) && (t.Name == surface.Predicate || t.Name == "asserts"):
 		c.afterGuard(call, bound.Apply(t))
-		return value{t: surface.Named(surface.Primitive, c.language.Boolean)}
+		return value{t: c.primitive(c.language.Boolean)}
 	}
-	v := value{t: t, origin: a.origin(call), loose: call.callee.loose}
+	v := value{t: t, origin: a.origin, loose: call.callee.loose}
 	if code.IsPlaceholder(t) {
 		v = c.behind(t)
 	}

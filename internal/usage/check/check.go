@@ -5,6 +5,8 @@
 package check
 
 import (
+	"slices"
+
 	"pkgdiff/internal/surface"
 	"pkgdiff/internal/surface/code"
 	"pkgdiff/internal/surface/relate"
@@ -64,17 +66,20 @@ func Program(program *code.Program, wanted func(file int) bool) []*Notes {
 			c.inferred[n.Type] = placed{n, all[i]}
 		}
 	}
+	var scratch []Site
 	for i, f := range program.Files {
 		if f.Outside || !wanted(i) {
 			continue
 		}
 		c.place = place{notes: all[i]}
+		// One list is filled for file after file, and each keeps a copy of just the size it needs.
+		all[i].Sites = append(scratch[:0], all[i].Sites...)
 		c.run(f.Body)
 		// Following one body may add more.
 		for next := 0; next < len(c.unread); next++ {
 			c.follow(c.unread[next], nil)
 		}
-		c.unread = c.unread[:0]
+		c.unread, scratch, all[i].Sites = c.unread[:0], all[i].Sites, slices.Clone(all[i].Sites)
 	}
 	return all
 }

@@ -84,8 +84,10 @@ func (c *checker) abandon(v value, lost *Fault) {
 	}
 }
 
+var nothingReturned = surface.Named(surface.Void, "void")
+
 func (c *checker) resultOf(f *function) value {
-	result := value{t: surface.Named(surface.Void, "void")}
+	result := value{t: nothingReturned}
 	if len(f.returns) > 0 {
 		result = c.either(f.returns...)
 		result.stored = true
@@ -119,7 +121,7 @@ func (c *checker) returned(n *code.Node) {
 
 // resultSlot opens the promises on both sides, for a function that awaits.
 func (c *checker) resultSlot(f *function, p part, s *surface.Signature, in *Origin) (part, slot) {
-	to := slot{t: c.ask().Returned(s), origin: &Origin{Symbol: &surface.Symbol{Name: "result", Value: s.Result}, Signature: s, From: in}}
+	to := slot{t: c.ask().Returned(s), origin: &Origin{Symbol: unnamed, Signature: s, From: in}}
 	if f.node.Has(code.Async) && c.program.Dialect.Promised != "" {
 		p.value, to.t = c.awaited(p.value), c.awaitedType(to.t, 0)
 	}
@@ -128,7 +130,7 @@ func (c *checker) resultSlot(f *function, p part, s *surface.Signature, in *Orig
 
 // called is the signature by which a variant's function is called.
 func (c *checker) called(variant *surface.Type) *surface.Signature {
-	v := c.view(variant)
+	v := c.callable(variant)
 	return c.ask().SpreadRest(v.signatures(v.Calls[len(v.Calls)-1:])[0])
 }
 
@@ -217,7 +219,7 @@ func (c *checker) settleFunction(f *function, s *surface.Signature, in *inferenc
 		}
 		passed[i] = value{t: bounded(bound.Apply(parameter.Value)), origin: &Origin{Symbol: parameter, From: in.from()}}
 		if parameter.Has(surface.Optional) && c.language.Absent != "" && passed[i].t != nil {
-			passed[i].t = surface.UnionOf(passed[i].t, surface.Named(surface.Primitive, c.language.Absent))
+			passed[i].t = surface.UnionOf(passed[i].t, c.primitive(c.language.Absent))
 		}
 	}
 	c.follow(f, passed)

@@ -52,11 +52,11 @@ func (c *checker) give(p part, to slot) outcome {
 }
 
 func (s slot) name() string {
+	if s.origin != nil && s.origin.Signature != nil {
+		return "the result"
+	}
 	if s.origin == nil || s.origin.Symbol.Name == "" {
 		return "this place"
-	}
-	if s.origin.Signature != nil {
-		return "the result"
 	}
 	return s.origin.Symbol.Name
 }
@@ -125,7 +125,7 @@ func (c *checker) giveText(p part, to slot, site Site) (_ outcome, isJudged bool
 func (c *checker) suited(p part, to slot) (best *surface.Type, tried *outcome) {
 	variants := c.variants(to.t)
 	alike := slices.DeleteFunc(slices.Clone(variants), func(t *surface.Type) bool { return !c.isAlike(p.text, t) })
-	if slices.ContainsFunc(variants, func(t *surface.Type) bool { return !c.isNothing(t) && c.view(t).Flat == nil }) {
+	if slices.ContainsFunc(variants, func(t *surface.Type) bool { return !c.isNothing(t) && c.callable(t).Flat == nil }) {
 		// A variant that cannot be seen may take it, so a fault elsewhere proves nothing.
 		alike = slices.DeleteFunc(alike, func(t *surface.Type) bool { return c.try(func() outcome { return c.giveTo(p, t, to) }).faults > 0 })
 	}
@@ -145,7 +145,7 @@ func (c *checker) suited(p part, to slot) (best *surface.Type, tried *outcome) {
 }
 
 func (c *checker) isAlike(t *text, variant *surface.Type) bool {
-	v := c.view(variant)
+	v := c.callable(variant)
 	switch {
 	case v.Flat == nil:
 		return false

@@ -187,19 +187,31 @@ func (c *checker) joined(found []value, object value) value {
 
 // memberOf finds a member of a type that is no union.
 func (c *checker) memberOf(variant *surface.Type, name string, from *Origin) (value, surface.Answer) {
+	m, known := c.members[memberKey{variant, name}]
+	if !known {
+		m = c.findMember(variant, name)
+		c.members[memberKey{variant, name}] = m
+	}
+	if m.symbol == nil {
+		return value{}, m.answer
+	}
+	return value{t: m.t, origin: &Origin{Symbol: m.symbol, Holder: m.holder, From: from}, receiver: variant}, m.answer
+}
+
+func (c *checker) findMember(variant *surface.Type, name string) member {
 	v := c.view(variant)
 	if v.Flat == nil {
-		return value{}, min(surface.Maybe, surface.AnswerOf(!c.isNothing(variant)))
+		return member{answer: min(surface.Maybe, surface.AnswerOf(!c.isNothing(variant)))}
 	}
-	member, t := c.lookUp(v, name)
-	if member == nil {
-		isInherited := slices.Contains(c.language.Inherited[""], name)
-		return value{}, min(surface.Maybe, surface.AnswerOf(isInherited || len(v.Opaque) > 0 || v.ByName[c.language.CatchAll] != nil))
+	found, t := c.lookUp(v, name)
+	if found == nil {
+		mayHaveIt := slices.Contains(c.language.Inherited[""], name) || len(v.Opaque) > 0 || v.ByName[c.language.CatchAll] != nil
+		return member{answer: min(surface.Maybe, surface.AnswerOf(mayHaveIt))}
 	}
-	if t = onReceiver(t, variant, 0); member.Has(surface.Optional) && c.language.Absent != "" && t != nil {
-		t = surface.UnionOf(t, surface.Named(surface.Primitive, c.language.Absent))
+	if t = onReceiver(t, variant, 0); found.Has(surface.Optional) && c.language.Absent != "" && t != nil {
+		t = surface.UnionOf(t, c.primitive(c.language.Absent))
 	}
-	return value{t: t, origin: &Origin{Symbol: member, Holder: v.holder, From: from}, receiver: variant}, surface.Yes
+	return member{found, v.holder, t, surface.Yes}
 }
 
 // lookUp gives a member, or the index signature that answers for it, with its type.

@@ -193,7 +193,7 @@ func (c *checker) question(n *code.Node) value {
 		c.learnType(n.Parts[0], c.instanceOf(values[1].t))
 	default:
 	}
-	return value{t: surface.Named(surface.Primitive, c.language.Boolean)}
+	return value{t: c.primitive(c.language.Boolean)}
 }
 
 // instanceOf gives nil for what is not known to be a class.

@@ -119,8 +119,8 @@ func (c *checker) asserted(n *code.Node) value {
 }
 
 func (c *checker) arithmetic(n *code.Node) value {
-	number := surface.Named(surface.Primitive, c.program.Dialect.Number)
-	text := surface.Named(surface.Primitive, c.language.Text)
+	number := c.primitive(c.program.Dialect.Number)
+	text := c.primitive(c.language.Text)
 	result := value{t: number}
 	operands := make([]part, len(n.Parts))
 	for i, operand := range n.Parts {

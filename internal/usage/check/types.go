@@ -9,19 +9,36 @@ import (
 
 // types remembers what has been worked out of types, since a program uses the same few again and again.
 type types struct {
-	opened  map[*surface.Type][]*surface.Type
-	flats   map[*surface.Type]*surface.Flat
-	generic map[*surface.Symbol]*surface.Flat
-	queries map[*surface.Symbol]*surface.Type
-	exports map[*surface.Symbol]map[string]surface.Export
-	answers map[[2]*surface.Type]surface.Answer
+	opened     map[*surface.Type][]*surface.Type
+	views      map[*surface.Type]view
+	members    map[memberKey]member
+	holds      map[memberKey]*surface.Type
+	awaits     map[*surface.Type]*surface.Type
+	generic    map[*surface.Symbol]*surface.Flat
+	queries    map[*surface.Symbol]*surface.Type
+	exports    map[*surface.Symbol]map[string]surface.Export
+	primitives map[string]*surface.Type
+	answers    map[[2]*surface.Type]surface.Answer
+}
+
+type memberKey struct {
+	of   *surface.Type
+	name string
+}
+
+// member is what a type has under a name. The symbol is nil unless the answer is yes.
+type member struct {
+	symbol, holder *surface.Symbol
+	t              *surface.Type
+	answer         surface.Answer
 }
 
 func newTypes() types {
 	return types{
-		opened: map[*surface.Type][]*surface.Type{}, flats: map[*surface.Type]*surface.Flat{}, generic: map[*surface.Symbol]*surface.Flat{},
+		opened: map[*surface.Type][]*surface.Type{}, views: map[*surface.Type]view{}, members: map[memberKey]member{},
+		holds: map[memberKey]*surface.Type{}, awaits: map[*surface.Type]*surface.Type{}, generic: map[*surface.Symbol]*surface.Flat{},
 		queries: map[*surface.Symbol]*surface.Type{}, exports: map[*surface.Symbol]map[string]surface.Export{},
-		answers: map[[2]*surface.Type]surface.Answer{},
+		answers: map[[2]*surface.Type]surface.Answer{}, primitives: map[string]*surface.Type{},
 	}
 }
 
@@ -36,7 +53,7 @@ func bounded(t *surface.Type) *surface.Type {
 }
 
 func (c *checker) serves(from, to *surface.Type) surface.Answer {
-	if from == to {
+	if from == to || from.Is(surface.Literal) && to.IsNamed(surface.Primitive, from.Args[0].Name) {
 		return surface.Yes
 	}
 	answer, known := c.answers[[2]*surface.Type{from, to}]
@@ -45,6 +62,14 @@ func (c *checker) serves(from, to *surface.Type) surface.Answer {
 		c.answers[[2]*surface.Type{from, to}] = answer
 	}
 	return answer
+}
+
+// primitive gives one type for each name, so that what is remembered of it is found again.
+func (c *checker) primitive(name string) *surface.Type {
+	if c.primitives[name] == nil {
+		c.primitives[name] = surface.Named(surface.Primitive, name)
+	}
+	return c.primitives[name]
 }
 
 func (c *checker) query(s *surface.Symbol) *surface.Type {
@@ -58,17 +83,23 @@ func isVariable(t *surface.Type) bool {
 	return t.Is(surface.Ref) && t.Decl.Kind == surface.TypeParameter
 }
 
+// untyped is the variants of a type that is not known.
+var untyped = []*surface.Type{{}}
+
 // variants opens a type into the members of its union. A type variable stands for its bound.
 func (c *checker) variants(t *surface.Type) []*surface.Type {
-	if t == nil {
-		return []*surface.Type{{}}
+	switch {
+	case t == nil:
+		return untyped
+	case t.Op == surface.Literal || t.Op == surface.Object || t.Op == surface.Tuple:
+		return []*surface.Type{t}
 	}
 	all, known := c.opened[t]
 	if known {
 		return all
 	}
 	// A bound that leads back to itself is unknown.
-	c.opened[t] = []*surface.Type{{}}
+	c.opened[t] = untyped
 	for _, variant := range c.ask().Variants(t) {
 		switch {
 		case isVariable(variant):
@@ -92,7 +123,7 @@ func (c *checker) isNothing(t *surface.Type) bool {
 
 // present is a value without the variants that stand for none.
 func (c *checker) present(v value) value {
-	if variants := c.variants(v.t); v.t != nil && slices.ContainsFunc(variants, c.isNothing) {
+	if variants := c.variants(v.t); slices.ContainsFunc(variants, c.isNothing) {
 		left := slices.DeleteFunc(slices.Clone(variants), c.isNothing)
 		if v.t = surface.UnionOf(left...); len(left) == 0 {
 			v.t = nil
@@ -112,12 +143,33 @@ type view struct {
 	holder   *surface.Symbol
 }
 
-// view flattens a generic declaration once, whatever its arguments.
 func (c *checker) view(t *surface.Type) view {
+	if t.Op == surface.Literal {
+		t = t.Args[0]
+	}
+	if t.Op == surface.Primitive && len(t.Args) == 0 {
+		t = c.primitive(t.Name)
+	}
+	v, known := c.views[t]
+	if !known {
+		v = c.newView(t)
+		c.views[t] = v
+	}
+	return v
+}
+
+// callable is view for one who wants only the signatures, and spares a plain function its built-in members.
+func (c *checker) callable(t *surface.Type) view {
+	if t.Op == surface.Object && len(t.Shape.Calls) > 0 && len(t.Shape.Bases) == 0 {
+		return view{Flat: &surface.Flat{Calls: t.Shape.Calls, Constructs: t.Shape.Constructs}}
+	}
+	return c.view(t)
+}
+
+// newView flattens a generic declaration once, whatever its arguments.
+func (c *checker) newView(t *surface.Type) view {
 	decl := t.Decl
 	switch {
-	case t.Op == surface.Literal:
-		return c.view(t.Args[0])
 	case t.Op == surface.Ref && decl.Kind == surface.EnumMember:
 		return c.view(orUntyped(decl.Type))
 	case t.Op == surface.External || t.Op == surface.Primitive:
@@ -130,12 +182,7 @@ func (c *checker) view(t *surface.Type) view {
 			return view{f, bindKnown(decl.TypeParameters, t.Args), decl}
 		}
 	}
-	f, known := c.flats[t]
-	if !known {
-		f = c.ask().Structure(t)
-		c.flats[t] = f
-	}
-	return view{Flat: f, holder: decl}
+	return view{Flat: c.ask().Structure(t), holder: decl}
 }
 
 func (c *checker) flatOf(decl *surface.Symbol, like *surface.Type) *surface.Flat {
@@ -188,6 +235,22 @@ func onReceiver(t, receiver *surface.Type, depth int) *surface.Type {
 
 // held is the first argument of a built-in type that a variant is or is like, or nil.
 func (c *checker) held(variant *surface.Type, builtIn string) *surface.Type {
+	if variant.IsNamed(surface.External, builtIn) && len(variant.Args) > 0 {
+		return variant.Args[0]
+	}
+	t, known := c.holds[memberKey{variant, builtIn}]
+	if !known {
+		t = c.findHeld(variant, builtIn)
+		c.holds[memberKey{variant, builtIn}] = t
+	}
+	return t
+}
+
+func (c *checker) findHeld(variant *surface.Type, builtIn string) *surface.Type {
+	// What is written out has no base, and most objects have nothing that a built-in type asks for.
+	if variant.Op == surface.Object && len(variant.Shape.Bases) == 0 && !slices.ContainsFunc(variant.Shape.Members, func(m *surface.Symbol) bool { return m.Kind == surface.Method }) {
+		return nil
+	}
 	if as := c.ask().As(variant, builtIn); as != nil && len(as.Args) > 0 {
 		return as.Args[0]
 	}
@@ -204,7 +267,11 @@ func (c *checker) awaited(v value) value {
 	if v.t == nil {
 		return v
 	}
-	opened := c.awaitedType(v.t, 0)
+	opened, known := c.awaits[v.t]
+	if !known {
+		opened = c.awaitedType(v.t, 0)
+		c.awaits[v.t] = opened
+	}
 	if opened == v.t {
 		return v
 	}
