@@ -145,6 +145,9 @@ func (r *Relation) fitsToBuiltIn(from, to *surface.Type) surface.Answer {
 	if ancestor := r.As(from, to.Name); ancestor != nil && (to.Op == surface.External || from.Op == surface.Primitive || r.Language.Nominal) {
 		return r.fitsArguments(ancestor, to)
 	}
+	if from.Op == surface.Primitive && to.Op == surface.Primitive {
+		return no
+	}
 	source, decl := r.Structure(from), r.Language.BuiltIns[to.Name]
 	switch {
 	case source == nil:
