@@ -60,7 +60,7 @@ func (r *reader) deriveFromBinary(file *diff.File) (found derived, err error) {
 	if isGzip {
 		var problem error
 		if sides, problem = diff.Unpack(sides, r.options); problem != nil {
-			return derived{form: report.Form{Problem: "not unpacked: " + problem.Error()}}, nil
+			return derived{form: report.Form{Problem: "not unpacked: " + problem.Error()}}, nil //nolint:nilerr // The file is listed as binary, with the reason.
 		}
 	}
 	found.form.Unpacked = isGzip
