@@ -22,8 +22,7 @@ func markdownFiles(r *report.Report, reading *report.Reading) (rows []string) {
 			status = "changed"
 		}
 		note := strings.Join(entry.remarks, "; ")
-		// A remark may name a file.
-		if len(entry.views[0].ShownIn) > 0 || entry.names != nil {
+		if namesFiles := len(entry.views) == 1 && entry.views[0].Fold == report.Repeated; namesFiles || entry.names != nil {
 			note = cell(note + labelled(": ", strings.Join(entry.names, " ")))
 		}
 		rows = append(rows, fmt.Sprintf("| %s | %s | +%d -%d | %s |\n", cell(entry.name), status, entry.added, entry.deleted, note))
