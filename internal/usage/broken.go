@@ -67,7 +67,7 @@ func (m *marker) markBroken() {
 			explaining = lost[old.Wanted.Symbol]
 		}
 		if explaining == nil {
-			explaining = m.explain(f)
+			explaining = m.reached(m.explain(f), f.at.file)
 		}
 		if len(explaining) == 0 {
 			explaining = m.unexplained(f, made)
@@ -131,6 +131,11 @@ func (m *marker) explain(f fault) []*entry {
 	return nil
 }
 
+// reached drops the packages that only show another's change again, unless the file can get at them.
+func (m *marker) reached(explaining []*entry, file int) []*entry {
+	return slices.DeleteFunc(explaining, func(e *entry) bool { return e.isEcho && !m.reaches(file, e.moved) })
+}
+
 // alike takes the first finding of some rules, with the same change as other packages report it.
 func alike(candidates []*entry, rules ...*rule.Rule) (found []*entry) {
 	for _, e := range candidates {
@@ -157,7 +162,7 @@ func (m *marker) unexplained(f fault, made map[[2]string]*entry) []*entry {
 	}
 	key := [2]string{moved.name(), symbol + " " + f.cause}
 	if made[key] == nil {
-		finding := rule.UseBroken.Finding(symbol, f.cause)
+		finding := rule.UseBroken.Finding(symbol, withoutSubject(symbol, f.cause))
 		finding.Old, finding.New = safetext.ClipPair(m.declaration(origins[before]), m.declaration(origins[after]), maxDeclaration)
 		for side, origin := range origins {
 			if origin != nil && m.programs[side].PackageOf(origin.Symbol.File) == moved.name() {

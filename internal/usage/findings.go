@@ -28,7 +28,9 @@ type entry struct {
 	position int
 	rule     *rule.Rule
 	// isNew marks one that the comparison of the package did not make.
-	isNew          bool
+	isNew bool
+	// isEcho marks one about a declaration of another package that moves too.
+	isEcho         bool
 	uses, possible []use
 	// guesses counts the lines in uses that only use everything.
 	guesses int
@@ -77,6 +79,10 @@ func (m *marker) add(e *entry) {
 		}
 	}
 	trace := e.finding.Trace
+	if old := trace.Declarations[before]; len(old) > 0 {
+		declarer := m.moved[m.programs[before].PackageOf(old[0].File)]
+		e.isEcho = declarer != nil && declarer.name() != e.moved.name() && len(declarer.Findings) > 0
+	}
 	for _, module := range trace.Modules {
 		m.byModule[module] = append(m.byModule[module], e)
 	}

@@ -160,12 +160,17 @@ func (m *marker) cite(uses []use, f *report.Finding) (cited []report.Use) {
 		if rows := m.lines[u.file]; one.Line >= 1 && one.Line <= len(rows) {
 			one.Text = safetext.Clip(strings.TrimSpace(rows[one.Line-1]), maxText)
 		}
-		if u.cause != f.Message {
-			one.Cause = u.cause
+		if cause := withoutSubject(f.Symbol, u.cause); cause != f.Message {
+			one.Cause = cause
 		}
 		cited = append(cited, one)
 	}
 	return cited
+}
+
+// withoutSubject drops a cause's subject where the symbol that is printed before it ends in that.
+func withoutSubject(symbol, cause string) string {
+	return strings.TrimPrefix(cause, symbol[strings.LastIndexByte(symbol, '.')+1:]+" ")
 }
 
 // maxNamed is how many files or packages that could not be read are named.

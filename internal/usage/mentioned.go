@@ -33,7 +33,7 @@ func (m *marker) markMentioned() {
 	reached := map[key]*entry{}
 	for _, e := range m.entries {
 		k := key{word{e.finding.Trace.Word, e.finding.Trace.IsImported}, e.moved}
-		if !e.rule.Harms() || len(mentions[k.word]) == 0 {
+		if !e.rule.Harms() || e.isEcho || len(mentions[k.word]) == 0 {
 			continue
 		}
 		if reached[k] == nil {

@@ -52,7 +52,7 @@ func (m *marker) markTouched() {
 	for _, e := range m.entries {
 		for _, spot := range e.finding.Trace.Owners {
 			spot.File = m.programs[before].Installed(e.moved.name(), spot.File)
-			if lines := doubted[spot]; lines != nil && e.is(inputRules...) {
+			if lines := doubted[spot]; lines != nil && !e.isEcho && e.is(inputRules...) {
 				for _, u := range lines.possible {
 					e.suspect(u.line)
 				}
@@ -115,14 +115,16 @@ func (m *marker) touch(e *entry, at line, old, current *check.Site) {
 	fits := current != nil && current.Grade == check.Fits
 	takes := old.Use == check.Reads || old.Use == check.Calls || old.Use == check.Names && old.Node.Module == ""
 	switch {
-	case e.is(rule.DefaultChanged) != (old.Use == check.Omits):
+	case e.isEcho || e.is(rule.DefaultChanged) != (old.Use == check.Omits):
+	case e.is(rule.Removed, rule.Renamed) && (old.Use == check.Gives || old.Use == check.Completes):
+	case e.is(rule.InputRequired) && old.Use != check.Completes:
 	case e.is(rule.TypeUndecided) && fits && !takes:
 	case e.rule.Level != report.Breaking && !e.is(rule.TypeUndecided):
 		e.uses, e.waived = append(e.uses, use{line: at}), e.waived|aboutThePath
 	case e.is(rule.ParameterMoved) && old.ByPosition && fits && current.Wanted != nil && current.Wanted.Symbol.Name != old.Wanted.Symbol.Name:
 		cause := fmt.Sprintf("the argument for %s now goes to %s", old.Wanted.Symbol.Name, current.Wanted.Symbol.Name)
 		e.uses, e.waived, m.broken[at] = append(e.uses, use{at, cause}), rule.EveryCaveat, true
-	case !fits || takes && (e.is(outputRules...) || e.is(rule.BaseRemoved, rule.KindChanged, rule.TypeUndecided)):
+	case !fits || takes && (e.is(outputRules...) || e.is(rule.BaseRemoved, rule.TypeUndecided)):
 		// The value may go where it cannot be followed.
 		e.suspect(at)
 	}

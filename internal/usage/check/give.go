@@ -47,18 +47,11 @@ func (c *checker) give(p part, to slot) outcome {
 		c.offerStored(p, to)
 	}
 	return c.note(site.graded(c.grade(p.value, to.t), func() string {
-		return fmt.Sprintf("%s is given %s, and takes %s", to.name(), c.show(p.t), c.show(to.t))
+		if to.origin == nil || to.origin.Signature != nil || to.origin.Symbol.Name == "" {
+			return fmt.Sprintf("%s does not fit %s", c.show(p.t), c.show(to.t))
+		}
+		return fmt.Sprintf("%s takes %s, and is given %s", to.origin.Symbol.Name, c.show(to.t), c.show(p.t))
 	}))
-}
-
-func (s slot) name() string {
-	if s.origin != nil && s.origin.Signature != nil {
-		return "the result"
-	}
-	if s.origin == nil || s.origin.Symbol.Name == "" {
-		return "this place"
-	}
-	return s.origin.Symbol.Name
 }
 
 // defined drops the variant that an optional slot takes anyway.
@@ -203,7 +196,10 @@ func (c *checker) giveObject(p part, variant *surface.Type, to slot) (o outcome)
 			if !f.spread {
 				c.note(siteAt(f.node, Offers, into.origin, nil))
 			}
-			o = o.plus(c.give(f, into))
+			// What an element holds between its tags is not followed, and is seldom what changed.
+			if !to.element || f.node.Offset != p.node.Offset || f.text != nil {
+				o = o.plus(c.give(f, into))
+			}
 		}
 	}
 	site := siteAt(p.node, Completes, to.origin, nil)
