@@ -82,7 +82,9 @@ func (p *Project) Mark(language *Language, sides [2]code.Installed, moved []*Mov
 		if known := m.moved[one.name()]; known == nil || one.Direct && !known.Direct {
 			m.moved[one.name()] = one
 		}
-		one.UsedBy = p.Folders
+		if one.Old != nil {
+			one.UsedBy = p.Folders
+		}
 	}
 	m.index(moved)
 	m.findReach()
