@@ -17,7 +17,7 @@ func markUsed(ctx context.Context, r *report.Report, e *extraction, project *usa
 	var oneAtATime sync.Mutex
 	for i, side := range e.sides {
 		own := &surface.Package{Name: name, Version: side.Side.Version, Tree: side.Tree}
-		sides[i] = code.Installed{Names: []string{name}, Moved: []string{name}}
+		sides[i] = code.Installed{Names: []string{name}, Moved: []string{name}, Changed: []string{name}}
 		sides[i].Direct = surface.ResolverFunc(func(asked, _ string) (*surface.Package, error) {
 			if asked != name && ecosystem.NormalName(asked) != ecosystem.NormalName(name) {
 				return nil, code.ErrNotInstalled

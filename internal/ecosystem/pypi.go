@@ -7,6 +7,7 @@ import (
 	"pkgdiff/internal/pyreq"
 	pyregistry "pkgdiff/internal/registry/pypi"
 	"pkgdiff/internal/surface/python"
+	"pkgdiff/internal/usage"
 	"pkgdiff/internal/version"
 )
 
@@ -26,4 +27,5 @@ var pypi = Ecosystem{
 	ReadManifest: pymanifest.Read, JudgeManifest: pymanifest.Judge,
 	Hooks: pymanifest.Hooks, VerifyInventory: pymanifest.VerifyRecord,
 	Extract: alone(python.Extract), Load: pyload.New,
+	Program: &usage.Language{Extensions: []string{".py", ".pyi"}, Interpreter: "python", Notebooks: true, Read: python.ReadProgram},
 }

@@ -66,7 +66,7 @@ func (v *Reviewer) markPair(ctx context.Context, moves []Move, moved []*usage.Mo
 		}
 		sides[side] = code.Installed{Resolver: resolver(false), Direct: resolver(true), Names: slices.Sorted(maps.Keys(p.byName[side]))}
 		for _, one := range moved {
-			if one.Direct {
+			if sides[side].Changed = append(sides[side].Changed, one.Subject().Name); one.Direct {
 				sides[side].Moved = append(sides[side].Moved, one.Subject().Name)
 			}
 		}

@@ -108,6 +108,9 @@ func (m *marker) about(side int, origin *check.Origin) []*entry {
 		return nil
 	}
 	all := m.bySpot[side][report.Spot(origin.Symbol.Place)]
+	if origin.Via != nil {
+		return slices.Concat(m.bySpot[side][report.Spot(origin.Via.Place)], all)
+	}
 	if origin.Signature != nil {
 		return slices.Concat(m.bySpot[side][report.Spot(origin.Signature.Place)], all)
 	}

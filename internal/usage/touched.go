@@ -21,6 +21,9 @@ func (m *marker) markTouched() {
 	doubted := map[report.Spot]*entry{}
 	m.eachSite(before, m.mayTouch(), func(file int, old, current *check.Site) {
 		at := line{file, old.Line}
+		if current == nil && old.Node.Has(code.Tolerated) {
+			return
+		}
 		if old.Use == check.Loads {
 			for _, e := range m.ofModule(old.Node) {
 				m.load(e, at, old.Node)

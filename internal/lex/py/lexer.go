@@ -35,8 +35,10 @@ type lexer struct {
 	at       int
 	line     int32
 	embedded Tokens
-	nesting  int
-	fault    *SyntaxError
+	// fields holds where each expression in a formatted string starts and ends, without those within another.
+	fields  [][2]int
+	nesting int
+	fault   *SyntaxError
 }
 
 // Lex reads a file. After a fault, the lines before it are still returned.
@@ -243,8 +245,11 @@ func (l *lexer) scanField() {
 	}
 	defer func() { l.nesting-- }()
 	l.at++
-	for depth := 0; ; {
+	for depth, start := 0, l.at; ; {
 		token := l.next(true)
+		if depth == 0 && l.nesting == 1 && token.Kind == Operator && (token.Text == "}" || token.Text[0] == ':') {
+			l.fields = append(l.fields, [2]int{start, int(token.Offset)})
+		}
 		if token.Kind == End || depth == 0 && token.Text == "}" {
 			return
 		}

@@ -91,3 +91,12 @@ func isBuiltin(name string) bool {
 	return isBuiltinType(name) || isModuleAttribute(name) || strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Warning") ||
 		strings.Contains(builtinNames, " "+name+" ") || strings.Contains(builtinNames, " "+name+"\n")
 }
+
+// StandardModules gives the top-level modules that some Python 3 comes with.
+func StandardModules() map[string]bool {
+	names := map[string]bool{}
+	for name, has := range readLibrary().modules {
+		names[name] = has&since(0) != 0
+	}
+	return names
+}

@@ -39,6 +39,18 @@ type Dialect struct {
 	Supplied []string
 	// Described names the package that a package of declarations is for. It gives any other name as it is.
 	Described func(name string) string
+	// ClassOf is the built-in type of a class that is a value, in a language where calling a class constructs it.
+	ClassOf string
+	// Dictionary is the built-in type of an object that is written out, in a language where its keys are no members.
+	Dictionary string
+	// GetItem, SetItem and AwaitMethod are the methods that an index and an await call, in a language that has such.
+	GetItem, SetItem, AwaitMethod string
+	// Mirror names the method that an operator tries on its right operand, given that for its left.
+	Mirror func(method string) string
+	// IsStandard, if set, reports whether a dotted name of a type is the platform's own.
+	IsStandard func(name string) bool
+	// RefusesAtCall is true where an argument that has no parameter is a fault of the call's first line.
+	RefusesAtCall bool
 }
 
 // PackageOf names the installed package that holds a file, or gives "" for any other file.
@@ -101,12 +113,12 @@ const (
 	Import
 	// ComputedImport loads any module whose name starts with Module.
 	ComputedImport
-	// Member is the member Name of an object. Index has an object and a key.
+	// Member is the member Name of an object. Index has an object and a key, and with SetItem the value that is stored.
 	Member
 	Index
 	// Call has a callee, and then its arguments. An argument that is a Field is passed by name.
 	Call
-	// Object has Fields and Spreads, and List has items and Spreads.
+	// Object has Fields and Spreads, and List has items and Spreads. A List of another built-in type has that as its Name.
 	Object
 	List
 	// Field gives its one part the key Name. With no name the key is computed.
@@ -135,6 +147,8 @@ const (
 	// Arithmetic takes numbers, and Sum takes numbers or text.
 	Arithmetic
 	Sum
+	// Operation calls the method Name of its first part, or else its mirror in the second.
+	Operation
 	// Escape hands its part to code that cannot be seen.
 	Escape
 	// Mention writes Name where it may be a member or a key, as markup does.
@@ -157,7 +171,7 @@ const (
 )
 
 // Flags refine a node's form.
-type Flags uint16
+type Flags uint32
 
 // The flags.
 const (
@@ -181,6 +195,17 @@ const (
 	Unheld
 	// Undeclared marks an import that a checker has no types for.
 	Undeclared
+	// Standard marks a name that the platform gives.
+	Standard
+	// Tolerated marks a use of something that the program is prepared to find missing.
+	Tolerated
+	// Doubted marks code that runs only with some versions of a package.
+	Doubted
+	// Decorates marks a call whose result takes the place of its one argument, and Discarded one whose result is dropped.
+	Decorates
+	Discarded
+	// Unpacks marks an index that takes one item of a value which is shared out. A third part says among how many.
+	Unpacks
 )
 
 // Node is an expression or a statement.
@@ -192,8 +217,10 @@ type Node struct {
 	Name, Module string
 	Parts        []*Node
 	Symbol       *surface.Symbol
-	Type         *surface.Type
-	Signature    *surface.Signature
+	// Via is the import by which a package has the symbol of a name, if it takes that from elsewhere.
+	Via       *surface.Symbol
+	Type      *surface.Type
+	Signature *surface.Signature
 }
 
 // Has reports whether any of the flags is set.

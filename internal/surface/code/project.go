@@ -25,6 +25,8 @@ type Installed struct {
 	Resolver, Direct surface.Resolver
 	// Names lists every installed package, and Moved those that the upgrade changes and the user's code may import.
 	Names, Moved []string
+	// Changed lists all that the upgrade changes, for a language in which an import does not name its package.
+	Changed []string
 }
 
 // Reader reads a project for one side.

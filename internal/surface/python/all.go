@@ -75,7 +75,7 @@ func (x *extractor) strings(m *module, t py.Tokens, depth int) (texts []string, 
 		case isAll:
 			more, whole = x.allOf(cmp.Or(x.moduleOf[x.resolve(m.scope, owner).symbol], x.modules[m.name+"."+owner]))
 		case d != nil && d.original == "__all__":
-			more, whole = x.allOf(x.modules[d.from])
+			more, whole = x.allOf(x.sourceOf(d))
 		case isList && depth < 3:
 			more, whole = x.strings(m, d.value, depth+1)
 		default:

@@ -138,6 +138,9 @@ func (c context) standardType(name string, args []py.Tokens) *surface.Type {
 	case "Callable":
 		return c.callable(args)
 	case "Self":
+		if c.scope.class != nil && c.project != nil {
+			return c.receiver()
+		}
 		if c.scope.class != nil {
 			return &surface.Type{Op: surface.Ref, Decl: c.symbolOf(c.scope.class)}
 		}

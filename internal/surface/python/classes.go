@@ -105,7 +105,9 @@ func (c context) constructor(d *definition) *surface.Type {
 	value := &surface.Type{Op: surface.Object, Shape: &surface.Shape{Class: true}}
 	for _, one := range c.lineage(d) {
 		own := context{extractor: c.extractor, scope: one.body, parameters: c.parameters}
-		c.symbolOf(one)
+		if c.symbolOf(one); c.project != nil {
+			c.fill(one)
+		}
 		for _, name := range []string{"__init__", "__new__"} {
 			if method := one.body.byName[name]; method != nil && method.kind == function && value.Shape.Calls == nil {
 				value.Shape.Calls = own.signatures(method, true)
@@ -115,7 +117,12 @@ func (c context) constructor(d *definition) *surface.Type {
 			value.Shape.Calls = []*surface.Signature{c.recordConstructor(one)}
 		}
 		for _, signature := range value.Shape.Calls {
-			signature.Result, signature.TypeParameters = nil, nil
+			if signature.Result = nil; c.project == nil {
+				signature.TypeParameters = nil
+			} else if one != d {
+				// A call tells the type parameters of the base too.
+				signature.TypeParameters = slices.Concat(signature.TypeParameters, one.symbol.TypeParameters)
+			}
 		}
 		if value.Shape.Calls != nil {
 			return value

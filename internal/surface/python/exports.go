@@ -50,7 +50,9 @@ func (x *extractor) list(m *module) {
 	if m.source != nil {
 		l.addFromSource()
 	}
-	open = l.addServed() || open
+	hookIsOpen := l.addServed()
+	m.noteHook(hookIsOpen, open)
+	open = open || hookIsOpen
 	for _, child := range m.children {
 		l.add(lastPart(child.name), child.root, surface.Hidden)
 	}
@@ -131,7 +133,7 @@ const manyNames = 200
 
 // addStar reports whether a star import may bring names that cannot be seen.
 func (l *lister) addStar(star *definition) (open bool) {
-	source := l.modules[star.from]
+	source := l.sourceOf(star)
 	if source == nil {
 		if l.passesOnStars() {
 			name := "* from " + star.from

@@ -29,6 +29,15 @@ type extractor struct {
 	wanted    []*module
 	// dependencies holds the names of the required distributions, spelled as modules.
 	dependencies map[string]bool
+	// project is set where a user's program is read, and not one package.
+	project *project
+}
+
+func newExtractor(budget *surface.Budget) *extractor {
+	return &extractor{
+		language: language(), budget: budget, modules: map[string]*module{}, moduleOf: map[*surface.Symbol]*module{},
+		heritages: map[*definition]*heritage{}, following: map[*definition]bool{},
+	}
 }
 
 // Extract reads a package.
@@ -37,11 +46,8 @@ func Extract(tree *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surfa
 	if err != nil {
 		return nil, err
 	}
-	x := &extractor{
-		readme:   readme,
-		language: language(), budget: surface.NewBudget(tree), modules: map[string]*module{}, moduleOf: map[*surface.Symbol]*module{},
-		heritages: map[*definition]*heritage{}, following: map[*definition]bool{}, dependencies: dependenciesOf(m),
-	}
+	x := newExtractor(surface.NewBudget(tree))
+	x.readme, x.dependencies = readme, dependenciesOf(m)
 	s := &surface.Surface{Language: x.language, Version: m.Version, Unchecked: true}
 	installed := pymanifest.Installer(tree, m)
 	for _, file := range tree.Files {
@@ -123,6 +129,10 @@ func (x *extractor) addFile(installed string, file *archive.File) {
 		parts = parts[:len(parts)-1]
 	}
 	m := x.module(strings.Join(parts, "."))
+	if m.scope != nil {
+		// Another distribution's file has been read under this name.
+		return
+	}
 	if path.Ext(base) == ".py" {
 		m.sourceFile = file
 	}
@@ -141,7 +151,9 @@ func (x *extractor) addFile(installed string, file *archive.File) {
 func (x *extractor) module(name string) *module {
 	if x.modules[name] == nil {
 		m := &module{name: name, isPackage: true, root: &surface.Symbol{Name: name, Kind: "module"}}
-		x.modules[name], x.moduleOf[m.root] = m, m
+		if x.modules[name], x.moduleOf[m.root] = m, m; x.project != nil {
+			m.inProgram, m.root.Kind = true, surface.Namespace
+		}
 		if at := strings.LastIndexByte(name, '.'); at > 0 {
 			m.parent = x.module(name[:at])
 			m.parent.children = append(m.parent.children, m)

@@ -12,6 +12,10 @@ import (
 
 // fill completes the symbol of a module's or a class's definition.
 func (x *extractor) fill(d *definition) {
+	if d.filled {
+		return
+	}
+	d.filled = true
 	c, s := context{extractor: x, scope: d.owner}, d.symbol
 	s.Flags |= d.flags()
 	if d.owner.module.behindStub {
@@ -28,6 +32,9 @@ func (x *extractor) fill(d *definition) {
 		s.Type = c.typeOf(d.value)
 	default:
 		c.fillVariable(d)
+	}
+	if x.project != nil {
+		c.refine(d)
 	}
 }
 
@@ -85,6 +92,9 @@ func (c context) signature(d *definition, bound bool) *surface.Signature {
 	}
 	c.variables = &s.TypeParameters
 	if bound && len(parameters) > 0 && parameters[0][0].Text != "*" {
+		if c.project != nil {
+			defer c.bindReceiver(d, s, parameters[0])
+		}
 		parameters = parameters[1:]
 	}
 	passing := surface.ByPosition | surface.ByName
@@ -109,14 +119,16 @@ func (c context) signature(d *definition, bound bool) *surface.Signature {
 	}
 	// A keyword with a private name is no promise.
 	s.Parameters = slices.DeleteFunc(s.Parameters, func(p *surface.Symbol) bool {
-		return isPrivate(p.Name) && p.Flags&(surface.ByPosition|surface.Rest|surface.Optional) == surface.Optional
+		return c.project == nil && isPrivate(p.Name) && p.Flags&(surface.ByPosition|surface.Rest|surface.Optional) == surface.Optional
 	})
 	if len(rest) > 1 {
 		s.Result = c.result(rest[1:])
 	}
-	c.wrapResult(d, s)
+	if c.wrapResult(d, s); s.Result == nil {
+		s.Result = d.inferred
+	}
 	if c.scope.class != nil {
-		own := c.scope.class.symbol.TypeParameters
+		own := c.symbolOf(c.scope.class).TypeParameters
 		s.TypeParameters = slices.DeleteFunc(s.TypeParameters, func(p *surface.Symbol) bool { return slices.Contains(own, p) })
 	}
 	return s

@@ -106,3 +106,14 @@ func (l *lister) definedBelow() map[string][]*definition {
 	}
 	return found
 }
+
+// noteHook says what a hook that may serve unseen names really does. The module may be open for another reason too.
+func (m *module) noteHook(isOpen, openAnyway bool) {
+	d := m.byName[hookName]
+	if !isOpen || d.kind != function || len(d.statements) == 0 {
+		return
+	}
+	m.servesAny = returns(d.statements)
+	raises := d.statements[len(d.statements)-1].Keyword() == "raise"
+	m.refusesAll = raises && !m.servesAny && !openAnyway && m.fault == nil
+}

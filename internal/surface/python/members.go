@@ -15,12 +15,12 @@ func (c context) addMembers(d *definition, shape *surface.Shape) {
 	record, workings, standard := c.recordOf(d), c.workingsOf(d), c.standardMethodsOf(d)
 	for _, name := range d.body.order {
 		switch member := d.body.byName[name]; {
-		case member == nil || !isPromised(member):
+		case member == nil || !c.isMember(member):
 		case member.kind == class:
 			s.Exports = append(s.Exports, surface.Export{Name: name, Symbol: c.symbolOf(member)})
 			// As a member it is inherited.
 			shape.Members = append(shape.Members, &surface.Symbol{Name: name, Kind: surface.Foreign, Flags: surface.Incidental, Place: member.place})
-		case isEnum && member.kind == variable && member.value != nil:
+		case isEnum && member.kind == variable && member.value != nil && !isPrivate(name):
 			s.Exports = append(s.Exports, surface.Export{Name: name, Symbol: enumMember(member)})
 		case name == "__call__" && !shape.Class:
 			shape.Calls = c.signatures(member, true)
@@ -28,6 +28,9 @@ func (c context) addMembers(d *definition, shape *surface.Shape) {
 			shape.Members = append(shape.Members, c.servedMembers(member)...)
 		default:
 			symbol := c.member(member)
+			if c.project != nil {
+				c.refineMember(member, symbol)
+			}
 			symbol.Flags |= record.fieldFlags(member)
 			if slices.Contains(standard, name) {
 				symbol.Flags |= surface.Overrides

@@ -2,6 +2,7 @@ package python
 
 import (
 	"slices"
+	"strings"
 
 	"pkgdiff/internal/lex/py"
 )
@@ -26,6 +27,18 @@ func (m *module) noteMentions(lines []py.Line) {
 				d.used = true
 			}
 			m.buildsClasses = m.buildsClasses || buildsAtRunTime(t[i:])
+		}
+	}
+}
+
+// noteImportsInText finds the imports of a module that could not be lexed to its end, a line at a time.
+func (m *module) noteImportsInText() {
+	for line := range strings.Lines(m.text) {
+		if words := strings.Fields(line); len(words) > 1 && (words[0] == "from" || words[0] == "import") {
+			line, _, _ = strings.Cut(line, "(")
+			if lexed, fault := py.Lex(line); fault == nil && len(lexed.Lines) == 1 {
+				m.noteImport(lexed.Lines[0].Tokens)
+			}
 		}
 	}
 }

@@ -1,6 +1,10 @@
 package python
 
-import "pkgdiff/internal/lex/py"
+import (
+	"slices"
+
+	"pkgdiff/internal/lex/py"
+)
 
 // methodBody finds what a method does with self: the attributes that it assigns, and the members that it uses.
 func (s *scope) methodBody(method *definition, body []py.Statement) {
@@ -61,7 +65,9 @@ func (s *scope) attribute(method *definition, t py.Tokens, docstring documentati
 	d.assigned, d.documentation = true, max(d.documentation, docstring)
 	if d.incidental {
 		inConstructor := method.name == "__init__" || method.name == "__post_init__"
-		d.place, d.incidental = s.module.place(t[0]), !inConstructor
+		if d.place, d.incidental = s.module.place(t[0]), !inConstructor; inConstructor && s.module.inProgram && t[1].Text == "=" {
+			d.first = &firstValue{method, slices.Clone(t[2:min(len(t), maxFirstValue)])}
+		}
 	}
 	if d.onInstance && t[1].Text == ":" {
 		d.annotation, _ = cut(t[2:], "=")

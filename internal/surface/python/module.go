@@ -20,6 +20,9 @@ type module struct {
 	parent          *module
 	children        []*module
 	root            *surface.Symbol
+	// inProgram marks a module that is read for a user's program, and own is set for one of the user's.
+	inProgram bool
+	own       *ownFile
 
 	*scope
 	text  string
@@ -34,6 +37,8 @@ type module struct {
 	behindStub bool
 	// dynamic marks a module that makes names in a way that cannot be followed.
 	dynamic bool
+	// servesAny marks a module whose hook may give a value for any name, and refusesAll one that is open only by a hook that gives none.
+	servesAny, refusesAll bool
 	// generated marks a file that says a tool wrote it, and internal a module that is not for users.
 	generated, internal bool
 	// buildsClasses marks a module whose functions make classes or members under computed names.
@@ -82,12 +87,21 @@ func (m *module) parse() {
 	if m.file == nil || m.compiled {
 		return
 	}
+	if m.own != nil {
+		m.own.statements = m.read(new(py.Tokens))
+		return
+	}
 	var data []byte
 	data, m.err = m.file.Bytes()
 	storage := tokenBuffers.Get().(*py.Tokens)
 	// Definitions copy their tokens, so the storage can be used again.
 	defer tokenBuffers.Put(storage)
 	m.text = textfile.Decode(data)
+	m.read(storage)
+}
+
+// read binds what the module's text defines.
+func (m *module) read(storage *py.Tokens) []py.Statement {
 	lexed, fault := py.LexInto(storage, m.text)
 	statements, blockFault := py.Parse(lexed.Lines)
 	m.generated, m.documentation = saysGenerated(m.text, lexed.Lines), docstringOf(statements)
@@ -100,6 +114,7 @@ func (m *module) parse() {
 	case !m.stub && !m.behindStub:
 		m.readDescriptor()
 	}
+	return statements
 }
 
 // absolute resolves the leading dots of an import.

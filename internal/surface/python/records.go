@@ -39,7 +39,7 @@ func (c context) recordOf(d *definition) *record {
 		}
 	case slices.Contains(c.heritageOf(d).external, "NamedTuple"):
 		return &record{frozen: true, unpacks: true}
-	case c.descendsFrom(d, isModelBase):
+	case c.descendsFrom(d, isModelBase), c.project != nil && c.descendsFromModel(d):
 		return &record{byKeyword: true}
 	}
 	return nil

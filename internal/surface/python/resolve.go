@@ -12,6 +12,24 @@ type target struct {
 	definition *definition
 	symbol     *surface.Symbol
 	external   string
+	// missing marks a name that a program's modules certainly lack.
+	missing bool
+}
+
+// sourceOf gives the module that an import names, or nil.
+func (x *extractor) sourceOf(d *definition) *module {
+	if x.project != nil {
+		return x.project.imported(d)
+	}
+	return x.modules[d.from]
+}
+
+// child gives a module within a package, or nil.
+func (x *extractor) child(m *module, name string) *module {
+	if x.project != nil && m.isPackage {
+		return x.project.find(m.name + "." + name)
+	}
+	return x.modules[m.name+"."+name]
 }
 
 // resolve follows a dotted name from a scope.
@@ -51,15 +69,21 @@ func isTypeLike(d *definition) bool {
 func (x *extractor) attribute(t target, name string) target {
 	if m := x.moduleOf[t.symbol]; m != nil {
 		found, defined := x.inModule(m, name)
-		if child := x.modules[m.name+"."+name]; child != nil && (!defined || found.external != "") {
-			return target{symbol: child.root}
-		} else if !defined {
-			return target{external: m.name + "." + name}
+		if defined && found.external == "" {
+			return found
 		}
-		return found
+		switch child := x.child(m, name); {
+		case child != nil:
+			return target{symbol: child.root}
+		case defined:
+			return found
+		case x.project != nil:
+			return x.project.undeclared(m, name)
+		}
+		return target{external: m.name + "." + name}
 	}
 	if t.definition == nil {
-		return target{external: t.external + "." + name}
+		return target{external: t.external + "." + name, missing: t.missing}
 	}
 	if body := t.definition.body; body != nil && body.byName[name] != nil {
 		return target{definition: body.byName[name]}
@@ -81,18 +105,23 @@ func (x *extractor) follow(d *definition) target {
 	defer delete(x.following, d)
 	if isAlias {
 		t := x.resolve(d.owner, name)
-		if copiesValue(d, t) {
+		if copiesValue(d, t) || d.owner.module.own != nil && t.external != "" && !x.project.isStandard(t.external) {
 			return target{definition: d}
 		}
 		return t
 	}
 	t := target{external: d.from}
-	if m := x.modules[d.from]; m != nil {
+	if m := x.sourceOf(d); m != nil {
 		t = target{symbol: m.root}
+	} else if x.project != nil {
+		t = x.project.absent(d)
 	}
 	if d.original != "" {
 		t = x.attribute(t, d.original)
 	}
+	// A line of the user's that fails is cited itself, and not again wherever its name is imported.
+	isCited := d.owner.module.own != nil && !d.owner.module.own.Outside
+	t.missing = t.missing && !d.conditional && !isCited
 	return t
 }
 
@@ -110,7 +139,9 @@ func (x *extractor) exportable(d *definition) *surface.Symbol {
 	case t.definition != nil:
 		return x.symbolOf(t.definition)
 	case t.symbol != nil:
-		x.wanted = append(x.wanted, x.moduleOf[t.symbol])
+		if x.project == nil {
+			x.wanted = append(x.wanted, x.moduleOf[t.symbol])
+		}
 		return t.symbol
 	default:
 		return &surface.Symbol{Name: d.name, Kind: surface.Foreign, Default: t.external, Place: d.place}
@@ -124,7 +155,9 @@ func (x *extractor) symbolOf(d *definition) *surface.Symbol {
 		if callee, _, _ := py.Call(d.value); isTypeVariable(callee) {
 			d.symbol.Kind = surface.TypeParameter
 		}
-		x.unfilled = append(x.unfilled, d)
+		if x.unfilled = append(x.unfilled, d); x.project != nil {
+			x.project.definitions[d.symbol] = d
+		}
 	}
 	return d.symbol
 }

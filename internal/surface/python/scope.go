@@ -30,6 +30,8 @@ type definition struct {
 	body    *scope
 	// from and original say what an import imports. original is "" for a module.
 	from, original string
+	// path is the whole dotted name that an import asks for.
+	path string
 	// repeated marks `import x as x`, which declares a re-export.
 	repeated bool
 	// checkOnly marks what exists only under TYPE_CHECKING.
@@ -54,8 +56,16 @@ type definition struct {
 	callsSuper bool
 	// onInstance marks an attribute that a method assigns, and incidental one that the constructor does not.
 	onInstance, incidental bool
+	// returnsSelf marks a method whose last statement returns its object.
+	returnsSelf bool
+	// first is what the constructor first assigns to an attribute. It is kept only for a program.
+	first *firstValue
+	// inferred stands for the value of a user's variable or the result of a user's function, where no annotation says it.
+	// replaced stands for what the decorators of a user's function make of it.
+	inferred, replaced *surface.Type
 
 	symbol *surface.Symbol
+	filled bool
 }
 
 // scope is the names that a module or a class binds.
@@ -74,6 +84,9 @@ type scope struct {
 
 func (s *scope) bind(d *definition) {
 	previous := s.byName[d.name]
+	if d.owner = s; s.module.own != nil && d.kind != variable {
+		s.module.own.defined[d.place.Offset] = d
+	}
 	switch {
 	case previous == nil:
 		s.order = append(s.order, d.name)
@@ -89,7 +102,7 @@ func (s *scope) bind(d *definition) {
 	case d.kind == variable && previous.kind == variable && d.annotation == nil:
 		d.annotation = previous.annotation
 	}
-	d.owner, d.checkOnly = s, d.checkOnly && (previous == nil || previous.checkOnly)
+	d.checkOnly = d.checkOnly && (previous == nil || previous.checkOnly)
 	d.conditional = s.branching > 0
 	s.byName[d.name] = d
 }

@@ -54,7 +54,7 @@ func (x *extractor) visitStars(start *module, visit func(source *module) bool) {
 	var walk func(m *module) bool
 	walk = func(m *module) bool {
 		for _, star := range m.stars {
-			source := x.modules[star.from]
+			source := x.sourceOf(star)
 			if source == nil || source.searched == x.searches {
 				continue
 			}

@@ -55,7 +55,7 @@ func (s *scope) branches(chain []py.Statement, checkOnly bool) {
 	test := py.Spell(chain[0].Tokens[1:])
 	aboutChecking := strings.HasSuffix(test, "TYPE_CHECKING") || strings.HasSuffix(test, "MYPY")
 	negated := strings.HasPrefix(test, "not ")
-	if strings.Contains(test, `__name__=="__main__"`) {
+	if strings.Contains(test, `__name__=="__main__"`) && s.module.own == nil {
 		chain = chain[1:]
 	}
 	order := slices.Clone(chain)
@@ -96,6 +96,7 @@ func (s *scope) define(d *definition, st py.Statement) {
 		d.statements = py.CloneStatements(st.Body)
 	}
 	if s.class != nil {
+		d.returnsSelf = len(st.Body) > 0 && st.Body[len(st.Body)-1].Tokens.Match(0, "return", "self", "")
 		s.methodBody(d, st.Body)
 	}
 }
@@ -132,7 +133,7 @@ func isMalformedParameter(p py.Tokens) bool {
 
 func (s *scope) assignment(d definition, t py.Tokens) {
 	switch {
-	case t[0].Text == "__all__" && s.class == nil:
+	case t[0].Text == "__all__" && s.parent == nil:
 		s.module.allStatements = append(s.module.allStatements, slices.Clone(t[1:]))
 	case t[0].Text == "type" && t.At(1).Kind == py.Name && t.Find("=") > 0:
 		d.kind, d.name = typeAlias, t[1].Text
@@ -145,7 +146,7 @@ func (s *scope) assignment(d definition, t py.Tokens) {
 	case t.Find("=") > 0:
 		s.targets(d, t.Split("="))
 	}
-	if s.class == nil {
+	if s.parent == nil {
 		s.module.noteComputedNames(t)
 	}
 }
@@ -184,6 +185,9 @@ func (s *scope) imports(template definition, t py.Tokens) {
 		d := template
 		name, length := py.Dotted(item)
 		d.name, d.place = item.At(length+1).Text, s.module.place(item[0])
+		if d.owner, d.path = s, strings.TrimPrefix(d.from+"."+name, "."); name == "" {
+			d.path = d.from
+		}
 		switch d.repeated = d.name == name; {
 		case item[0].Text == "*":
 			s.module.stars = append(s.module.stars, &d)

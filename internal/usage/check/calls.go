@@ -50,6 +50,11 @@ func (c *checker) call(n *code.Node) value {
 	for _, argument := range n.Parts[1:] {
 		call.add(c, argument)
 	}
+	return c.used(call, c.invoke(call))
+}
+
+func (c *checker) invoke(call *callSite) value {
+	n := call.node
 	overloads := c.overloads(call)
 	if len(overloads) == 0 {
 		for _, argument := range call.arguments {
@@ -122,6 +127,10 @@ func (c *checker) overloads(call *callSite) (all []overload) {
 		class = c.classOf(callee.t)
 	}
 	grade := c.across(callee, func(variant *surface.Type) surface.Answer {
+		if ways, answer, decided := c.callsThroughClass(variant); decided {
+			all = append(all, ways...)
+			return answer
+		}
 		v := c.callable(variant)
 		if v.Flat == nil {
 			return min(surface.Maybe, surface.AnswerOf(!c.isNothing(variant)))
@@ -257,7 +266,13 @@ func (c *checker) pass(call *callSite, a *attempt, bound surface.Bindings) (o ou
 	}
 	for i, argument := range call.arguments {
 		taker, site := a.takers[i], siteAt(argument.node, Offers, nil, callee)
+		if c.program.Dialect.RefusesAtCall {
+			site.Line = n.Line
+		}
 		switch {
+		case a.isTakenTwice(i, argument):
+			site.Wanted = &Origin{Symbol: taker, From: callee}
+			o.faults += arityWeight * c.note(site.failed(fmt.Sprintf("%s is now given %s twice", call.name(), taker.Name))).faults
 		case taker != nil:
 			site.Wanted, site.ByPosition = &Origin{Symbol: taker, From: callee}, argument.name == ""
 			c.note(site)
@@ -300,6 +315,7 @@ func (c *checker) result(call *callSite, a *attempt, bound surface.Bindings) val
 	case call.node.Has(code.Element):
 		return value{foreign: true}
 	case a.class != nil:
+		c.constructed(call, a.class)
 		t = &surface.Type{Op: surface.Ref, Decl: a.class}
 		for _, parameter := range a.class.TypeParameters {
 			t.Args = append(t.Args, bound[parameter])

@@ -165,7 +165,9 @@ func (c *checker) assume(n *code.Node) value {
 	case code.Function:
 		return c.functionValue(n)
 	case code.Await:
-		return c.awaited(c.eval(n.Parts[0]))
+		return c.await(n, c.eval(n.Parts[0]))
+	case code.Operation:
+		return c.operation(n)
 	case code.Item:
 		return c.item(n, c.eval(n.Parts[0]))
 	case code.Cast, code.Conform, code.Present:

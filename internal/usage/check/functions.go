@@ -249,6 +249,7 @@ func (c *checker) giveFunction(p part, variant *surface.Type, to slot) (o outcom
 			o = o.plus(c.give(part{value: passed, node: declared}, slot{t: declared.Type, origin: &Origin{Symbol: own}}))
 		}
 	}
+	o = o.plus(c.takesAll(f, s, to))
 	ignoresResult := false
 	for _, t := range c.variants(s.Result) {
 		ignoresResult = ignoresResult || t.Op == surface.Void

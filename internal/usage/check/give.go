@@ -146,6 +146,8 @@ func (c *checker) isAlike(t *text, variant *surface.Type) bool {
 		return len(v.Calls) > 0
 	case t.kind == code.List:
 		return variant.Op == surface.Tuple && len(variant.Args) == len(t.parts) && !t.open || variant.Op == surface.External && c.held(variant, c.program.Dialect.Item) != nil
+	case c.program.Dialect.Dictionary != "":
+		return isRecord(v)
 	}
 	isObject := variant.Op == surface.Object || variant.Op == surface.Intersection || variant.Op == surface.Ref && variant.Decl.Kind != surface.EnumMember
 	return isObject && len(v.Calls)+len(v.Constructs) == 0

@@ -25,13 +25,15 @@ func (c *checker) name(n *code.Node) value {
 	switch {
 	case n.Has(code.Missing):
 		return c.fail(siteAt(n, Names, nil, nil), func() string { return "no longer there" })
+	case n.Has(code.Standard):
+		return c.standard(n)
 	case n.Symbol == nil:
 		c.note(siteAt(n, Names, nil, nil).graded(Doubtful, nil))
 		return value{}
 	}
 	v := c.valueOf(n.Symbol, nil)
 	if c.program.PackageOf(n.Symbol.File) != "" || n.Module != "" || n.Symbol.Kind != surface.Variable {
-		c.note(siteAt(n, Names, &Origin{Symbol: n.Symbol}, nil))
+		c.note(siteAt(n, Names, &Origin{Symbol: n.Symbol, Via: n.Via}, nil))
 	}
 	return v
 }
@@ -44,6 +46,9 @@ func (c *checker) valueOf(s *surface.Symbol, from *Origin) value {
 	v := value{t: s.Value, origin: &Origin{Symbol: s, From: from}}
 	if s.Kind == surface.Class || len(s.Exports) > 0 {
 		v.t = c.query(s)
+	}
+	if classOf := c.program.Dialect.ClassOf; classOf != "" && s.Kind == surface.Class {
+		v.t = surface.Named(surface.External, classOf, &surface.Type{Op: surface.Ref, Decl: s})
 	}
 	if s.Kind == surface.Namespace {
 		v.module = s
@@ -118,7 +123,7 @@ func (c *checker) member(n *code.Node, object value, name string) value {
 			return value{}
 		}
 	}
-	if v, isField := c.field(object, name); isField {
+	if v, isField := c.field(object, name); isField && c.program.Dialect.Dictionary == "" {
 		return v
 	}
 	var found []value
@@ -129,7 +134,7 @@ func (c *checker) member(n *code.Node, object value, name string) value {
 			found = append(found, one)
 		}
 		mayBeNothing = mayBeNothing || c.isNothing(variant)
-		isUnseen = isUnseen || answer == surface.Maybe && !isStandard(variant)
+		isUnseen = isUnseen || answer == surface.Maybe && !c.isStandard(variant)
 		return answer
 	})
 	if grade == Fails {
@@ -151,7 +156,10 @@ func (c *checker) member(n *code.Node, object value, name string) value {
 }
 
 // isStandard reports whether a type that was not read is the platform's own, since no package's name comes before it.
-func isStandard(t *surface.Type) bool {
+func (c *checker) isStandard(t *surface.Type) bool {
+	if isStandard := c.program.Dialect.IsStandard; isStandard != nil && t.Op == surface.External {
+		return isStandard(t.Name)
+	}
 	return t.Op == surface.External && !strings.Contains(t.Name, ".")
 }
 
@@ -187,6 +195,9 @@ func (c *checker) joined(found []value, object value) value {
 
 // memberOf finds a member of a type that is no union.
 func (c *checker) memberOf(variant *surface.Type, name string, from *Origin) (value, surface.Answer) {
+	if instance := c.madeBy(variant); instance != nil {
+		return c.memberOfClass(instance, name, from)
+	}
 	m, known := c.members[memberKey{variant, name}]
 	if !known {
 		m = c.findMember(variant, name)
@@ -254,6 +265,9 @@ func spelling(t *surface.Type) (string, bool) {
 }
 
 func (c *checker) index(n *code.Node) value {
+	if c.program.Dialect.GetItem != "" {
+		return c.subscript(n)
+	}
 	object, key := c.eval(n.Parts[0]), c.eval(n.Parts[1])
 	if name, isWritten := spelling(key.t); isWritten {
 		return c.member(n, object, name)

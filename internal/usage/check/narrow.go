@@ -198,6 +198,9 @@ func (c *checker) question(n *code.Node) value {
 
 // instanceOf gives nil for what is not known to be a class.
 func (c *checker) instanceOf(constructor *surface.Type) *surface.Type {
+	if instance := c.madeBy(constructor); instance != nil {
+		return instance
+	}
 	if class := c.classOf(constructor); class != nil {
 		instance := &surface.Type{Op: surface.Ref, Decl: class}
 		for range class.TypeParameters {

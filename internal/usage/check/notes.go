@@ -112,7 +112,9 @@ type Origin struct {
 	Signature *surface.Signature
 	// Holder is the type that a member was found in, if that has a name.
 	Holder *surface.Symbol
-	From   *Origin
+	// Via is the import by which a package offers the symbol.
+	Via  *surface.Symbol
+	From *Origin
 }
 
 func siteAt(n *code.Node, use Use, wanted, given *Origin) Site {
@@ -137,7 +139,11 @@ func (o outcome) plus(other outcome) outcome {
 
 // note keeps a site, unless this is a trial.
 func (c *checker) note(s Site) (o outcome) {
-	if c.trying == 0 {
+	if s.Node.Has(code.Doubted) && c.trying == 0 {
+		s.Grade = max(s.Grade, Doubtful)
+	}
+	isForeseen := s.Node.Has(code.Tolerated) && s.Use <= Reads && s.Grade < Fits
+	if c.trying == 0 && !isForeseen {
 		c.notes.Sites = append(c.notes.Sites, s)
 	}
 	switch s.Grade {
@@ -161,7 +167,7 @@ func (c *checker) try(compare func() outcome) outcome {
 }
 
 func (c *checker) mention(n *code.Node, name string) {
-	if c.trying == 0 && name != "" {
+	if c.trying == 0 && name != "" && !n.Has(code.Tolerated) {
 		c.notes.Mentions = append(c.notes.Mentions, Mention{n.Line, name})
 	}
 }

@@ -181,6 +181,10 @@ func (c *checker) keepPromise(class, promise *code.Node, base view) {
 func (c *checker) override(own *surface.Symbol, base view, from *Origin, extends bool) {
 	site := siteAt(&code.Node{Line: own.Line, Offset: own.Offset, Name: own.Name}, Overrides, nil, from)
 	member := base.ByName[own.Name]
+	if slices.Contains(c.language.Inherited[""], own.Name) && c.language.Nominal {
+		// What every class has, such as its constructor, need not be like its base's.
+		return
+	}
 	if member == nil {
 		if extends && own.Has(surface.Overrides) && len(base.Opaque) == 0 {
 			c.note(site.failed(own.Name + " no longer overrides anything"))

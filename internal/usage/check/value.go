@@ -30,7 +30,9 @@ type value struct {
 
 // text keeps the parts of a value, so that each can be judged at its own line.
 type text struct {
-	kind  code.Kind
+	kind code.Kind
+	// name is the built-in type of a list that is not the usual one.
+	name  string
 	notes *Notes
 	parts []part
 	// open is true if a spread or a computed key may add more.
@@ -115,7 +117,7 @@ func (c *checker) either(parts ...part) value {
 
 // written follows an object or a list.
 func (c *checker) written(n *code.Node) value {
-	t := &text{kind: n.Kind, notes: c.notes}
+	t := &text{kind: n.Kind, name: n.Name, notes: c.notes}
 	for _, item := range n.Parts {
 		switch {
 		case item.Kind == code.Spread:
@@ -185,6 +187,9 @@ func (t *text) fields() []part {
 
 // typeOfText builds the type of an object or a list from some reading of its parts.
 func (c *checker) typeOfText(t *text, read func(value) *surface.Type) *surface.Type {
+	if c.program.Dialect.Dictionary != "" {
+		return c.typeOfCollection(t, read)
+	}
 	if t.kind == code.List {
 		var items []*surface.Type
 		for _, p := range t.parts[:min(len(t.parts), maxJoined)] {
