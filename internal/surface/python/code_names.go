@@ -2,6 +2,7 @@ package python
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/lex/py"
@@ -79,8 +80,7 @@ func (r *reader) named(at py.Token, found meaning) *code.Node {
 	return n
 }
 
-// dotted reads a name, and as many members after it as are taken from modules. It gives their count with the dots, and any standard name.
-// A module that is left over is listed, since it is used as a value, unless the caller only looks into it.
+// dotted reads a name, and as many members after it as are taken from modules. It says how many tokens that was.
 func (r *reader) dotted(t py.Tokens) (n *code.Node, length int, found meaning) {
 	b := r.lookUp(t[0].Text)
 	switch {
@@ -118,7 +118,8 @@ func (r *reader) dotted(t py.Tokens) (n *code.Node, length int, found meaning) {
 
 // isBuiltIn is true of the built-in names that the reader knows something of. Any other may have come from a star.
 func (r *reader) isBuiltIn(name string) bool {
-	return r.functions[name] != nil || r.language.BuiltIns[name] != nil || strings.Contains(" super isinstance getattr hasattr setattr __import__ ", " "+name+" ")
+	isSpecial := slices.Contains([]string{"super", "isinstance", "getattr", "hasattr", "setattr", "__import__"}, name)
+	return isSpecial || r.functions[name] != nil || r.language.BuiltIns[name] != nil
 }
 
 // tolerates reports whether the code is prepared to find a member missing.

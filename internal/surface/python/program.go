@@ -38,7 +38,7 @@ func ReadProgram(sources *code.Project, installed code.Installed) (*code.Program
 	}
 	// What this one offers means the same as typing's own names.
 	p.standard["typing_extensions"] = true
-	p.extractor.project, p.readme = p, &readme{}
+	p.project, p.readme = p, &readme{}
 	p.program = &code.Program{Language: p.language, Folder: installedFolder, Unread: map[string]error{}}
 	p.declareStandard()
 	p.addSources(sources.Sources)

@@ -95,6 +95,7 @@ async def _call_asyncio__wait_for[T](work: Awaitable[T], timeout: Any) -> T: ...
 // declareStandard reads the stub, and gives the program its dialect.
 func (p *project) declareStandard() {
 	p.language.Declare(builtIn("slice : ..."))
+	p.language.Relate = relateInProgram
 	p.language.Inherited[""] = append(p.language.Inherited[""], strings.Fields("__init__ __new__ __class__ __dict__ __doc__ __module__ __name__")...)
 	stub := &module{file: &archive.File{}, stub: true, text: standardStub, root: &surface.Symbol{}}
 	stub.scope = &scope{module: stub, byName: map[string]*definition{}}
@@ -123,4 +124,12 @@ func mirror(method string) string {
 		return opposite
 	}
 	return "__r" + method[2:]
+}
+
+// relateInProgram leaves it open whether a class itself fills a protocol, as it may by its constructor or its static members.
+func relateInProgram(r surface.Relation, from, to *surface.Type) (answer surface.Answer, decided bool) {
+	if from.IsNamed(surface.External, "type") && to.Op == surface.Ref && to.Decl.Kind == surface.Interface {
+		return surface.Maybe, true
+	}
+	return relate(r, from, to)
 }

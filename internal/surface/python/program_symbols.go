@@ -25,7 +25,8 @@ func (c context) isMember(d *definition) bool {
 		return isPromised(d)
 	}
 	isConstructor := d.name == "__init__" || d.name == "__new__"
-	return !isConstructor && !(d.onInstance && d.annotation == nil && c.inherits(d.owner.class, d.name))
+	isOnlyAssigned := d.onInstance && d.annotation == nil && c.inherits(d.owner.class, d.name)
+	return !isConstructor && !isOnlyAssigned
 }
 
 // inherits reports whether a base of a class declares a name.
