@@ -38,7 +38,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"pack": pack, "publish": publish, "exits": exits, "requests": requests,
+			"pack": pack, "publish": publish, "exits": exits, "branch": branch, "requests": requests,
 			// stable makes stdout fit to compare, after checking a JSON report against the published schema.
 			"stable": func(ts *testscript.TestScript, _ bool, _ []string) {
 				if strings.HasPrefix(ts.ReadFile("stdout"), "{") {
@@ -110,4 +110,13 @@ var packed = regexp.MustCompile(`(sha512-|sha256:)[\w+/=…]+|(files?, )[\d.]+ (
 // stable blanks what depends on the port or on the compressor.
 func stable(ts *testscript.TestScript, output string) string {
 	return packed.ReplaceAllString(strings.ReplaceAll(output, ts.Getenv("REGISTRY"), "REGISTRY"), "$1$2$4~")
+}
+
+// branch NAME enters NAME/new, as the working tree of a repository whose main branch holds NAME/old.
+func branch(ts *testscript.TestScript, _ bool, args []string) {
+	folder := filepath.Join(ts.Getenv("WORK"), args[0])
+	ts.Check(ts.Chdir(filepath.Join(folder, "new")))
+	ts.Check(ts.Exec("git", "init", "-q", "-b", "main"))
+	ts.Check(ts.Exec("git", "--work-tree", filepath.Join(folder, "old"), "add", "-A"))
+	ts.Check(ts.Exec("git", "commit", "-qm", "start"))
 }

@@ -49,6 +49,11 @@ func (a *app) showReport(ctx context.Context, result any, contents render.Conten
 		for _, r := range reportsIn(result) {
 			compare.Place(r, a.WorkDir)
 		}
+		fromRoot := compare.FromRepositoryRoot(a.WorkDir)
+		options.FromRoot = func(name string) string {
+			spelled, _ := fromRoot(name)
+			return spelled
+		}
 	}
 	return a.emit(ctx, f.format == render.Text, func(w io.Writer) error { return render.Write(w, result, contents, options) })
 }

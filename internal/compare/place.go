@@ -11,12 +11,14 @@ import (
 
 // Place gives each finding a file of the user's repository, since code scanning shows no other.
 func Place(r *report.Report, workDir string) {
+	fromRoot := FromRepositoryRoot(workDir)
 	existing := func(names ...string) string {
 		for _, name := range names {
 			if filepath.IsAbs(name) {
 				name, _ = filepath.Rel(workDir, name)
 			}
-			if info, err := os.Stat(filepath.Join(workDir, name)); err == nil && !info.IsDir() && filepath.IsLocal(name) {
+			_, isInside := fromRoot(name)
+			if info, err := os.Stat(filepath.Join(workDir, name)); err == nil && !info.IsDir() && isInside {
 				return filepath.ToSlash(filepath.Clean(name))
 			}
 		}

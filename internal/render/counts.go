@@ -75,7 +75,7 @@ func clauses(parts ...string) string {
 
 func lockTotals(batch *report.Batch) string {
 	if len(batch.Packages) == 0 {
-		return "no package moves"
+		return "no package moves" + unlessZero(len(batch.Unread), " in the lockfiles that were read")
 	}
 	worth, lines := 0, ""
 	for _, r := range batch.Packages {

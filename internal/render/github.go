@@ -36,15 +36,25 @@ func (m mark) annotation(level string) string {
 }
 
 // writeAnnotations marks every broken line, since the log keeps those that GitHub does not show beside the code.
-func writeAnnotations(out *bufio.Writer, batch *report.Batch) error {
+func writeAnnotations(out *bufio.Writer, batch *report.Batch, options Options) error {
 	commands, lines := map[string][]string{}, map[string][]string{}
+	for _, file := range batch.Unread {
+		level := "warning"
+		if batch.Verdict.FailOn != "never" {
+			level = "error"
+		}
+		if file.Ecosystem != "" && !file.Accepted {
+			commands[level] = append(commands[level], fmt.Sprintf("::%s file=%s,line=1,title=pkgdiff::%s",
+				level, commandProperty(options.fromRoot(file.File)), commandData("not read in full: "+file.Reason)))
+		}
+	}
 	for _, r := range batch.Packages {
 		if r.Locked != nil && r.Locked.Error != "" {
 			commands["error"] = append(commands["error"], fmt.Sprintf("::error file=%s,line=%d,title=pkgdiff::%s",
-				commandProperty(r.Locked.File), r.Locked.Line, commandData(title(r)+": "+r.Locked.Error)))
+				commandProperty(options.fromRoot(r.Locked.File)), r.Locked.Line, commandData(title(r)+": "+r.Locked.Error)))
 		}
 	}
-	all := marks(batch)
+	all := marks(batch, options)
 	slices.SortStableFunc(all, func(a, b mark) int { return annotationRank(a) - annotationRank(b) })
 	for _, m := range all {
 		switch level := severity(m.report, m.finding); {

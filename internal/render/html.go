@@ -134,7 +134,7 @@ func pagePackage(r *report.Report, unfold bool) object {
 		"standing": safetext.Line(standing(r).text), "verdict": pageVerdict(r.OK != nil && *r.OK, r.Verdict), "releaseNotes": pageNotes(r.ReleaseNotes),
 	}
 	if r.Locked != nil {
-		entry["direct"], entry["facts"] = r.Locked.Direct, safeLines(append(facts, r.Locked.Error, r.Locked.Command)...)
+		entry["direct"], entry["facts"] = r.Locked.Direct, safeLines(append(facts, labelled("in ", workspaces(r, true)), r.Locked.Error, r.Locked.Command)...)
 	}
 	return entry
 }

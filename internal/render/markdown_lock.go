@@ -60,7 +60,8 @@ func tableRows(batch *report.Batch, terse bool) (rows []string) {
 		if prose(findings) != findings {
 			findings = cell(findings)
 		}
-		rows = append(rows, fmt.Sprintf("| %s | %s | %s | %s | %s |\n", name, cell(move(r)), size, findings, command))
+		moved := cell(move(r)) + labelled(" in ", cell(workspaces(r, false)))
+		rows = append(rows, fmt.Sprintf("| %s | %s | %s | %s | %s |\n", name, moved, size, findings, command))
 	}
 	return rows
 }

@@ -17,7 +17,7 @@ type mark struct {
 }
 
 // marks lists the findings that are risky, breaking or failing, and then each broken line once.
-func marks(batch *report.Batch) (all []mark) {
+func marks(batch *report.Batch, options Options) (all []mark) {
 	for _, r := range batch.Packages {
 		for i := range r.Findings {
 			f := &r.Findings[i]
@@ -29,6 +29,9 @@ func marks(batch *report.Batch) (all []mark) {
 	}
 	for _, line := range brokenLines(batch.Packages...) {
 		all = append(all, mark{line.blames[0].report, line.blames[0].finding, line.place, line})
+	}
+	for i := range all {
+		all[i].at.file = options.fromRoot(all[i].at.file)
 	}
 	return all
 }

@@ -45,6 +45,15 @@ type Options struct {
 	Tree bool
 	// Version is pkgdiff's own.
 	Version string
+	// FromRoot respells a path of the working directory from the repository's root, for annotations and SARIF.
+	FromRoot func(path string) string
+}
+
+func (o Options) fromRoot(path string) string {
+	if o.FromRoot == nil {
+		return path
+	}
+	return o.FromRoot(path)
 }
 
 // Contents is the source of what a report leaves out: the hunks and the bytes of the files that it lists.
@@ -80,11 +89,11 @@ func write(out *bufio.Writer, result any, contents Contents, options Options) er
 	case Markdown:
 		return writeMarkdown(out, batch, contents, options)
 	case GitHub:
-		return writeAnnotations(out, batch)
+		return writeAnnotations(out, batch, options)
 	case HTML:
 		return writeHTML(out, batch, contents, options.All)
 	case SARIF:
-		return writeJSON(out, sarifLog(batch, options.Version))
+		return writeJSON(out, sarifLog(batch, options))
 	}
 	p := &printer{out: out, contents: contents, palette: newPalette(options.Color), Options: options}
 	return p.result(result)

@@ -20,7 +20,7 @@ func sarifText(text string) object {
 }
 
 // sarifLog holds what should be read. Additive and info findings would bury that under alerts.
-func sarifLog(batch *report.Batch, version string) object {
+func sarifLog(batch *report.Batch, options Options) object {
 	results, rules, problems := []object{}, []object{}, []object{}
 	indexes := map[string]int{}
 	for _, r := range batch.Packages {
@@ -29,7 +29,16 @@ func sarifLog(batch *report.Batch, version string) object {
 		}
 	}
 	occurrences := map[string]int{}
-	for _, m := range marks(batch) {
+	for _, file := range batch.Unread {
+		if file.Ecosystem != "" && !file.Accepted {
+			problems = append(problems, object{"level": "error", "message": sarifText(options.fromRoot(file.File) + " was not read in full: " + file.Reason)})
+		}
+	}
+	for _, m := range marks(batch, options) {
+		// GitHub ignores a result's suppressions, and would open an alert.
+		if m.finding.Accepted {
+			continue
+		}
 		id := m.finding.Rule
 		if _, listed := indexes[id]; !listed {
 			indexes[id] = len(rules)
@@ -41,7 +50,7 @@ func sarifLog(batch *report.Batch, version string) object {
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
-			"tool":        object{"driver": object{"name": "pkgdiff", "version": version, "rules": rules}},
+			"tool":        object{"driver": object{"name": "pkgdiff", "version": options.Version, "rules": rules}},
 			"invocations": []object{{"executionSuccessful": len(problems) == 0, "toolExecutionNotifications": problems}},
 			"results":     results,
 		}},
@@ -55,6 +64,8 @@ func fingerprint(m mark, occurrences map[string]int) string {
 		key += "\x00" + m.at.file + "\x00" + m.line.text
 		occurrences[key]++
 		key += "\x00" + strconv.Itoa(occurrences[key])
+	} else if occurrences[key]++; occurrences[key] > 1 {
+		key += "\x00" + strconv.Itoa(occurrences[key])
 	}
 	sum := sha256.Sum256([]byte(key))
 	return hex.EncodeToString(sum[:16])
@@ -62,16 +73,13 @@ func fingerprint(m mark, occurrences map[string]int) string {
 
 func sarifResult(m mark, ruleIndex int, fingerprint string) object {
 	r, f := m.report, m.finding
-	result := object{
+	return object{
 		"ruleId": f.Rule, "ruleIndex": ruleIndex, "level": severity(r, f), "message": sarifText(m.message()),
-		"partialFingerprints": object{"finding/v1": fingerprint},
+		// GitHub reads only the second. Left to itself it hashes the line, which merges the findings on one line.
+		"partialFingerprints": object{"finding/v1": fingerprint, "primaryLocationLineHash": fingerprint + ":1"},
 		"locations": []object{{"physicalLocation": object{
 			"artifactLocation": object{"uri": (&url.URL{Path: m.at.file}).String()},
 			"region":           object{"startLine": max(m.at.line, 1)},
 		}}},
 	}
-	if f.Accepted {
-		result["suppressions"] = []object{{"kind": "external", "justification": f.Reason}}
-	}
-	return result
 }

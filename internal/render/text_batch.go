@@ -2,6 +2,8 @@ package render
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"pkgdiff/internal/report"
 )
@@ -45,4 +47,28 @@ func lineTotals(summary report.Summary) string {
 		return ""
 	}
 	return fmt.Sprintf("%s +%s -%s", count(summary.Files, "file"), number(summary.Added), number(summary.Deleted))
+}
+
+// workspaces names those that a move touches.
+func workspaces(r *report.Report, unfold bool) string {
+	const named = 2
+	if r.Locked == nil {
+		return ""
+	}
+	folders := slices.Clone(r.Locked.Workspaces)
+	if at := slices.Index(folders, "."); at >= 0 {
+		folders[at] = "(root)"
+	}
+	if more := len(folders) - named; more > 0 && !unfold {
+		return strings.Join(folders[:named], ", ") + " +" + number(more)
+	}
+	return strings.Join(folders, ", ")
+}
+
+// workspacesHeading is empty where no move has any, which leaves the column out.
+func workspacesHeading(batch *report.Batch) string {
+	if slices.ContainsFunc(batch.Packages, func(r *report.Report) bool { return len(r.Locked.Workspaces) > 0 }) {
+		return "workspaces"
+	}
+	return ""
 }

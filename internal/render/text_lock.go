@@ -86,7 +86,7 @@ func (p *printer) lock(batch *report.Batch) {
 // packageTable returns its length. A long table only names the indirect packages that come or go and need no reading.
 func (p *printer) packageTable(batch *report.Batch) int {
 	var added, removed []string
-	rows := [][]span{{{faint, "package"}, {}, {faint, "move"}, {faint, "size"}, {faint, "findings"}, {faint, "full diff"}}}
+	rows := [][]span{{{faint, "package"}, {}, {faint, "move"}, {faint, workspacesHeading(batch)}, {faint, "size"}, {faint, "findings"}, {faint, "full diff"}}}
 	for _, r := range batch.Packages {
 		isQuiet := !r.Locked.Direct && r.Locked.Error+r.Locked.NotCompared == "" && len(pressing(r)) == 0
 		switch folds := isQuiet && len(batch.Packages) > longTable && !p.All; {
@@ -99,7 +99,7 @@ func (p *printer) packageTable(batch *report.Batch) int {
 			if r.Locked.Direct {
 				direct.text = "direct"
 			}
-			rows = append(rows, []span{{bold, r.Subject().Name}, direct, {plain, move(r)}, {plain, lineTotals(r.Summary)}, standing(r), {faint, r.Locked.Command}})
+			rows = append(rows, []span{{bold, r.Subject().Name}, direct, {plain, move(r)}, {plain, workspaces(r, p.All)}, {plain, lineTotals(r.Summary)}, standing(r), {faint, r.Locked.Command}})
 		}
 	}
 	p.table(rows)

@@ -84,7 +84,7 @@ var (
 	}
 	LockChanged = &Rule{
 		"lock-changed", supplyChain, risky,
-		"A lockfile pins the same version to another hash or source, or a package to a source that is not the registry.",
+		"A lockfile pins the same version to another hash or source, or a package to a source that is not the registry, or the project's patch to a package changes.",
 		`"integrity": "sha512-AAAA"`, `"integrity": "sha512-BBBB"`, "npm ci",
 	}
 )
