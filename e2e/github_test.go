@@ -25,7 +25,10 @@ func TestSARIFFollowsItsSchema(t *testing.T) {
 		if err := fixture.Validate(schemas[0], false, []byte(log)); err != nil {
 			t.Error(err)
 		}
-		if u.contains(log, `"ruleId": "input-required"`); fixture.Validate(schemas[0], false, []byte(strings.ReplaceAll(log, `"startLine"`, `"line"`))) == nil {
+		if strings.Contains(log, `"ruleId": "input-required"`) == (accepted == "input-required") {
+			t.Errorf("with %s accepted, the log is %s", accepted, log)
+		}
+		if fixture.Validate(schemas[0], false, []byte(strings.ReplaceAll(log, `"results"`, `"findings"`))) == nil {
 			t.Error("the schema takes a wrong log too")
 		}
 	}
@@ -70,7 +73,7 @@ func TestTheExampleWorkflow(t *testing.T) {
 	u := newUser(t, nowhere)
 	fixture.Files{
 		".git/HEAD": "", ".github/workflows/surface.yml": string(read(t, filepath.Join(root, "examples/workflow.yml"))),
-		"tools/pkgdiff/action.yml": string(read(t, filepath.Join(root, "action.yml"))),
+		".pkgdiff-action/action.yml": string(read(t, filepath.Join(root, "action.yml"))),
 	}.Write(u.home)
 	u.run(filepath.Join(work, "bin", "actionlint"))
 }
