@@ -17,7 +17,7 @@ linters:
       rules:
         base:
           list-mode: lax
-          files: ["**/internal/{bytesize,digest,ini,lex/*,linediff,nearest,parallel,pyreq,report,safetext,textfile}/*.go"]
+          files: ["**/internal/{bytesize,digest,git,ini,lex/*,linediff,nearest,parallel,pyreq,report,safetext,textfile}/*.go"]
           deny: [{ pkg: pkgdiff/, desc: the base imports nothing of the project }]
         formats:
           list-mode: lax

@@ -1,16 +1,22 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"pkgdiff/internal/fixture"
 	"pkgdiff/internal/gate"
+	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 )
 
@@ -97,5 +103,73 @@ func TestTheExamplesInTheDocs(t *testing.T) {
 	}
 	if ran < 20 {
 		t.Errorf("only %d examples were found", ran)
+	}
+}
+
+// The schema is for editors. It must take what pkgdiff takes, and refuse the same mistakes.
+func TestThePolicySchemaIsCurrent(t *testing.T) {
+	const path = "../../docs/policy.schema.json"
+	type object = map[string]any
+	described := func(text string, schema object) object {
+		schema["description"] = text
+		return schema
+	}
+	table := func(properties object) object {
+		return object{"type": "object", "additionalProperties": false, "properties": properties}
+	}
+	level := func(why string) object { return object{"description": why, "$ref": "#/$defs/level"} }
+	rules, caveats := object{}, object{}
+	for _, r := range rule.All() {
+		rules[r.ID] = level(r.Why)
+	}
+	for _, c := range rule.AllCaveats() {
+		caveats[c.ID] = level(c.Why)
+	}
+	glob := object{"type": "string", "minLength": 1}
+	acceptance := table(object{
+		"rule":    described("The rule whose findings are waved through.", object{"enum": rule.IDs()}),
+		"symbol":  described("A glob of symbols, or a list of them.", object{"anyOf": []object{glob, {"type": "array", "minItems": 1, "items": glob}}}),
+		"package": described("A glob of packages.", object{"type": "string"}),
+		"reason":  described("Why this is safe. The report shows it.", object{"type": "string"}),
+		"until":   described("The last day on which it counts, such as 2027-06-30.", object{}),
+	})
+	acceptance["required"] = []string{"rule"}
+	keys := object{
+		"fail-on":    described("What makes the gate fail.", object{"enum": gate.Modes()}),
+		"versioning": described("Under calendar, no version announces a break.", object{"enum": gate.Versionings()}),
+		"rules":      described("Other levels for rules.", table(rules)),
+		"caveats":    described("Other ceilings for caveats.", table(caveats)),
+		"surface": table(object{
+			"public":   described("Globs of symbols that are public, whatever marks them.", object{"type": "array", "items": glob}),
+			"internal": described("Globs of symbols whose changes are at most risky.", object{"type": "array", "items": glob}),
+		}),
+		"accept": described("Findings that are waved through.", object{"type": "array", "items": acceptance}),
+	}
+	if !slices.Equal(slices.Sorted(maps.Keys(keys)), slices.Sorted(slices.Values(gate.Keys()))) {
+		t.Error("the schema and the policy have different keys")
+	}
+	schema := table(keys)
+	schema["$schema"], schema["title"], schema["$defs"] = "https://json-schema.org/draft/2020-12/schema", gate.FileName, object{"level": object{"enum": report.Levels()}}
+	want, _ := json.MarshalIndent(schema, "", "  ")
+	if want = append(want, '\n'); *update {
+		fixture.Save("", path, want)
+	}
+	if got, _ := os.ReadFile(path); string(got) != string(want) {
+		t.Error("docs/policy.schema.json is out of date; run make golden")
+	}
+	for _, text := range []string{
+		"", `versioning = "calendar"`, `versioning = "dates"`, `fail_on = "any"`, "[surface]\ninternal = [\"a.*\"]", "[surface]\npublic = \"a\"",
+		"[surface]\npublic = [\"\"]", "[surface]\nprivate = []", "[rules]\nremoved = \"info\"", "[rules]\nremove = \"info\"", "[caveats]\nnot-read = \"off\"",
+		"[[accept]]\nrule = \"removed\"\nsymbol = [\"a\"]\nuntil = 2027-06-30", "[[accept]]\nsymbol = \"a\"", "[[accept]]\nrule = \"removed\"\nsymbol = []",
+	} {
+		document := object{}
+		if err := toml.Unmarshal([]byte(text), &document); err != nil {
+			t.Fatal(err)
+		}
+		asJSON, _ := json.Marshal(document)
+		_, refusal := gate.Parse("policy", text)
+		if complaint := fixture.Validate(path, false, asJSON); (refusal == nil) != (complaint == nil) {
+			t.Errorf("%q: pkgdiff says %v, and the schema %v", text, refusal, complaint)
+		}
 	}
 }

@@ -15,7 +15,7 @@ type diskFile string
 func (path diskFile) open() (io.ReadCloser, error) { return os.Open(string(path)) }
 
 // readDirectory lists a folder without following its links. Its own .git is no part of it.
-func (b *builder) readDirectory(ctx context.Context, root string) error {
+func (b *builder) readDirectory(ctx context.Context, root string, skips func(string) bool) error {
 	root, err := filepath.EvalSymlinks(root)
 	if err != nil {
 		return err
@@ -28,7 +28,7 @@ func (b *builder) readDirectory(ctx context.Context, root string) error {
 		switch {
 		case err != nil:
 			return err
-		case relative == ".git" && entry.IsDir():
+		case relative == ".git" && entry.IsDir(), skips != nil && relative != "." && entry.IsDir() && skips(path):
 			return filepath.SkipDir
 		case entry.IsDir():
 			return ctx.Err()

@@ -16,11 +16,13 @@ type Options struct {
 	MaxSize int64
 	// RootMarkers are the file names that show a package's root folder.
 	RootMarkers []string
+	// Skips, if set, is asked about each folder within a folder that is read.
+	Skips func(folder string) bool
 }
 
 // OpenDirectory reads a folder.
 func OpenDirectory(ctx context.Context, path string, options Options) (*Tree, error) {
-	return build(Directory, options, func(b *builder) error { return b.readDirectory(ctx, path) })
+	return build(Directory, options, func(b *builder) error { return b.readDirectory(ctx, path, options.Skips) })
 }
 
 // Read reads an archive that stays open for the life of the tree.

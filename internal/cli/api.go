@@ -38,13 +38,13 @@ func (a *app) apiCommand() *cobra.Command {
 }
 
 func (a *app) api(ctx context.Context, args, symbols []string, pair pairFlags, flags gateFlags) error {
-	loader, err := a.loader(reportFormats()...)
+	loader, err := a.loader(append(reportFormats(), render.Changelog)...)
 	if err != nil {
 		return err
 	}
 	defer loader.Finish()
-	var policy *gate.Policy
-	if flags.failOn != "" || flags.config != "" || len(flags.accept) > 0 {
+	var policy *policy
+	if flags.failOn != "" || flags.config != "" || len(flags.accept) > 0 || flags.writeAccepts {
 		if policy, err = a.policy(flags, gate.Semver, source.Paths(args, !source.NamesEcosystem(args))); err != nil {
 			return err
 		}
@@ -55,7 +55,7 @@ func (a *app) api(ctx context.Context, args, symbols []string, pair pairFlags, f
 	}
 	options.Fetch = pair.deps.fetch()
 	// Every format but text lists the changed files too.
-	options.Files, options.Signals = a.shared.format != render.Text, false
+	options.Files, options.Signals = a.shared.format != render.Text && a.shared.format != render.Changelog, false
 	old, current, err := pair.open(ctx, loader, args)
 	if err != nil {
 		return err
@@ -76,7 +76,9 @@ func (a *app) api(ctx context.Context, args, symbols []string, pair pairFlags, f
 	whole := *r.Bump
 	selectSymbols(r, symbols)
 	if policy != nil {
-		a.judge(policy, r)
+		if err := a.judge(ctx, policy, r); err != nil {
+			return err
+		}
 	}
 	if len(symbols) > 0 {
 		// The release needs the same bump, whichever of its findings are shown.

@@ -3,6 +3,9 @@ package cli
 import (
 	"context"
 	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -23,11 +26,13 @@ type checkFlags struct {
 func (a *app) checkCommand() *cobra.Command {
 	f := &checkFlags{}
 	command := &cobra.Command{
-		Use:   "check PAIR | ARTIFACT | --each ARTIFACT...",
+		Use:   "check PAIR | ARTIFACT | --each [ARTIFACT...]",
 		Short: "Fail CI on a change that the version does not announce",
 		Long: "Fail CI on a change that the version does not announce, or that --fail-on names.\n" +
-			"An ARTIFACT is compared with the highest published stable release at or below its version.\n\n" + pairHelp,
+			"An ARTIFACT is a packed file, a schema or a project's folder. It is compared with the highest\n" +
+			"published stable release at or below its version, or with what --against names.\n\n" + pairHelp,
 		Example: `  pkgdiff check dist/my-sdk-1.4.1.tgz
+  pkgdiff check . --against git:v1.4.0
   pkgdiff check --each dist/*
   pkgdiff check npm my-sdk 1.4.0 1.4.1 --fail-on risky`,
 		ValidArgsFunction: a.complete,
@@ -35,18 +40,21 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	f.pair.register(command.Flags())
 	f.gate.register(command.Flags())
-	command.Flags().StringVar(&f.against, "against", "", "compare an artifact with this `VERSION|PATH`")
-	command.Flags().BoolVar(&f.each, "each", false, "check each artifact against its own baseline")
+	command.Flags().StringVar(&f.against, "against", "", "compare an artifact with this `VERSION|PATH|git:REF`")
+	command.Flags().BoolVar(&f.each, "each", false, "check each artifact, or each package of a monorepo, against its own baseline")
 	return command
 }
 
 func (a *app) check(ctx context.Context, args []string, f *checkFlags) error {
-	loader, err := a.loader(reportFormats()...)
+	loader, err := a.loader(append(reportFormats(), render.Changelog)...)
 	if err != nil {
 		return err
 	}
 	defer loader.Finish()
-	policy, err := a.policy(f.gate, gate.Semver, source.Paths(append([]string{f.against}, args...), !source.NamesEcosystem(args)))
+	if len(args) == 0 && f.each {
+		args = []string{"."}
+	}
+	policy, err := a.policy(f.gate, gate.Semver, a.othersFolders(args, f))
 	if err != nil {
 		return err
 	}
@@ -55,19 +63,23 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags) error {
 		return err
 	}
 	options.Fetch = f.pair.deps.fetch()
-	checker := &compare.Checker{Loader: loader, Options: options, Against: f.against, Registry: f.pair.oldRegistry}
+	checker := &compare.Checker{
+		Loader: loader, Options: options, Against: f.against, Registry: f.pair.oldRegistry,
+		OldVersion: f.pair.oldVersion, NewVersion: f.pair.newVersion, WorkDir: a.WorkDir,
+	}
 	defer checker.Close()
 	var r *report.Report
 	switch {
 	case len(args) == 0 || f.each && source.NamesEcosystem(args):
-		return errors.New("expected a PAIR, one artifact, or --each and several artifacts")
+		return errors.New("expected a PAIR, one artifact or folder such as ., or --each and several")
 	case f.each:
 		batch, err := checker.Each(ctx, args)
 		if err != nil {
 			return err
 		}
-		policy.JudgeBatch(batch, a.Now())
-		a.exitWith(batch.OK, batch.Verdict)
+		if err := a.judgeBatch(ctx, policy, batch); err != nil {
+			return err
+		}
 		return a.showReport(ctx, batch, options.Contents, render.Options{})
 	case len(args) == 1 && !source.NamesEcosystem(args):
 		r, err = checker.Artifact(ctx, args[0])
@@ -81,9 +93,22 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags) error {
 			r, err = checker.Pair(ctx, old, current, !source.NamesEcosystem(args))
 		}
 	}
+	if err == nil {
+		err = a.judge(ctx, policy, r)
+	}
 	if err != nil {
 		return err
 	}
-	a.judge(policy, r)
 	return a.showReport(ctx, r, options.Contents, render.Options{})
+}
+
+// othersFolders lists the compared paths in which no policy is looked for.
+// A project that the user checks from within is their own, unless it is an installed package.
+func (a *app) othersFolders(args []string, f *checkFlags) []string {
+	folders := strings.Split(filepath.ToSlash(a.WorkDir), "/")
+	isInstalled := slices.Contains(folders, "node_modules") || slices.Contains(folders, "site-packages")
+	if isProject := (f.each || len(args) == 1) && !source.NamesEcosystem(args); isProject && !isInstalled {
+		return source.Paths([]string{f.against}, false)
+	}
+	return source.Paths(append([]string{f.against}, args...), !source.NamesEcosystem(args))
 }

@@ -3,7 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -12,6 +17,7 @@ import (
 	"pkgdiff/internal/ecosystem"
 	"pkgdiff/internal/gate"
 	"pkgdiff/internal/report"
+	"pkgdiff/internal/terminal"
 	"pkgdiff/internal/usage"
 )
 
@@ -19,11 +25,13 @@ import (
 type gateFlags struct {
 	failOn, config string
 	accept, usedBy []string
+	writeAccepts   bool
 }
 
 func (f *gateFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.failOn, "fail-on", "", "the gate's `mode`: "+strings.Join(gate.Modes(), ", "))
 	flags.StringArrayVar(&f.accept, "accept", nil, "wave findings through, as `RULE[:SYMBOL_GLOB]`")
+	flags.BoolVar(&f.writeAccepts, "write-accepts", false, "add an acceptance for each failing finding to the policy file")
 	flags.StringArrayVar(&f.usedBy, "used-by", nil, "show the lines that break in a `folder` of your code, and count only those; repeat it for more")
 	flags.StringVar(&f.config, "config", "", "read the policy from this `file`, and not from the nearest "+gate.FileName)
 }
@@ -36,8 +44,14 @@ func (f *gateFlags) analyses(ctx context.Context) (options compare.Options, err 
 	return options, err
 }
 
+// policy is a gate's, with the file that --write-accepts adds to, if that is given.
+type policy struct {
+	gate.Policy
+	adoptInto string
+}
+
 // policy merges the flags over the policy file, which is not looked for inside the compared paths.
-func (a *app) policy(f gateFlags, defaultMode string, compared []string) (*gate.Policy, error) {
+func (a *app) policy(f gateFlags, defaultMode string, compared []string) (*policy, error) {
 	path, skipped := f.config, []string(nil)
 	if path == "" {
 		path, skipped = gate.Find(a.WorkDir, compared)
@@ -45,10 +59,12 @@ func (a *app) policy(f gateFlags, defaultMode string, compared []string) (*gate.
 	for _, path := range skipped {
 		a.status.Printf("not reading %s, which is inside a compared package; name it with --config if it is yours", path)
 	}
-	var policy gate.Policy
-	if path != "" {
-		var err error
-		if policy, err = gate.Load(a.relative(path)); err != nil {
+	var policy policy
+	if f.writeAccepts {
+		policy.adoptInto = a.relative(cmp.Or(path, filepath.Join(a.WorkDir, gate.FileName)))
+	}
+	if _, err := os.Lstat(path); path != "" && (err == nil || !f.writeAccepts) {
+		if policy.Policy, err = gate.Load(a.relative(path)); err != nil {
 			return nil, err
 		}
 	}
@@ -60,13 +76,61 @@ func (a *app) policy(f gateFlags, defaultMode string, compared []string) (*gate.
 		policy.Acceptances = append(policy.Acceptances, acceptance)
 	}
 	policy.FailOn = cmp.Or(f.failOn, policy.FailOn, defaultMode)
+	if f.writeAccepts && policy.FailOn == gate.Never {
+		return nil, errors.New("--write-accepts accepts what fails, and nothing does under --fail-on never; name a mode, such as --fail-on breaking")
+	}
 	return &policy, oneOf("--fail-on", policy.FailOn, gate.Modes()...)
 }
 
-func (a *app) judge(policy *gate.Policy, r *report.Report) {
+func (a *app) judge(ctx context.Context, policy *policy, r *report.Report) error {
 	policy.Judge(r, a.Now())
+	adopted, err := a.adopt(ctx, policy, r)
+	if adopted {
+		policy.Judge(r, a.Now())
+	}
 	r.Notes = append(r.Notes, policy.Leftovers(a.Now())...)
 	a.exitWith(*r.OK, r.Verdict)
+	return err
+}
+
+func (a *app) judgeBatch(ctx context.Context, policy *policy, batch *report.Batch) error {
+	notes := slices.Clone(batch.Notes)
+	policy.JudgeBatch(batch, a.Now())
+	adopted, err := a.adopt(ctx, policy, batch.Packages...)
+	if adopted {
+		batch.Notes = notes
+		policy.JudgeBatch(batch, a.Now())
+	}
+	a.exitWith(batch.OK, batch.Verdict)
+	return err
+}
+
+// adopt does what --write-accepts asks, and reports whether the policy has changed.
+func (a *app) adopt(ctx context.Context, policy *policy, reports ...*report.Report) (bool, error) {
+	path := policy.adoptInto
+	if path == "" {
+		return false, nil
+	}
+	content, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return false, err
+	}
+	content, count, err := policy.Adopt(path, content, reports, a.Now())
+	if err != nil {
+		return false, err
+	}
+	if count == 0 {
+		a.status.Printf("there is nothing to accept, so %s is left as it was", path)
+		return false, nil
+	}
+	err = terminal.ToFile(ctx, path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+	if err == nil {
+		a.status.Printf("%s now accepts %d more; give each its reason there", path, count)
+	}
+	return err == nil, err
 }
 
 func (a *app) exitWith(ok bool, verdict *report.Verdict) {

@@ -79,8 +79,9 @@ func (a *app) lock(ctx context.Context, args []string, base string, only []strin
 	}
 	batch.Notes, batch.LeftOut, batch.Unread = append(batch.Notes, changes.Notes...), leftOut, changes.Unread
 	upgrade.JudgePeers(batch, moves)
-	policy.JudgeBatch(batch, a.Now())
+	if err := a.judgeBatch(ctx, policy, batch); err != nil {
+		return err
+	}
 	upgrade.Sort(batch)
-	a.exitWith(batch.OK, batch.Verdict)
 	return a.showReport(ctx, batch, options.Contents, render.Options{})
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 
@@ -14,6 +15,7 @@ import (
 // pairFlags are those of every command that takes a PAIR.
 type pairFlags struct {
 	oldRegistry, newRegistry string
+	oldVersion, newVersion   string
 	deps                     depsFlag
 }
 
@@ -42,6 +44,8 @@ func (f *depsFlag) fetch() compare.Fetch {
 func (f *pairFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.oldRegistry, "old-registry", "", "take the old release from this `URL`")
 	flags.StringVar(&f.newRegistry, "new-registry", "", "take the new release from this `URL`")
+	flags.StringVar(&f.oldVersion, "old-version", "", "give a local old side this `version`")
+	flags.StringVar(&f.newVersion, "new-version", "", "give a local new side this `version`")
 	flags.VarPF(&f.deps, "deps", "", "fetch the dependencies that the surface leads to, for local files too").NoOptDefVal = "true"
 }
 
@@ -56,6 +60,10 @@ func (f *pairFlags) open(ctx context.Context, loader *source.Loader, args []stri
 	oldRef.Registry, newRef.Registry = f.oldRegistry, f.newRegistry
 	artifacts, err := loader.Open(ctx, oldRef, newRef)
 	if err != nil {
+		return nil, nil, err
+	}
+	if err := cmp.Or(artifacts[0].SetVersion("--old-version", f.oldVersion), artifacts[1].SetVersion("--new-version", f.newVersion)); err != nil {
+		source.Close(artifacts...)
 		return nil, nil, err
 	}
 	return artifacts[0], artifacts[1], nil

@@ -1,10 +1,13 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path"
+	"slices"
+	"strings"
 
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
@@ -17,6 +20,9 @@ type Checker struct {
 	Options Options
 	// Against replaces the baseline, and Registry where it is looked for.
 	Against, Registry string
+	// OldVersion and NewVersion, if set, replace those of local artifacts.
+	OldVersion, NewVersion string
+	WorkDir                string
 
 	opened []*source.Artifact
 }
@@ -40,22 +46,27 @@ func (c *Checker) Pair(ctx context.Context, old, current *source.Artifact, bareP
 	return Pair(ctx, old, current, c.Options)
 }
 
-// Artifact compares a local artifact with its baseline.
+// Artifact compares a local artifact or a project's folder with its baseline.
 func (c *Checker) Artifact(ctx context.Context, path string) (*report.Report, error) {
-	artifacts, err := c.Loader.Open(ctx, source.Ref{Path: path})
+	current, err := c.Loader.OpenProject(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	current := artifacts[0]
 	c.opened = append(c.opened, current)
-	var ref source.Ref
-	if c.Against != "" {
-		if ref, err = source.Against(c.Against, current); err == nil {
-			err = c.Loader.Pin(&ref)
-		}
-		ref.Registry = c.Registry
-	} else {
-		ref, err = c.Loader.Baseline(ctx, current, c.Registry)
+	if members := current.Standing().Members; len(members) > 0 && current.Standing().Private {
+		return nil, fmt.Errorf("%s is the private root of a workspace; check its packages with --each", current.Side.Artifact)
+	}
+	return c.compare(ctx, current, c.baseline)
+}
+
+func (c *Checker) compare(ctx context.Context, current *source.Artifact, open func(context.Context, *source.Artifact) (*source.Artifact, error)) (*report.Report, error) {
+	// A folder beside it is all that could excuse it from being packed, so that is asked again below.
+	if err := cmp.Or(current.CheckBuilt(current), current.SetVersion("--new-version", c.NewVersion)); err != nil {
+		return nil, err
+	}
+	old, err := open(ctx, current)
+	if old != nil {
+		c.opened = append(c.opened, old)
 	}
 	if errors.Is(err, source.ErrNoBaseline) {
 		r := report.New(current.Ecosystem.Name)
@@ -64,23 +75,58 @@ func (c *Checker) Artifact(ctx context.Context, path string) (*report.Report, er
 	} else if err != nil {
 		return nil, err
 	}
-	old, err := c.Loader.OpenBeside(ctx, ref, current)
+	if err := cmp.Or(old.CheckBuilt(current), current.CheckBuilt(old), old.SetVersion("--old-version", c.OldVersion)); err != nil {
+		return nil, err
+	}
+	current.TakeVersionFromHead(ctx, old.Side.Version)
+	r, err := Pair(ctx, old, current, c.Options)
+	if err == nil && old.Project.Publishes == nil {
+		dropLocalRanges(r, current)
+	}
+	return r, err
+}
+
+// baseline opens what the user named, or else the published release.
+func (c *Checker) baseline(ctx context.Context, current *source.Artifact) (*source.Artifact, error) {
+	if ref, isCommitted := strings.CutPrefix(c.Against, source.GitPrefix); isCommitted {
+		return c.Loader.OpenCommitted(ctx, ref, current)
+	}
+	address := c.Registry
+	if address == "" && c.Loader.Setup.Override == "" {
+		address = c.Loader.OwnRegistry(c.WorkDir, current)
+	}
+	var ref source.Ref
+	var err error
+	if c.Against == "" {
+		ref, err = c.Loader.Baseline(ctx, current, address)
+	} else if ref, err = source.Against(c.Against, current); err == nil {
+		err = c.Loader.Pin(&ref)
+	}
 	if err != nil {
 		return nil, err
 	}
-	c.opened = append(c.opened, old)
-	return Pair(ctx, old, current, c.Options)
+	if ref.Registry = address; ref.Path != "" {
+		return c.Loader.OpenProjectBeside(ctx, ref.Path, current)
+	}
+	return c.Loader.OpenBeside(ctx, ref, current)
 }
 
-// Each compares several local artifacts with their baselines.
-func (c *Checker) Each(ctx context.Context, paths []string) (*report.Batch, error) {
-	batch := &report.Batch{Schema: report.Schema, Notes: []string{}}
-	for _, path := range paths {
-		r, err := c.Artifact(ctx, path)
-		if err != nil {
-			return nil, err
+// dropLocalRanges leaves out the changes to dependencies whose published range is not known yet.
+func dropLocalRanges(r *report.Report, current *source.Artifact) {
+	var names []string
+	r.Manifest = slices.DeleteFunc(r.Manifest, func(change report.ManifestChange) bool {
+		isLocal := slices.ContainsFunc(current.Project.LocalRanges, func(start string) bool { return strings.HasPrefix(change.New, start) })
+		if isLocal = isLocal && change.Old != ""; isLocal && !slices.Contains(names, change.Key) {
+			names = append(names, change.Key)
 		}
-		batch.Packages = append(batch.Packages, r)
+		return isLocal
+	})
+	r.Findings = slices.DeleteFunc(r.Findings, func(f report.Finding) bool {
+		return slices.ContainsFunc(current.Project.LocalRanges, func(start string) bool { return strings.HasPrefix(f.New, start) }) &&
+			(f.Rule == rule.URLDependency.ID || f.Kind == report.KindManifest && slices.Contains(names, f.Symbol))
+	})
+	if len(names) > 0 {
+		r.Notes = append(r.Notes, "publishing replaces the ranges of "+strings.Join(names, ", ")+"; check the packed file to compare those")
 	}
-	return batch, nil
+	r.Bump.Require(r.Findings)
 }

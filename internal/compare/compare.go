@@ -75,7 +75,7 @@ func analyse(ctx context.Context, old, current *source.Artifact, options Options
 		}
 	}
 	if r.Bump != nil {
-		r.Bump.Required = report.RequiredBump(r.Findings)
+		r.Bump.Require(r.Findings)
 	}
 	report.SortFindings(r.Findings)
 	return r, ctx.Err()

@@ -22,6 +22,7 @@ func addSurface(ctx context.Context, r *report.Report, old, current *source.Arti
 	if err != nil {
 		return err
 	}
+	r.Symbols = symbolsOf(surfaces)
 	compare := judge.Compare
 	if options.Traces || options.UsedBy != nil {
 		compare = judge.Trace

@@ -33,6 +33,9 @@ type Ecosystem struct {
 	ReadManifest  func(*archive.Tree) (*manifest.Manifest, error)
 	JudgeManifest manifest.Judge
 	Hooks         func(*archive.Tree, *manifest.Manifest) []manifest.Hook
+	// Project says what would be published of a folder, and Standing how it stands among others. Both may be nil.
+	Project  func(tree *archive.Tree, m *manifest.Manifest, gitIgnores func(string) bool) manifest.Project
+	Standing func(m *manifest.Manifest, beside func(name string) string) manifest.Standing
 	// VerifyInventory checks the package's own list of its files, and returns that list's path.
 	VerifyInventory func(*archive.Tree, *manifest.Manifest) (string, []manifest.Mismatch, error)
 	// Disagreements compares the registry's copy of a manifest with the archive's.

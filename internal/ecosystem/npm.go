@@ -19,7 +19,7 @@ var npm = Ecosystem{
 		return 0
 	},
 	OpenRegistry: npmregistry.Open, SplitSpec: npmregistry.SplitSpec, NormalName: unchanged,
-	ReadManifest: npmmanifest.Read, JudgeManifest: npmmanifest.Judge,
+	ReadManifest: npmmanifest.Read, JudgeManifest: npmmanifest.Judge, Project: npmmanifest.Project, Standing: npmmanifest.Standing,
 	Hooks: npmmanifest.Hooks, Disagreements: npmmanifest.Disagreements,
 	Extract: typescript.Extract, TypesFor: typescript.TypesPackage, Load: node.NewInspector,
 	Program: &usage.Language{Extensions: typescript.SourceExtensions, Interpreter: "node", Read: typescript.ReadProgram},

@@ -24,7 +24,7 @@ var pypi = Ecosystem{
 		return 0
 	},
 	OpenRegistry: pyregistry.Open, SplitSpec: pyregistry.SplitSpec, NormalName: pyreq.NormalName,
-	ReadManifest: pymanifest.Read, JudgeManifest: pymanifest.Judge,
+	ReadManifest: pymanifest.Read, JudgeManifest: pymanifest.Judge, Project: pymanifest.Project, Standing: pymanifest.Standing,
 	Hooks: pymanifest.Hooks, VerifyInventory: pymanifest.VerifyRecord,
 	Extract: alone(python.Extract), Load: pyload.New,
 	Program: &usage.Language{Extensions: []string{".py", ".pyi"}, Interpreter: "python", Notebooks: true, Read: python.ReadProgram},

@@ -63,6 +63,11 @@ func Load(path string) (Policy, error) {
 	return Parse(path, text)
 }
 
+// Keys lists those at the top of a policy.
+func Keys() []string {
+	return []string{"fail-on", "versioning", "rules", "caveats", "surface", "accept"}
+}
+
 // Parse reads a policy's text. Every error names its line.
 func Parse(path, text string) (Policy, error) {
 	var document map[string]any
@@ -75,10 +80,14 @@ func Parse(path, text string) (Policy, error) {
 	}
 	r := &policyReader{path: path, lines: keyLines(text)}
 	var policy Policy
-	r.checkKeys("", document, "fail-on", "rules", "caveats", "accept")
+	r.checkKeys("", document, Keys()...)
 	if value, given := document["fail-on"]; given {
 		policy.FailOn = r.oneOf("fail-on", "mode", value, Modes())
 	}
+	if value, given := document["versioning"]; given {
+		policy.Versioning = r.oneOf("versioning", "versioning", value, Versionings())
+	}
+	policy.Surface = r.surface(document["surface"])
 	policy.Levels.Rules = r.levels(document, "rules", "rule", rule.IDs())
 	policy.Levels.Caveats = r.levels(document, "caveats", "caveat", rule.CaveatIDs())
 	list, isList := document["accept"].([]any)
@@ -146,6 +155,24 @@ func (r *policyReader) levels(document map[string]any, key, what string, ids []s
 		levels[id] = report.Level(r.oneOf(key+"."+id, "level", table[id], []string{"breaking", "risky", "additive", "info"}))
 	}
 	return levels
+}
+
+func (r *policyReader) surface(value any) (all []*Boundary) {
+	table, isTable := value.(map[string]any)
+	r.require(isTable || value == nil, "surface", "surface must be a table: write [surface]")
+	r.checkKeys("surface.", table, "public", "internal")
+	for _, name := range []string{"public", "internal"} {
+		key := "surface." + name
+		globs, isList := table[name].([]any)
+		r.require(isList || table[name] == nil, key, name+` must be a list of globs, such as ["my-sdk/testing", "*.debug*"]`)
+		for _, glob := range globs {
+			text, _ := glob.(string)
+			r.require(text != "", key, "each glob of "+name+" must be text in quotes, and not empty")
+			r.require(!slices.ContainsFunc(all, func(b *Boundary) bool { return b.Glob == text && b.IsPublic && name != "public" }), key, text+" is both public and internal; keep one")
+			all = append(all, &Boundary{Glob: text, IsPublic: name == "public", Source: r.place(key)})
+		}
+	}
+	return all
 }
 
 // acceptances reads one table. Each symbol of a list is an acceptance of its own, so that an unused one is named.

@@ -3,6 +3,7 @@ package gate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,6 +30,13 @@ type Policy struct {
 	// Levels replaces the levels of rules and the ceilings of caveats.
 	Levels      rule.Overrides
 	Acceptances []*Acceptance
+	// Versioning and Surface describe the user's own packages.
+	Versioning string
+	Surface    []*Boundary
+
+	// exact holds the acceptances that name one symbol, and inexact the others. An adopted gate may have thousands.
+	exact   map[string][]*Acceptance
+	inexact []*Acceptance
 }
 
 // Acceptance waves findings through.
@@ -51,6 +59,21 @@ func ParseAcceptance(text string) (*Acceptance, error) {
 		return nil, fmt.Errorf("--accept: %w", err)
 	}
 	return &Acceptance{Rule: id, Symbol: symbol, Reason: "accepted on the command line", Source: "--accept"}, nil
+}
+
+// candidates lists the acceptances that may cover a symbol.
+func (p *Policy) candidates(symbol string) []*Acceptance {
+	if p.exact == nil {
+		p.exact, p.inexact = map[string][]*Acceptance{}, nil
+		for _, a := range p.Acceptances {
+			if a.Symbol == "" || strings.ContainsAny(a.Symbol, `*?\`) {
+				p.inexact = append(p.inexact, a)
+			} else {
+				p.exact[a.Symbol] = append(p.exact[a.Symbol], a)
+			}
+		}
+	}
+	return slices.Concat(p.exact[symbol], p.inexact)
 }
 
 func (a *Acceptance) expired(now time.Time) bool {

@@ -18,7 +18,15 @@ const (
 
 // suggest writes the [[accept]] blocks that would wave findings through, one for each rule.
 func suggest(findings []*report.Finding, r *report.Report) string {
-	var rules, blocks []string
+	pkg := ""
+	if r.Locked != nil {
+		pkg = r.Subject().Name
+	}
+	return strings.Join(acceptBlocks(findings, pkg, maxSuggested, "why this is safe"), "\n")
+}
+
+func acceptBlocks(findings []*report.Finding, pkg string, most int, reason string) (blocks []string) {
+	var rules []string
 	symbols, seen := map[string][]string{}, map[[2]string]bool{}
 	for _, finding := range findings {
 		if symbols[finding.Rule] == nil {
@@ -30,16 +38,16 @@ func suggest(findings []*report.Finding, r *report.Report) string {
 	}
 	for _, id := range rules {
 		block := "[[accept]]\nrule = " + tomlText(id) + "\n"
-		if r.Locked != nil {
-			block += "package = " + tomlText(r.Subject().Name) + "\n"
+		if pkg != "" {
+			block += "package = " + tomlText(pkg) + "\n"
 		}
-		blocks = append(blocks, block+symbolLines(symbols[id])+"reason = \"why this is safe\"\n")
+		blocks = append(blocks, block+symbolLines(symbols[id], most)+"reason = "+tomlText(reason)+"\n")
 	}
-	return strings.Join(blocks, "\n")
+	return blocks
 }
 
 // symbolLines names symbols exactly, since a glob would also accept what nobody has read.
-func symbolLines(symbols []string) string {
+func symbolLines(symbols []string, most int) string {
 	if slices.Contains(symbols, "") {
 		return ""
 	}
@@ -48,7 +56,7 @@ func symbolLines(symbols []string) string {
 		return "symbol = " + tomlText(exact.Replace(symbols[0])) + "\n"
 	}
 	text, line := "", "symbol = ["
-	for i, symbol := range symbols[:min(len(symbols), maxSuggested)] {
+	for i, symbol := range symbols[:min(len(symbols), most)] {
 		quoted := tomlText(exact.Replace(symbol))
 		switch {
 		case i == 0:
@@ -60,7 +68,7 @@ func symbolLines(symbols []string) string {
 		}
 	}
 	text += line + "]\n"
-	if extra := len(symbols) - maxSuggested; extra > 0 {
+	if extra := len(symbols) - most; extra > 0 {
 		text += fmt.Sprintf("# and %d more; a symbol may be a glob, such as \"legacy.*\"\n", extra)
 	}
 	return text

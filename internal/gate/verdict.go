@@ -15,7 +15,9 @@ import (
 func (p *Policy) Judge(r *report.Report, now time.Time) {
 	var failing, blind []*report.Finding
 	accepted := 0
+	p.markSurface(r)
 	for i := range r.Findings {
+		r.Findings[i].Failing = false
 		// An analysis may have given a finding with no caveats a level of its own.
 		if finding := &r.Findings[i]; len(finding.Caveats) > 0 || p.Levels.Rules[finding.Rule] != "" {
 			finding.Level = p.Levels.Level(rule.Find(finding.Rule), finding.Caveats)
@@ -23,7 +25,10 @@ func (p *Policy) Judge(r *report.Report, now time.Time) {
 	}
 	report.SortFindings(r.Findings)
 	if r.Bump != nil {
-		r.Bump.Required = report.RequiredBump(r.Findings)
+		if p.isCalendar(r) {
+			r.Bump = &report.Bump{Declared: r.Bump.Declared}
+		}
+		r.Bump.Require(r.Findings)
 	}
 	for i := range r.Findings {
 		switch finding := &r.Findings[i]; {
@@ -55,7 +60,7 @@ func (p *Policy) Judge(r *report.Report, now time.Time) {
 }
 
 func (p *Policy) accept(finding *report.Finding, pkg string, now time.Time) bool {
-	for _, a := range p.Acceptances {
+	for _, a := range p.candidates(finding.Symbol) {
 		if !a.expired(now) && a.covers(finding, pkg) {
 			a.used, finding.Accepted, finding.Reason = true, true, cmp.Or(finding.Reason, a.Reason)
 		}
@@ -89,6 +94,10 @@ func (p *Policy) whyFailed(r *report.Report, count int) string {
 		return subject
 	case r.Verdict.NeedsFix:
 		return subject + ", and no version announces a package that does not load"
+	case p.isCalendar(r):
+		return subject + ", and no calendar version announces a break"
+	case r.Bump != nil && r.Bump.Declared == report.BumpUnknown && r.Bump.Breaking != "":
+		return subject + ", and there is no new version to announce a break; give it with --new-version"
 	case r.Bump == nil || r.Bump.Declared == report.BumpUnknown:
 		return subject + ", and there are no versions to announce a break"
 	}
@@ -116,7 +125,7 @@ func (p *Policy) whyPassed(r *report.Report) string {
 
 // Leftovers describes the acceptances that have expired or that matched nothing.
 func (p *Policy) Leftovers(now time.Time) []string {
-	var notes []string
+	notes := p.unusedBoundaries()
 	for _, a := range p.Acceptances {
 		if a.expired(now) {
 			notes = append(notes, fmt.Sprintf("the acceptance of %s expired on %s, and no longer counts", a, a.Until))

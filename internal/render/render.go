@@ -11,13 +11,14 @@ import (
 
 // The formats.
 const (
-	Text     = "text"
-	Patch    = "patch"
-	JSON     = "json"
-	Markdown = "markdown"
-	GitHub   = "github"
-	SARIF    = "sarif"
-	HTML     = "html"
+	Text      = "text"
+	Patch     = "patch"
+	JSON      = "json"
+	Markdown  = "markdown"
+	GitHub    = "github"
+	SARIF     = "sarif"
+	HTML      = "html"
+	Changelog = "changelog"
 )
 
 // View is how much of the files the text format shows.
@@ -88,6 +89,8 @@ func write(out *bufio.Writer, result any, contents Contents, options Options) er
 		return writePatch(out, batch.Packages[0], contents)
 	case Markdown:
 		return writeMarkdown(out, batch, contents, options)
+	case Changelog:
+		return writeChangelog(out, batch)
 	case GitHub:
 		return writeAnnotations(out, batch, options)
 	case HTML:

@@ -73,6 +73,8 @@ type Finding struct {
 	// Chain is the package's imports that lead from an entry point to File.
 	Chain []Use `json:"chain,omitempty"`
 
+	// Internal marks a harmless change to what the policy calls internal.
+	Internal bool   `json:"-"`
 	Accepted bool   `json:"accepted,omitempty"`
 	Reason   string `json:"reason,omitempty"`
 	// Failing is true when this finding makes the gate fail.

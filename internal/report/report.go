@@ -1,7 +1,10 @@
 // Package report holds the plain data that analyses write and renderers read.
 package report
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 // Schema is the version of the JSON shape. Fields are only ever added to it.
 const Schema = 1
@@ -23,6 +26,8 @@ type Report struct {
 	Locked    *Locked          `json:"lock,omitempty"`
 	// ReleaseNotes is nil when the package has neither a changelog that gained something nor a comparison.
 	ReleaseNotes *ReleaseNotes `json:"release_notes,omitempty"`
+	// Symbols lists the paths of both surfaces, while the releases are open.
+	Symbols iter.Seq[string] `json:"-"`
 	// TypesFrom names the other package whose declarations stood for those of the old release.
 	TypesFrom string `json:"-"`
 	// UsedBy is the folder whose code was matched against the findings.
@@ -95,8 +100,16 @@ type Bump struct {
 	Declared string `json:"declared"`
 	// Announced is true when the new version may carry a break.
 	Announced bool `json:"announced"`
-	// Breaking is the lowest version that would announce a break.
-	Breaking string `json:"-"`
+	// Next is the lowest version that takes the required step.
+	Next string `json:"next,omitempty"`
+	// Breaking, Additive and Fixing are the lowest versions for each step. All are empty if no version can announce anything.
+	Breaking, Additive, Fixing string `json:"-"`
+}
+
+// Require sets the step that some findings need.
+func (b *Bump) Require(findings []Finding) {
+	b.Required = RequiredBump(findings)
+	b.Next = map[string]string{BumpMajor: b.Breaking, BumpMinor: b.Additive, BumpPatch: b.Fixing}[b.Required]
 }
 
 // Verdict is a gate's decision, with its reason.
@@ -114,6 +127,7 @@ type Verdict struct {
 
 // Detach copies what the report shares with its artifacts, so that their memory can be freed.
 func (r *Report) Detach() {
+	r.Symbols = nil
 	for _, side := range []**Side{&r.Old, &r.New} {
 		if *side != nil {
 			copied := **side

@@ -45,6 +45,15 @@ const (
 	EveryCaveat = ^Caveats(0)
 )
 
+// AboutThePath are the caveats that only doubt whether any program uses a name.
+const AboutThePath = DeepImport | UnlistedName | MarkedInternal | NotOffered
+
+// Doubts reports whether some caveats leave it open that a public thing changed at all.
+func Doubts(ids []string) bool {
+	const doubting = AboutThePath | FirstList | NotRead | Computed | Decorated | CatchAll
+	return slices.ContainsFunc(ids, func(id string) bool { return FindCaveat(id).bit&doubting != 0 })
+}
+
 // Caveat is one row of the table.
 type Caveat struct {
 	bit Caveats
@@ -71,7 +80,7 @@ var caveats = []*Caveat{
 	{Bundled, "bundled", info, "The file was only bundled: its code, or all that it declares, is still there."},
 	{UnlistedName, "unlisted-name", info, "The module lists its public names, and this is not one of them."},
 	{FirstList, "first-list", risky, "A module's first list of public names mostly leaves out what was never meant to be public."},
-	{MarkedInternal, "marked-internal", risky, "A tag, a docstring, an underscore or its path marks it as internal or unstable."},
+	{MarkedInternal, "marked-internal", risky, "A tag, a docstring, an underscore, its path or the policy marks it as internal or unstable."},
 	{NotRead, "not-read", risky, "The answer lies in a package, a base or a hook that was not read."},
 	{Unchecked, "unchecked", risky, "The package has no py.typed and no stubs, so no checker reads its annotations."},
 	{CatchAll, "catch-all", risky, "One side takes any arguments, so its declaration does not say which ones work."},

@@ -70,6 +70,9 @@ func Waive(finding *report.Finding, set Caveats) {
 // Qualify gives a finding that can hurt some more caveats, and the level that is left.
 func Qualify(finding *report.Finding, set Caveats) {
 	if r := Find(finding.Rule); r.Harms() {
+		for _, id := range finding.Caveats {
+			set &^= FindCaveat(id).bit
+		}
 		finding.Caveats = append(slices.Clip(finding.Caveats), set.ids()...)
 		finding.Level = Overrides{}.Level(r, finding.Caveats)
 	}

@@ -28,6 +28,8 @@ type Artifact struct {
 	// Pins are those of the lockfile that installs the package, if one does.
 	Pins []lockfile.Pin
 
+	// Project is filled for a folder that was opened as what would be published of it.
+	Project manifest.Project
 	// OpenTypes, if set, opens the package that the lockfile has for this one's declarations.
 	OpenTypes func() (*Artifact, error)
 
@@ -35,6 +37,7 @@ type Artifact struct {
 	loader   *Loader
 	registry string
 	release  func()
+	standing *manifest.Standing
 	closing  sync.Once
 	surfaces memo[*surface.Surface]
 }

@@ -17,9 +17,11 @@ var ErrNoBaseline = errors.New("no baseline")
 func (l *Loader) Baseline(ctx context.Context, artifact *Artifact, address string) (Ref, error) {
 	e, side := artifact.Ecosystem, artifact.Side
 	own, valid := e.Scheme.Parse(side.Version)
-	if e.OpenRegistry == nil || side.Name == "" || !valid {
-		return Ref{}, fmt.Errorf("%s has no published name and version to find a baseline by; give one with --against PATH", side.Artifact)
+	if e.OpenRegistry == nil || side.Name == "" || !valid && hasVersion(artifact) {
+		return Ref{}, fmt.Errorf("%s has no published name and version to find a baseline by; give one with --against PATH or --against git:REF", side.Artifact)
 	}
+	// With no version yet, it is the next release after the latest.
+	isNext := !hasVersion(artifact)
 	ref := Ref{Ecosystem: e, Name: side.Name, Registry: address}
 	pkg, err := l.Package(ctx, ref)
 	if missing := (*registry.NotFoundError)(nil); errors.As(err, &missing) {
@@ -29,9 +31,11 @@ func (l *Loader) Baseline(ctx context.Context, artifact *Artifact, address strin
 	}
 	for _, yanked := range []bool{false, true} {
 		if release := pkg.Highest(e.Scheme, func(r *registry.Release, v version.Version) bool {
-			return !v.Prerelease && (yanked || r.Yanked == "") && v.Compare(own) <= 0
+			return !v.Prerelease && (yanked || r.Yanked == "") && (isNext || v.Compare(own) <= 0)
 		}); release != nil {
-			ref.Spec = release.Version
+			if ref.Spec = release.Version; isNext {
+				artifact.Side.Version = ""
+			}
 			return ref, nil
 		}
 	}
@@ -44,7 +48,7 @@ func Against(argument string, artifact *Artifact) (Ref, error) {
 	case isPath(argument):
 		return Ref{Path: argument}, nil
 	case artifact.Ecosystem.OpenRegistry == nil || artifact.Side.Name == "":
-		return Ref{}, fmt.Errorf("%s is not from a registry, so --against needs a path such as ./%s", artifact.Side.Artifact, argument)
+		return Ref{}, fmt.Errorf("%s is not from a registry, so --against needs git:REF, or a path such as ./%s", artifact.Side.Artifact, argument)
 	}
 	return Ref{Ecosystem: artifact.Ecosystem, Name: artifact.Side.Name, Spec: argument}, nil
 }

@@ -1,107 +1,161 @@
 package source
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"pkgdiff/internal/lockfile"
+	"pkgdiff/internal/archive"
+	"pkgdiff/internal/git"
+	"pkgdiff/internal/manifest"
+	"pkgdiff/internal/report"
 )
 
-// Locked is the version word for what the project's lockfile pins.
-const Locked = "locked"
-
-// Pin replaces the word Locked in references that the user typed.
-func (l *Loader) Pin(refs ...*Ref) error {
-	for _, ref := range refs {
-		if ref.Spec != Locked || ref.Name == "" {
-			continue
-		}
-		pin, err := projectPin(l.Setup.WorkDir, *ref)
+// OpenProject opens a file as it is, and a folder as what would be published of it.
+func (l *Loader) OpenProject(ctx context.Context, name string) (*Artifact, error) {
+	if info, err := os.Stat(name); err != nil || !info.IsDir() {
+		artifacts, err := l.Open(ctx, Ref{Path: name})
 		if err != nil {
-			return err
+			return nil, err
 		}
-		l.Setup.Log("%s:%d locks %s at %s", pin.File, pin.Line, pin.Name, pin.Version)
-		ref.Spec, ref.Exact = pin.Version, true
+		return artifacts[0], nil
+	}
+	options := l.archiveOptions()
+	options.Skips = isInstalled
+	tree, err := archive.OpenDirectory(ctx, name, options)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	var isIgnored func(string) bool
+	if ignored, known := git.Ignored(ctx, name); known {
+		isIgnored = func(file string) bool {
+			for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
+				if ignored[folder+"/"] {
+					return true
+				}
+			}
+			return ignored[file]
+		}
+	}
+	return l.projectOf(tree, report.Side{Artifact: filepath.ToSlash(filepath.Clean(name)), Path: name}, isIgnored)
+}
+
+// OpenProjectBeside is OpenProject for the baseline of an artifact that is already open.
+func (l *Loader) OpenProjectBeside(ctx context.Context, name string, current *Artifact) (*Artifact, error) {
+	old, err := l.OpenProject(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return old, agree([]*Artifact{old, current})
+}
+
+// isInstalled reports whether a folder holds other people's packages, or a repository's own files.
+func isInstalled(folder string) bool {
+	if name := filepath.Base(folder); name == "node_modules" || name == ".git" {
+		return true
+	}
+	return exists(filepath.Join(folder, "pyvenv.cfg")) || exists(filepath.Join(folder, "conda-meta"))
+}
+
+func (l *Loader) projectOf(tree *archive.Tree, side report.Side, isIgnored func(string) bool) (*Artifact, error) {
+	a := &Artifact{Tree: tree, Side: side, loader: l}
+	err := a.identify(nil)
+	if err == nil {
+		a.standing = a.Standing()
+	}
+	if err == nil && a.Ecosystem.Project != nil {
+		a.Project = a.Ecosystem.Project(tree, a.Manifest, isIgnored)
+		tree.Keep(a.Project.Publishes)
+		a.Side.Version = cmp.Or(a.Side.Version, a.Project.Version)
+		err = a.identify(a.Ecosystem)
+	}
+	if err != nil {
+		a.Close()
+		return nil, fmt.Errorf("cannot read %s: %w", side.Artifact, err)
+	}
+	return a, nil
+}
+
+// Standing is what the artifact's manifest says of its place among other packages.
+func (a *Artifact) Standing() *manifest.Standing {
+	if a.standing != nil {
+		return a.standing
+	}
+	if a.Ecosystem.Standing == nil {
+		return &manifest.Standing{}
+	}
+	standing := a.Ecosystem.Standing(a.Manifest, func(name string) string { return manifest.TextOf(a.Tree, name) })
+	return &standing
+}
+
+// CheckBuilt refuses a project that cannot be compared as it is. Beside another folder, it needs no packing.
+func (a *Artifact) CheckBuilt(other *Artifact) error {
+	name := a.Side.Artifact
+	switch p := a.Project; {
+	case p.Unbuilt != "" && strings.HasPrefix(name, GitPrefix):
+		return fmt.Errorf("%s has no %s, which a build makes; leave out --against to compare with the published release, "+
+			"or build that ref in a git worktree and give that folder to --against", name, p.Unbuilt)
+	case p.Unbuilt != "":
+		return fmt.Errorf("%s has no %s, so it is not built; build it, and check it again", name, p.Unbuilt)
+	case p.NeedsPacking != "" && (other == nil || other.Project.Publishes == nil):
+		return fmt.Errorf("%s cannot be compared with a package as it is, since %s; build or pack it, and check that file", name, p.NeedsPacking)
 	}
 	return nil
 }
 
-// nearestLockfiles lists those of the first folder that has any, from the working directory up to the repository's root.
-func nearestLockfiles(workDir, ecosystem string) (paths []string) {
-	for folder := workDir; ; folder = filepath.Dir(folder) {
-		for _, inner := range []string{folder, filepath.Join(folder, "requirements")} {
-			entries, _ := os.ReadDir(inner)
-			for _, entry := range entries {
-				if name := filepath.Join(inner, entry.Name()); !entry.IsDir() && lockfile.EcosystemOf(filepath.ToSlash(name)) == ecosystem {
-					paths = append(paths, name)
-				}
-			}
-		}
-		if len(paths) > 0 || folder == filepath.Dir(folder) || exists(filepath.Join(folder, ".git")) {
-			return paths
+// SetVersion gives a local artifact the version that a flag names, if it names one.
+func (a *Artifact) SetVersion(flag, text string) error {
+	if text == "" {
+		return nil
+	}
+	if a.Release != nil {
+		return fmt.Errorf("%s is for a local file or folder, and %s %s is a published release", flag, a.Side.Name, a.Side.Version)
+	}
+	if a.Ecosystem.Scheme != nil {
+		if _, valid := a.Ecosystem.Scheme.Parse(text); !valid {
+			return fmt.Errorf("%s cannot be %q, which is no version for %s; give one such as 1.4.0", flag, text, a.Ecosystem.Name)
 		}
 	}
+	a.Side.Version = strings.TrimPrefix(text, "v")
+	return nil
 }
 
-func projectPin(workDir string, ref Ref) (lockfile.Pin, error) {
-	paths := nearestLockfiles(workDir, ref.Ecosystem.Name)
-	if len(paths) == 0 {
-		return lockfile.Pin{}, fmt.Errorf("%q needs a lockfile for %s, and there is none in %s or above it; run this in your project, or give a version", Locked, ref.Ecosystem.Name, workDir)
+// OwnRegistry gives the registry that the working directory's own manifest publishes a package to, or "".
+// That of a workspace's root counts for its members.
+func (l *Loader) OwnRegistry(workDir string, a *Artifact) string {
+	e := a.Ecosystem
+	if e.Standing == nil {
+		return ""
 	}
-	read := func(name string) ([]byte, error) {
-		if !filepath.IsAbs(name) {
-			name = filepath.Join(workDir, name)
-		}
-		return os.ReadFile(name)
+	own := manifestIn(workDir, e.RootMarkers)
+	m, err := e.ReadManifest(own)
+	if err != nil {
+		return ""
 	}
-	var pins []lockfile.Pin
-	for i := range paths {
-		if short, err := filepath.Rel(workDir, paths[i]); err == nil {
-			paths[i] = short
-		}
-		lock, err := lockfile.Read(filepath.ToSlash(paths[i]), read)
-		if err != nil {
-			return lockfile.Pin{}, err
-		}
-		for _, pin := range lock.Pins {
-			if ref.Ecosystem.NormalName(pin.Name) == ref.Ecosystem.NormalName(ref.Name) {
-				pins = append(pins, pin)
-			} else if slices.Contains(pin.Aliases, ref.Name) {
-				return pin, fmt.Errorf("%s installs %s under the name %s; ask for %s", pin.File, pin.Name, ref.Name, pin.Name)
-			}
-		}
+	ownName := m.Name
+	m.Name = a.Side.Name
+	standing := e.Standing(m, func(name string) string { return manifest.TextOf(manifestIn(workDir, []string{name}), name) })
+	if ownName != a.Side.Name && len(standing.Members) == 0 {
+		return ""
 	}
-	if len(pins) == 0 {
-		return lockfile.Pin{}, fmt.Errorf("%s is not pinned in %s; check its name, or give a version", ref.Name, strings.Join(paths, " or "))
-	}
-	return onePin(pins)
+	return standing.Registry
 }
 
-// onePin prefers an exact pin to a range, and the project's own dependency to the copies that other packages bring.
-func onePin(pins []lockfile.Pin) (lockfile.Pin, error) {
-	for _, isWorse := range []func(lockfile.Pin) bool{
-		func(pin lockfile.Pin) bool { return pin.Foreign == lockfile.Unpinned },
-		func(pin lockfile.Pin) bool { return !pin.Direct },
-	} {
-		if better := slices.DeleteFunc(slices.Clone(pins), isWorse); len(better) > 0 {
-			pins = better
+// manifestIn makes a tree of those of some files that a folder has.
+func manifestIn(folder string, names []string) *archive.Tree {
+	var entries []archive.Entry
+	for _, name := range names {
+		if data, err := os.ReadFile(filepath.Join(folder, name)); err == nil {
+			entries = append(entries, archive.Entry{Path: name, Size: int64(len(data)), Read: func() ([]byte, error) { return data, nil }})
 		}
 	}
-	var places []string
-	seen := map[string]bool{}
-	for _, pin := range pins {
-		if !seen[pin.Version] {
-			seen[pin.Version], places = true, append(places, fmt.Sprintf("%s at %s:%d", pin.Version, pin.File, pin.Line))
-		}
+	tree, err := archive.Listed(entries, archive.Options{})
+	if err != nil {
+		return &archive.Tree{}
 	}
-	switch pin := pins[0]; {
-	case len(places) > 1:
-		return pin, fmt.Errorf("%s is locked at several versions: %s; give the one that you mean", pin.Name, strings.Join(places, ", "))
-	case pin.Foreign != "":
-		return pin, fmt.Errorf("%s:%d locks no release of %s from a registry (%s); give a version or a path", pin.File, pin.Line, pin.Name, pin.Foreign)
-	}
-	return pins[0], nil
+	return tree
 }

@@ -13,9 +13,6 @@ import (
 	"pkgdiff/internal/usage/check"
 )
 
-// aboutThePath are the caveats that only doubt whether any program uses a name.
-const aboutThePath = rule.DeepImport | rule.UnlistedName | rule.MarkedInternal | rule.NotOffered
-
 // markTouched looks at the uses of changed declarations that no fault was found in.
 func (m *marker) markTouched() {
 	doubted := map[report.Spot]*entry{}
@@ -95,7 +92,7 @@ func (m *marker) load(e *entry, at line, n *code.Node) {
 			e.suspect(at)
 		}
 	default:
-		e.uses, e.waived = append(e.uses, use{line: at}), e.waived|aboutThePath
+		e.uses, e.waived = append(e.uses, use{line: at}), e.waived|rule.AboutThePath
 	}
 }
 
@@ -123,7 +120,7 @@ func (m *marker) touch(e *entry, at line, old, current *check.Site) {
 	case e.is(rule.InputRequired) && old.Use != check.Completes:
 	case e.is(rule.TypeUndecided) && fits && !takes:
 	case e.rule.Level != report.Breaking && !e.is(rule.TypeUndecided):
-		e.uses, e.waived = append(e.uses, use{line: at}), e.waived|aboutThePath
+		e.uses, e.waived = append(e.uses, use{line: at}), e.waived|rule.AboutThePath
 	case e.is(rule.ParameterMoved) && old.ByPosition && fits && current.Wanted != nil && current.Wanted.Symbol.Name != old.Wanted.Symbol.Name:
 		cause := fmt.Sprintf("the argument for %s now goes to %s", old.Wanted.Symbol.Name, current.Wanted.Symbol.Name)
 		e.uses, e.waived, m.broken[at] = append(e.uses, use{at, cause}), rule.EveryCaveat, true

@@ -135,17 +135,35 @@ func Compare(scheme Scheme, a, b string) int {
 	return strings.Compare(a, b)
 }
 
+// steps gives the lowest versions after one that announce a break, an addition and a fix.
+// Below 1.0.0 each moves one place to the right, as npm's ^ reads them, and a pre-release's own release announces anything.
+func (v Version) steps() report.Bump {
+	spell := func(place int) string {
+		numbers := v.raised(place)
+		if v.Prerelease {
+			numbers = v.Numbers
+		}
+		if compareNumbers(v.Epoch, "0") != 0 {
+			return v.Epoch + "!" + strings.Join(numbers, ".")
+		}
+		return strings.Join(numbers, ".")
+	}
+	last := max(2, v.leftmost())
+	return report.Bump{Breaking: spell(v.leftmost()), Additive: spell(min(v.leftmost()+1, last)), Fixing: spell(last)}
+}
+
 // Step says what kind of release leads from one version to another, and whether it announces a break.
 func Step(scheme Scheme, from, to string) report.Bump {
 	old, validOld := scheme.Parse(from)
 	current, validNew := scheme.Parse(to)
-	if !validOld || !validNew {
+	if !validOld {
 		return report.Bump{Declared: report.BumpUnknown}
 	}
-	bump := report.Bump{Announced: old.Prerelease, Breaking: strings.Join(old.raised(old.leftmost()), ".")}
-	if compareNumbers(old.Epoch, "0") != 0 {
-		bump.Breaking = old.Epoch + "!" + bump.Breaking
+	bump := old.steps()
+	if bump.Declared = report.BumpUnknown; !validNew {
+		return bump
 	}
+	bump.Announced = old.Prerelease
 	index, order := current.firstDifference(old)
 	whole := current.Compare(old)
 	switch {

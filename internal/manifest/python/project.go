@@ -49,6 +49,9 @@ func addProject(m *manifest.Manifest) {
 		m.Problem = p.problem.Error()
 	}
 	m.Name, m.Version, m.Summary = p.Project.Name, p.Project.Version, p.Project.Description
+	if s := readSettings(m.Text); m.Name == "" {
+		m.Name, m.Version = s.text("tool.poetry.name"), s.text("tool.poetry.version")
+	}
 	for _, text := range p.Project.Dependencies {
 		addRequirement(m, manifest.Dependencies, text)
 	}

@@ -1,0 +1,124 @@
+package npm
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"pkgdiff/internal/archive"
+	"pkgdiff/internal/jsontree"
+	"pkgdiff/internal/manifest"
+	"pkgdiff/internal/report"
+)
+
+var (
+	alwaysPacked = regexp.MustCompile(`(?i)^(package\.json|(readme|copying|licen[cs]e)(\.[^/]*[^~$/])?)$`)
+	neverPacked  = regexp.MustCompile(`(^|/)(\.npmrc|\.npmignore|\.gitignore|\.DS_Store|\._[^/]*|\.[^/]*\.swp|[^/]*\.orig|npm-debug\.log|(\.svn|\.hg|CVS)/.*)$` +
+		`|^(package-lock\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$`)
+)
+
+// Project says what npm pack would take of a folder. Which files git ignores makes no difference to that.
+func Project(tree *archive.Tree, m *manifest.Manifest, _ func(string) bool) manifest.Project {
+	root, _ := jsontree.Parse(m.Text)
+	listed := root.Get("files")
+	isIgnored := manifest.IgnoreFiles(tree, listed == nil, ".npmignore", ".gitignore")
+	named := slices.Concat(root.Get("main").Texts(), texts(root.Get("bin")))
+	for i := range named {
+		named[i] = path.Clean(named[i])
+	}
+	return manifest.Project{
+		Publishes: func(name string) bool {
+			switch file := tree.Find(name); {
+			case file == nil || file.Mode == report.ModeLink || neverPacked.MatchString(name):
+				return false
+			case alwaysPacked.MatchString(name) || slices.Contains(named, name):
+				return true
+			}
+			return (listed == nil || isListed(listed.Texts(), name)) && !isIgnored(name)
+		},
+		Unbuilt: unbuilt(tree, root), NeedsPacking: needsPacking(root), LocalRanges: []string{"workspace:", "catalog:"},
+	}
+}
+
+// isListed goes by the last pattern of "files" that matches a file or a folder above it.
+func isListed(patterns []string, name string) (listed bool) {
+	for _, pattern := range patterns {
+		pattern, leavesOut := strings.CutPrefix(pattern, "!")
+		pattern = strings.TrimPrefix(path.Clean("/"+pattern), "/")
+		if leavesOut && !strings.Contains(pattern, "/") {
+			pattern = "**/" + pattern
+		}
+		if doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(path.Join(pattern, "**"), name) {
+			listed = !leavesOut
+		}
+	}
+	return listed
+}
+
+// texts lists every string in a value, however deep.
+func texts(node *jsontree.Node) (all []string) {
+	if node.Is(jsontree.String) {
+		return []string{node.Text()}
+	}
+	for _, item := range node.Items() {
+		all = append(all, texts(item)...)
+	}
+	return all
+}
+
+// unbuilt tells a build that has not run from one wrong path: all the entry files are missing, or a whole folder that a script makes.
+func unbuilt(tree *archive.Tree, root *jsontree.Node) string {
+	builds := slices.ContainsFunc([]string{"build", "compile", "prepack", "prepare", "prepublishOnly"}, func(name string) bool {
+		return root.Get("scripts", name) != nil
+	})
+	missing, present := "", false
+	for _, field := range []string{"types", "typings", "main", "module", "exports"} {
+		for _, target := range texts(root.Get(field)) {
+			target = path.Clean(target)
+			start, _, _ := strings.Cut(strings.TrimSuffix(target, ".js"), "*")
+			folder, _, isInFolder := strings.Cut(target, "/")
+			switch {
+			case target == FileName:
+			case start == "." || len(tree.WithPrefix(start)) > 0:
+				present = true
+			case builds && isInFolder && len(tree.WithPrefix(folder+"/")) == 0:
+				return target
+			default:
+				missing = cmp.Or(missing, target)
+			}
+		}
+	}
+	if present {
+		return ""
+	}
+	return missing
+}
+
+func needsPacking(root *jsontree.Node) string {
+	for _, field := range []string{"directory", "exports", "main", "types", "typings", "bin"} {
+		if root.Get("publishConfig", field) != nil {
+			return "publishConfig." + field + " changes what is published"
+		}
+	}
+	if bundled := cmp.Or(root.Get("bundleDependencies"), root.Get("bundledDependencies")); bundled.True() || len(bundled.Items()) > 0 {
+		return "it bundles dependencies"
+	}
+	return ""
+}
+
+// Standing reads whether a package is private, its workspaces and its registry.
+func Standing(m *manifest.Manifest, beside func(name string) string) manifest.Standing {
+	const pnpmFile = "pnpm-workspace.yaml"
+	root, _ := jsontree.Parse(m.Text)
+	pnpm, _ := jsontree.ParseEither(pnpmFile, beside(pnpmFile))
+	scope, _, _ := strings.Cut(m.Name, "/")
+	return manifest.Standing{
+		Private:  root.Get("private").True(),
+		Members:  slices.Concat(cmp.Or(root.Get("workspaces", "packages"), root.Get("workspaces")).Texts(), pnpm.Get("packages").Texts()),
+		Registry: cmp.Or(root.Get("publishConfig", scope+":registry"), root.Get("publishConfig", "registry")).Text(),
+	}
+}
