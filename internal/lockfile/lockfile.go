@@ -138,6 +138,8 @@ func (d document) parse() (*Lock, error) {
 		return nil, errors.New("it is empty; have your installer write it again")
 	case strings.TrimSpace(d.text) == "":
 		return &Lock{}, nil
+	case quotedPnpmVersion.MatchString(d.text):
+		return d.pnpm()
 	case isJSON:
 		return d.json()
 	case starts("lockfileVersion:"):

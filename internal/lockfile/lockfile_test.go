@@ -104,3 +104,11 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestBerrysArchiveAddressIsTheSource(t *testing.T) {
+	text := "__metadata:\n  version: 10\n\"a@npm:1\":\n  resolution: \"a@npm:1.0.0::__archiveUrl=https%3A%2F%2Fregistry.example.com%2Fa.tgz\"\n"
+	lock, err := readFrom(fixture.Files{"x": text}, "x")
+	if err != nil || lock.Pins[0].Source != "https://registry.example.com/a.tgz" || lock.Pins[0].Version != "1.0.0" {
+		t.Errorf("got %+v, %v", lock, err)
+	}
+}

@@ -14,7 +14,7 @@ import (
 func (d document) json() (*Lock, error) {
 	root, err := jsontree.Parse(d.text)
 	if err != nil {
-		// Bun and pnpm write trailing commas. Blanking them keeps every line where it is.
+		// Bun writes trailing commas. Blanking them keeps every line where it is.
 		if standard, notBun := hujson.Standardize([]byte(d.text)); notBun == nil {
 			d.text = string(standard)
 			root, err = jsontree.Parse(d.text)
@@ -29,8 +29,6 @@ func (d document) json() (*Lock, error) {
 		return d.pipfile(root)
 	case root.Get("workspaces").Is(jsontree.Object) && version != "":
 		return d.bun(root, version)
-	case root.Get("lockfileVersion").Is(jsontree.String) && strings.Contains(version, "."):
-		return d.pnpm()
 	case version == "1":
 		return lock, lock.addVersion1(root, d)
 	case version == "2" || version == "3" || version == "4":

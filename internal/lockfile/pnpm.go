@@ -2,11 +2,15 @@ package lockfile
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"pkgdiff/internal/digest"
 )
+
+// quotedPnpmVersion marks version 13, which is YAML that looks like JSON.
+var quotedPnpmVersion = regexp.MustCompile(`"lockfileVersion":\s*"\d+\.`)
 
 func (d document) pnpm() (*Lock, error) {
 	documents, err := yamlDocuments(d.text)

@@ -31,6 +31,10 @@ type pinPair [2]*lockfile.Pin
 
 // Moves lists what differs between two versions of a lockfile, by name.
 func Moves(e *ecosystem.Ecosystem, before, after *lockfile.Lock) (moves []Move, err error) {
+	// Two empty files have no ecosystem.
+	if len(before.Pins)+len(after.Pins) == 0 {
+		return nil, nil
+	}
 	locks := [2]*lockfile.Lock{before, after}
 	sides, joined, err := joinCopies(locks)
 	if err != nil {

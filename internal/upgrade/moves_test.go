@@ -72,3 +72,9 @@ func TestTooManyCopiesAreRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestEmptyFilesHaveNoMoves(t *testing.T) {
+	if moves, err := Moves(nil, lockOf(""), lockOf("")); len(moves) > 0 || err != nil {
+		t.Errorf("got %v, %v", moves, err)
+	}
+}
