@@ -15,8 +15,8 @@ var (
 	// versionKey matches what stands before a version that is given as one, like `"version": "` or `__version__ = '`.
 	versionKey = regexp.MustCompile(`(?i)(^|[^\w-])_*version_*["']?(: ?str(ing)?)?\s*[:=]\s*["']?v?$`)
 	// versionLine matches a line that only declares a version, and is not nested deeply enough to be about another package.
-	versionLine = regexp.MustCompile(`(?i)^( {0,4}|\t?)((export|declare|const|let|var) |(module\.)?exports\.)*` +
-		`(["']?_*version_*["']?(: ?str(ing)?)?\s*[:=]\s*)+["']?[\w.+!-]+["']?[,;]?\s*$`)
+	versionLine = regexp.MustCompile(`(?i)^( {0,4}|\t?)((export|declare|const|let|var) |(module\.)?exports\.|setup\()*` +
+		`(["']?_*version_*["']?(: ?str(ing)?)?\s*[:=]\s*)+["']?[\w.+!-]+["']?[,;)]?\s*$`)
 	nameKey = regexp.MustCompile(`(?i)(?:^|[^\w-])name["']?\s*[:=]\s*["']?([\w@./-]+)`)
 )
 
