@@ -55,6 +55,34 @@ type Document struct {
 	Missing bool   `json:"missing,omitempty"`
 	Sum     string `json:"sum"`
 	Body    []byte `json:"-"`
+	// Refused is the status of an answer that withheld the document, for the same reason.
+	Refused int `json:"refused,omitempty"`
+	// Framing is known only of an answer that has just come.
+	Framing Framing `json:"-"`
+}
+
+// Framing is how an answer showed where it ends.
+type Framing int
+
+// An answer gives its length, or marks the end of its stream, or only closes its connection.
+const (
+	Measured Framing = iota
+	Streamed
+	Unframed
+)
+
+// Header returns an entry without its body, which is not checked, or nil.
+func (c *Cache) Header(key string) *Document {
+	file, err := os.Open(c.path(metadata, key))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	document := &Document{}
+	if json.NewDecoder(file).Decode(document) != nil {
+		return nil
+	}
+	return document
 }
 
 func bodySum(body []byte) string {
@@ -81,7 +109,7 @@ func (c *Cache) PutDocument(key string, document Document) error {
 	if err != nil {
 		return err
 	}
-	return c.write(c.path(metadata, key), append(append(header, '\n'), document.Body...))
+	return c.write(c.path(metadata, key), append(header, '\n'), document.Body)
 }
 
 // Label says what a cached artifact is.
@@ -146,12 +174,16 @@ func (c *Cache) partial(folder string) (*os.File, error) {
 	return os.CreateTemp(folder, partialPrefix)
 }
 
-func (c *Cache) write(path string, data []byte) error {
+func (c *Cache) write(path string, parts ...[]byte) error {
 	file, err := c.partial(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
+	for _, part := range parts {
+		if err == nil {
+			_, err = file.Write(part)
+		}
+	}
 	return finish(file, path, err)
 }
 

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
+	"unsafe"
 
 	"pkgdiff/internal/textfile"
 )
@@ -42,8 +44,12 @@ type SyntaxError struct {
 func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
 
 // Parse reads a whole document.
-func Parse(text string) (*Node, error) {
-	if data := []byte(text); !json.Valid(data) {
+func Parse(text string) (*Node, error) { return Outline(text, math.MaxInt) }
+
+// Outline reads a document down to a depth. A deeper array or object has no items until it is opened.
+func Outline(text string, depth int) (*Node, error) {
+	// The check only reads, so a large text need not be copied.
+	if data := unsafe.Slice(unsafe.StringData(text), len(text)); !json.Valid(data) {
 		err := json.Unmarshal(data, new(json.RawMessage))
 		var syntax *json.SyntaxError
 		if errors.As(err, &syntax) {
@@ -51,9 +57,20 @@ func Parse(text string) (*Node, error) {
 		}
 		return nil, err
 	}
-	r := reader{text: text, line: 1}
+	r := reader{text: text, line: 1, depth: depth}
 	root := r.value()
 	return &root, nil
+}
+
+// Open reads a value of an outline, down to a depth. The lines and offsets in it start at its own text.
+func (n *Node) Open(depth int) *Node {
+	if n.Raw() == "" {
+		return n
+	}
+	r := reader{text: n.text, line: 1, depth: depth}
+	opened := r.value()
+	opened.Key = n.Key
+	return &opened
 }
 
 // reader walks text that is known to be valid.
@@ -62,6 +79,8 @@ type reader struct {
 	at    int
 	line  int32
 	stack []Node
+	// depth is how many more levels get their items.
+	depth int
 }
 
 func (r *reader) skipSeparators() {
@@ -93,8 +112,13 @@ func (r *reader) value() Node {
 }
 
 func (r *reader) items(keyed bool) []Node {
+	if r.depth == 0 {
+		r.skipItems()
+		return nil
+	}
 	base := len(r.stack)
 	r.at++
+	r.depth--
 	for r.skipSeparators(); r.text[r.at] != ']' && r.text[r.at] != '}'; r.skipSeparators() {
 		key, line := "", r.line
 		if keyed {
@@ -105,19 +129,43 @@ func (r *reader) items(keyed bool) []Node {
 		r.stack = append(r.stack, item)
 	}
 	r.at++
+	r.depth++
 	items := append([]Node(nil), r.stack[base:]...)
 	r.stack = r.stack[:base]
 	return items
 }
 
-func (r *reader) quoted() string {
-	start := r.at
+func (r *reader) skipItems() {
+	for open := 0; ; {
+		switch r.text[r.at] {
+		case '"':
+			r.skipQuoted()
+			continue
+		case '[', '{':
+			open++
+		case ']', '}':
+			open--
+		case '\n':
+			r.line++
+		}
+		if r.at++; open == 0 {
+			return
+		}
+	}
+}
+
+func (r *reader) skipQuoted() {
 	for r.at++; r.text[r.at] != '"'; r.at++ {
 		if r.text[r.at] == '\\' {
 			r.at++
 		}
 	}
 	r.at++
+}
+
+func (r *reader) quoted() string {
+	start := r.at
+	r.skipQuoted()
 	text := r.text[start+1 : r.at-1]
 	if strings.IndexByte(text, '\\') >= 0 {
 		_ = json.Unmarshal([]byte(r.text[start:r.at]), &text)

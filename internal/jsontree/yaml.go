@@ -13,6 +13,9 @@ import (
 // maxGrowth is how many values aliases may make of each byte of YAML.
 const maxGrowth = 4
 
+// ErrEmpty is the fault of YAML that has no document.
+var ErrEmpty error = &SyntaxError{1, "it is empty"}
+
 // IsYAML goes by a file's extension, and with any other by whether the text opens as a JSON object does.
 func IsYAML(name, text string) bool {
 	switch strings.ToLower(path.Ext(name)) {
@@ -32,7 +35,7 @@ func ParseEither(name, text string) (*Node, error) {
 	var document, next yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-		return nil, &SyntaxError{1, "it is empty"}
+		return nil, ErrEmpty
 	} else if err != nil {
 		return nil, placed(err)
 	}

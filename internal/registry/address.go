@@ -30,6 +30,8 @@ func Basic(user, password string) Credential {
 type Address struct {
 	URL        *url.URL
 	Credential Credential
+	// User is set where the URL has a user and no password, which other settings may then give.
+	User string
 }
 
 // ParseAddress reads a configured URL, and ends its path with a slash. Its error never quotes the URL.
@@ -42,6 +44,9 @@ func ParseAddress(text, source string) (Address, error) {
 	address := Address{URL: parsed}
 	if parsed.User != nil {
 		password, _ := parsed.User.Password()
+		if password == "" {
+			address.User = parsed.User.Username()
+		}
 		address.Credential, parsed.User = Basic(parsed.User.Username(), password), nil
 	}
 	parsed.RawQuery, parsed.Fragment = "", ""

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"pkgdiff/internal/archive"
 	"pkgdiff/internal/cache"
 )
 
@@ -27,18 +29,30 @@ func LooksLikePage(body []byte) bool {
 // The document is cached once parse has accepted it.
 func (c *Client) Metadata(ctx context.Context, address *url.URL, accept string, parse func(*cache.Document) error) error {
 	key := cache.Key("document", address.String())
-	cached := c.setup.Cache.Document(key)
-	switch {
-	case c.setup.Offline && cached == nil:
-		return fmt.Errorf("%s is not in the cache; run once without --offline", Display(address))
-	case c.setup.Offline && cached.Missing:
-		return &StatusError{URL: Display(address), Status: http.StatusNotFound}
-	case c.setup.Offline:
-		return parse(cached)
+	if c.setup.Offline {
+		switch cached := c.setup.Cache.Document(key); {
+		case cached == nil:
+			return fmt.Errorf("%s is not in the cache; run once without --offline", Display(address))
+		case cached.Missing:
+			return &StatusError{URL: Display(address), Status: cmp.Or(cached.Refused, http.StatusNotFound)}
+		default:
+			return parse(cached)
+		}
 	}
-	document, err := c.revalidate(ctx, address, accept, cached)
+	// The cached body is read only once it is known to be current, so that two large ones are never held together.
+	known := c.setup.Cache.Header(key)
+	document, err := c.revalidate(ctx, address, accept, known)
+	isCached := err == nil && document == known
+	if isCached {
+		if document = c.setup.Cache.Document(key); document == nil || document.Missing {
+			isCached = false
+			document, err = c.revalidate(ctx, address, accept, nil)
+		}
+	}
 	if status := (*StatusError)(nil); errors.As(err, &status) && status.Missing() {
 		c.store(key, address, &cache.Document{Missing: true})
+	} else if status != nil && status.Status == http.StatusForbidden && known == nil {
+		c.store(key, address, &cache.Document{Missing: true, Refused: status.Status})
 	}
 	if err != nil {
 		return err
@@ -46,7 +60,7 @@ func (c *Client) Metadata(ctx context.Context, address *url.URL, accept string, 
 	if err := parse(document); err != nil {
 		return fmt.Errorf("cannot use the answer of %s: %w", Display(address), err)
 	}
-	if document != cached {
+	if !isCached {
 		c.store(key, address, document)
 	}
 	return nil
@@ -73,7 +87,7 @@ func (c *Client) revalidate(ctx context.Context, address *url.URL, accept string
 			document = cached
 			return nil
 		}
-		body, err := io.ReadAll(io.LimitReader(response.Body, maxMetadata+1))
+		body, err := readOnce(io.LimitReader(response.Body, maxMetadata+1))
 		if err != nil {
 			return interrupted(address, err)
 		}
@@ -82,7 +96,7 @@ func (c *Client) revalidate(ctx context.Context, address *url.URL, accept string
 		}
 		document = &cache.Document{
 			URL: Display(response.Request.URL), ContentType: response.Header.Get("Content-Type"),
-			ETag: response.Header.Get("ETag"), LastModified: response.Header.Get("Last-Modified"), Body: body,
+			ETag: response.Header.Get("ETag"), LastModified: response.Header.Get("Last-Modified"), Body: body, Framing: framingOf(response),
 		}
 		return nil
 	})
@@ -91,4 +105,36 @@ func (c *Client) revalidate(ctx context.Context, address *url.URL, accept string
 
 func interrupted(address *url.URL, err error) error {
 	return fmt.Errorf("the download of %s broke off: %w; try again later", Display(address), err)
+}
+
+func framingOf(response *http.Response) cache.Framing {
+	switch {
+	case response.ContentLength >= 0:
+		return cache.Measured
+	case response.Uncompressed || response.ProtoMajor > 1 || len(response.TransferEncoding) > 0:
+		return cache.Streamed
+	}
+	return cache.Unframed
+}
+
+// readOnce is io.ReadAll, with a large body passed through a temporary file: growing a buffer would hold it twice.
+func readOnce(body io.Reader) ([]byte, error) {
+	const large = 8 << 20
+	start, err := io.ReadAll(io.LimitReader(body, large))
+	if err != nil || len(start) < large {
+		return start, err
+	}
+	whole := io.MultiReader(bytes.NewReader(start), body)
+	file, err := archive.Scratch()
+	if err != nil {
+		return io.ReadAll(whole)
+	}
+	defer file.Close()
+	size, err := io.Copy(file, whole)
+	if err != nil {
+		return nil, err
+	}
+	data := make([]byte, size)
+	_, err = file.ReadAt(data, 0)
+	return data, err
 }

@@ -25,7 +25,12 @@ type Registry interface {
 	Choose(lists [][]File, wish Wish) ([]File, error)
 	// Client is the client that may download a package's files.
 	Client(name string) *Client
+	// From gives the same registries, with the one that a lockfile names asked first. It never adds an address.
+	From(origin Origin) (Registry, error)
 }
+
+// Origin is a lockfile's word on where a package is from: the name that the settings give to a registry, or an address.
+type Origin struct{ Name, Address string }
 
 // Wish is the user's choice among a release's files.
 type Wish struct{ Dist, Tag string }
@@ -91,8 +96,13 @@ func (p *Package) Highest(scheme version.Scheme, passes func(*Release, version.V
 type NotFoundError struct {
 	Name    string
 	Answers []string
+	// Elsewhere says where settings that are not in use would look for it.
+	Elsewhere string
 }
 
 func (e *NotFoundError) Error() string {
+	if e.Elsewhere != "" {
+		return fmt.Sprintf("no package %s: %s; %s; to ask there, give --registry", e.Name, strings.Join(e.Answers, "; "), e.Elsewhere)
+	}
 	return fmt.Sprintf("no package %s: %s; check the name, or choose the registry with --registry", e.Name, strings.Join(e.Answers, "; "))
 }

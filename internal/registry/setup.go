@@ -2,6 +2,7 @@ package registry
 
 import (
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -14,7 +15,10 @@ type Setup struct {
 	// Override replaces every configured address.
 	Override string
 	Environ  []string
-	WorkDir  string
+	// WorkDir is in the project whose settings count, and Lockfile is the name of its lockfile, if one is under review.
+	WorkDir, Lockfile string
+	// StartDir is the working directory, where that is not WorkDir. Its settings only explain a missing package.
+	StartDir string
 	Cache    *cache.Cache
 	Offline  bool
 	// Timeout is how long a server may stay silent.
@@ -36,11 +40,15 @@ func (s Setup) Getenv(names ...string) string {
 // LookupEnv is os.LookupEnv on the setup's environment.
 func (s Setup) LookupEnv(name string) (string, bool) {
 	for _, pair := range slices.Backward(s.Environ) {
-		if value, found := strings.CutPrefix(pair, name+"="); found {
+		if key, value, _ := strings.Cut(pair, "="); sameVariable(runtime.GOOS, key, name) {
 			return value, true
 		}
 	}
 	return "", false
+}
+
+func sameVariable(system, a, b string) bool {
+	return a == b || system == "windows" && strings.EqualFold(a, b)
 }
 
 // Home is the user's home folder.

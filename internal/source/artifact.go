@@ -33,9 +33,9 @@ type Artifact struct {
 	// OpenTypes, if set, opens the package that the lockfile has for this one's declarations.
 	OpenTypes func() (*Artifact, error)
 
-	// loader opened it, and registry is where the user asked for this side to come from, if anywhere.
+	// loader opened it, and asked is how it was asked for, which says where its dependencies come from.
 	loader   *Loader
-	registry string
+	asked    Ref
 	release  func()
 	standing *manifest.Standing
 	closing  sync.Once

@@ -41,7 +41,7 @@ type answer struct {
 // Close frees the packages and their metadata.
 func (d *Dependencies) Close() {
 	for _, a := range d.opened {
-		a.loader.Forget(Ref{Ecosystem: a.Ecosystem, Name: a.Side.Name, Registry: a.registry})
+		a.loader.Forget(a.asked)
 	}
 	Close(d.opened...)
 }
@@ -97,7 +97,7 @@ func (d *Dependencies) open(ctx context.Context, loader *Loader, ref Ref) (*surf
 
 // dependency names the release that the artifact's lockfile pins, or else the range itself.
 func (a *Artifact) dependency(name, wanted string) (Ref, error) {
-	ref := Ref{Ecosystem: a.Ecosystem, Name: name, Spec: wanted, Registry: a.registry}
+	ref := Ref{Ecosystem: a.Ecosystem, Name: name, Spec: wanted, Registry: a.asked.Registry, Lockfile: a.asked.Lockfile}
 	var copies []*lockfile.Pin
 	for i := range a.Pins {
 		if a.Pins[i].Name == name {
@@ -110,7 +110,8 @@ func (a *Artifact) dependency(name, wanted string) (Ref, error) {
 	case pin.Foreign != "":
 		return ref, errors.New("the lockfile does not take it from a registry; compare its own files")
 	default:
-		ref.Spec, ref.Exact, ref.Digests, ref.Artifacts = pin.Version, true, pin.Digests, pin.Artifacts
+		ref = PinnedRef(a.Ecosystem, pin, a.asked.Lockfile)
+		ref.Registry = a.asked.Registry
 	}
 	return ref, nil
 }

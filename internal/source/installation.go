@@ -18,6 +18,8 @@ const maxInstalledBytes = 4 << 30
 type Installation struct {
 	Loader    *Loader
 	Ecosystem *ecosystem.Ecosystem
+	// Lockfile is the one whose project's settings count.
+	Lockfile string
 
 	releases memo[*surface.Package]
 	lock     sync.Mutex
@@ -38,7 +40,7 @@ func (i *Installation) Open(ctx context.Context, pin *lockfile.Pin) (*surface.Pa
 		if err := i.pastLimit(); err != nil {
 			return nil, err
 		}
-		ref := Ref{Ecosystem: i.Ecosystem, Name: pin.Name, Spec: pin.Version, Exact: true, Digests: pin.Digests}
+		ref := PinnedRef(i.Ecosystem, pin, i.Lockfile)
 		defer i.Loader.Forget(ref)
 		artifacts, err := i.Loader.Open(ctx, ref)
 		i.lock.Lock()

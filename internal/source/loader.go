@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -89,7 +92,7 @@ func (l *Loader) openInto(ctx context.Context, refs []Ref, artifacts []*Artifact
 	}
 	for i, artifact := range artifacts {
 		if artifact.loader == nil {
-			artifact.loader, artifact.registry = l, refs[i].Registry
+			artifact.loader, artifact.asked = l, refs[i]
 		}
 	}
 	return agree(artifacts)
@@ -125,9 +128,27 @@ func (l *Loader) choose(refs []Ref, releases []*registry.Release, artifacts []*A
 func (l *Loader) registry(ref Ref) (registry.Registry, error) {
 	setup := l.Setup
 	setup.Override = cmp.Or(ref.Registry, setup.Override)
-	return l.registries.get(ref.Ecosystem.Name+" "+setup.Override, func() (registry.Registry, error) {
-		return ref.Ecosystem.OpenRegistry(setup)
-	})
+	if ref.Lockfile != "" && setup.Override == "" {
+		setup.StartDir, setup.WorkDir, setup.Lockfile = setup.WorkDir, projectOf(setup.WorkDir, ref), filepath.Base(ref.Lockfile)
+	}
+	key := fmt.Sprintf("%q", []string{ref.Ecosystem.Name, setup.Override, setup.WorkDir, setup.Lockfile})
+	r, err := l.registries.get(key, func() (registry.Registry, error) { return ref.Ecosystem.OpenRegistry(setup) })
+	if err != nil {
+		return nil, err
+	}
+	return r.From(ref.Origin)
+}
+
+// projectOf is a lockfile's folder. A copy that lies outside the working directory, beside no manifest, has none of its own.
+func projectOf(workDir string, ref Ref) string {
+	folder := filepath.Dir(ref.Lockfile)
+	if !filepath.IsAbs(folder) {
+		folder = filepath.Join(workDir, folder)
+	}
+	if inner, _ := filepath.Rel(workDir, folder); filepath.IsLocal(inner) || holdsManifest(folder) || registry.Holds(folder, "Pipfile") {
+		return folder
+	}
+	return workDir
 }
 
 // Package lists a package's releases.
@@ -139,7 +160,22 @@ func (l *Loader) Package(ctx context.Context, ref Ref) (*registry.Package, error
 	if err != nil {
 		return nil, err
 	}
-	return l.packages.get(packageKey(r, ref), func() (*registry.Package, error) { return r.Package(ctx, ref.Name) })
+	return l.packages.get(packageKey(r, ref), func() (*registry.Package, error) {
+		pkg, err := r.Package(ctx, ref.Name)
+		if missing := (*registry.NotFoundError)(nil); errors.As(err, &missing) && missing.Elsewhere == "" {
+			missing.Elsewhere = lockedElsewhere(ref, r.Addresses(ref.Name))
+		}
+		return pkg, err
+	})
+}
+
+// lockedElsewhere tells of a lockfile's address for a package, unless that was asked.
+func lockedElsewhere(ref Ref, asked []string) string {
+	address, err := registry.ParseAddress(ref.Origin.Address, "")
+	if err != nil || slices.ContainsFunc(asked, func(home string) bool { return strings.HasPrefix(address.String(), home) }) {
+		return ""
+	}
+	return "the lockfile takes it from " + strings.TrimSuffix(address.String(), "/") + ", but an address there is never followed"
 }
 
 // Forget frees the metadata of a package that is done with.

@@ -11,7 +11,9 @@ import (
 
 	"pkgdiff/internal/digest"
 	"pkgdiff/internal/ecosystem"
+	"pkgdiff/internal/lockfile"
 	"pkgdiff/internal/nearest"
+	"pkgdiff/internal/registry"
 )
 
 // Ref names a release: by a path, or by a package and a version, tag or range.
@@ -31,8 +33,20 @@ type Ref struct {
 	// Artifacts are the names of those files, if the lockfile gives them.
 	Artifacts []string
 
+	// Lockfile is the path of the lockfile whose project's settings count, and Origin is where that says the package is from.
+	Lockfile string
+	Origin   registry.Origin
+
 	// maxSize, if set, is a tighter limit than the loader's.
 	maxSize int64
+}
+
+// PinnedRef names the release of a pin, to be asked for with the settings of a lockfile's project.
+func PinnedRef(e *ecosystem.Ecosystem, pin *lockfile.Pin, lockfilePath string) Ref {
+	return Ref{
+		Ecosystem: e, Name: pin.Name, Spec: pin.Version, Exact: true, Digests: pin.Digests, Artifacts: pin.Artifacts,
+		Lockfile: lockfilePath, Origin: registry.Origin{Name: pin.Registry, Address: pin.Source},
+	}
 }
 
 // isPath goes by spelling, so that a folder called "next" does not shadow the dist-tag.

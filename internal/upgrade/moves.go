@@ -26,6 +26,14 @@ type Move struct {
 	root string
 }
 
+// lockfile is the file whose project's settings say where both sides come from. The old one's folder may be gone.
+func (m Move) lockfile() string {
+	if m.New == nil && len(m.Locks[1].Pins) > 0 {
+		return m.Locks[1].Pins[0].File
+	}
+	return cmp.Or(m.New, m.Old).File
+}
+
 // pinPair is an old pin and a new one. Either may be nil.
 type pinPair [2]*lockfile.Pin
 

@@ -130,10 +130,11 @@ func (v *Reviewer) compare(ctx context.Context, move Move) (*report.Report, erro
 	var refs []source.Ref
 	for _, pin := range []*lockfile.Pin{move.Old, move.New} {
 		if pin != nil && pin.Foreign == "" {
-			refs = append(refs, source.Ref{Ecosystem: move.Ecosystem, Name: pin.Name, Spec: pin.Version, Exact: true, Digests: pin.Digests, Artifacts: pin.Artifacts})
+			refs = append(refs, source.PinnedRef(move.Ecosystem, pin, move.lockfile()))
 		}
 	}
 	defer v.Loader.Forget(refs[0])
+	defer v.Loader.Forget(refs[len(refs)-1])
 	artifacts, err := v.Loader.Open(ctx, refs...)
 	if err != nil {
 		return nil, err

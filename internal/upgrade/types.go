@@ -24,7 +24,7 @@ func (v *Reviewer) typesOpener(ctx context.Context, move Move) func() (*source.A
 		return nil
 	}
 	return func() (*source.Artifact, error) {
-		ref := source.Ref{Ecosystem: move.Ecosystem, Name: name, Spec: pins[at].Version, Exact: true, Digests: pins[at].Digests}
+		ref := source.PinnedRef(move.Ecosystem, &pins[at], move.lockfile())
 		artifacts, err := v.Loader.Open(ctx, ref)
 		if err != nil {
 			return nil, err

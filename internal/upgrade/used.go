@@ -44,7 +44,7 @@ func (v *Reviewer) markUsed(ctx context.Context, batch *report.Batch, moves []Mo
 
 func (v *Reviewer) markPair(ctx context.Context, moves []Move, moved []*usage.Moved) (notes []string) {
 	e, project := moves[0].Ecosystem, v.UsedBy
-	installation := &source.Installation{Loader: v.Loader, Ecosystem: e}
+	installation := &source.Installation{Loader: v.Loader, Ecosystem: e, Lockfile: moves[0].lockfile()}
 	defer installation.Close()
 	if pins := moves[0].Locks[1].Pins; len(pins) > 0 {
 		// A lockfile beside a manifest speaks only for the code under it.

@@ -1,4 +1,4 @@
-// Package npm speaks to npm registries, set up as the user's own npm is.
+// Package npm speaks to npm registries, set up as the project's own installer is.
 package npm
 
 import (
@@ -20,47 +20,121 @@ import (
 
 // Registry is the default registry and those of the scopes.
 type Registry struct {
-	settings settings
+	setup     registry.Setup
+	installer string
+	settings  settings
 	// addresses is keyed by scope, and by "" for all other packages.
 	addresses map[string]registry.Address
 	client    *registry.Client
 }
 
-// Open reads npm's settings.
+// Open reads the settings of the project's installer.
 func Open(setup registry.Setup) (registry.Registry, error) {
-	s, err := loadSettings(setup)
-	if err != nil {
+	return openFor(setup, installerOf(setup))
+}
+
+func openFor(setup registry.Setup, tool installer) (*Registry, error) {
+	s := settings{}
+	if err := tool.load(s, setup); err != nil {
 		return nil, err
 	}
-	r := &Registry{settings: s, addresses: map[string]registry.Address{}}
-	configured := map[string]setting{"": {setup.Override, "--registry"}}
-	if setup.Override == "" {
-		if s.get("registry") != "" {
-			configured[""] = s["registry"]
-		} else {
-			configured[""] = setting{purl.DefaultRegistry("npm"), "the built-in default"}
-		}
-		for key, value := range s {
-			if scope, isScoped := strings.CutSuffix(key, ":registry"); isScoped && strings.HasPrefix(scope, "@") {
-				configured[scope] = value
-			}
-		}
+	r := &Registry{setup: setup, installer: tool.name, settings: s, addresses: map[string]registry.Address{}}
+	routes := s.routes()
+	if setup.Override != "" {
+		routes = map[string]setting{"": overriding(setup.Override, routes)}
 	}
-	for _, scope := range slices.Sorted(maps.Keys(configured)) {
-		from := configured[scope]
-		if r.addresses[scope], err = registry.ParseAddress(from.value, from.source); err != nil {
+	for _, scope := range slices.Sorted(maps.Keys(routes)) {
+		address, err := r.addressOf(scope, routes[scope])
+		if err != nil {
 			return nil, err
 		}
-		setup.Log("npm registry for %s: %s, from %s", cmp.Or(scope, "all packages"), r.addresses[scope], from.source)
-		if credential, key := s.credentialFor(r.addresses[scope].URL); key != "" {
-			setup.Log("npm credentials: %s, from %s", key, s[key].source)
-			if strings.HasPrefix(credential.Secrets[0], "${") {
-				setup.Warn("%s in %s names an environment variable that is not set", key, s[key].source)
-			}
-		}
+		r.addresses[scope] = address
 	}
 	r.client = registry.NewClient(setup, r.network(setup))
 	return r, nil
+}
+
+func (s settings) routes() map[string]setting {
+	routes := map[string]setting{"": s["registry"]}
+	if s.get("registry") == "" {
+		routes[""] = setting{value: purl.DefaultRegistry("npm"), source: "the built-in default"}
+	}
+	for key, value := range s {
+		if scope, isScoped := strings.CutSuffix(key, ":registry"); isScoped && strings.HasPrefix(scope, "@") {
+			routes[scope] = value
+		}
+	}
+	return routes
+}
+
+// overriding lets --registry use the login that the settings keep with the same address.
+func overriding(address string, routes map[string]setting) setting {
+	route := setting{value: address, source: "--registry"}
+	wanted, err := registry.ParseAddress(address, "")
+	for _, scope := range slices.Sorted(maps.Keys(routes)) {
+		other, otherErr := registry.ParseAddress(routes[scope].value, "")
+		if err == nil && otherErr == nil && wanted.String() == other.String() && wanted.Credential.Header == "" && route.credential.Header == "" {
+			route.credential = routes[scope].credential
+		}
+	}
+	return route
+}
+
+// addressOf parses a route, and says where it and its credential come from.
+func (r *Registry) addressOf(scope string, route setting) (registry.Address, error) {
+	address, err := registry.ParseAddress(route.value, route.source)
+	if err != nil {
+		return address, err
+	}
+	r.setup.Log("npm registry for %s: %s, from %s", cmp.Or(scope, "all packages"), address, route.source)
+	credential, key := r.settings.credentialFor(address.URL)
+	source := r.settings[key].source
+	if scoped := hostKey(route.value) + ":" + scope + ":_authToken"; r.settings.get(scoped) != "" {
+		credential, key, source = registry.Bearer(r.settings.get(scoped)), scoped, r.settings[scoped].source
+		address.Credential = credential
+	} else if route.credential.Header != "" {
+		credential, key, source = route.credential, "the login for "+address.String(), r.installer+"'s settings"
+		address.Credential = credential
+	}
+	if key != "" {
+		r.setup.Log("npm credentials: %s, from %s", key, source)
+		if strings.HasPrefix(credential.Secrets[0], "$") {
+			r.setup.Warn("%s in %s names an environment variable that is not set", key, source)
+		}
+	}
+	return address, nil
+}
+
+// From follows a registry's name, as in pnpm's "work:1.0.0".
+func (r *Registry) From(origin registry.Origin) (registry.Registry, error) {
+	if origin.Name == "" || r.setup.Override != "" {
+		return r, nil
+	}
+	route, isKnown := r.settings[namedKey(origin.Name)]
+	if !isKnown {
+		return nil, fmt.Errorf("the lockfile takes it from the registry named %s, which no setting names; add that to pnpm-workspace.yaml, or give --registry", origin.Name)
+	}
+	address, err := registry.ParseAddress(route.value, route.source)
+	named := *r
+	named.addresses = map[string]registry.Address{"": address}
+	return &named, err
+}
+
+// elsewhere says where settings that are not in use send a package, if that is another place.
+func (r *Registry) elsewhere(name string) string {
+	for _, setup := range r.setup.Unused() {
+		for _, tool := range installers() {
+			other, err := openFor(setup, tool)
+			if err != nil || other.address(name).String() == r.address(name).String() {
+				continue
+			}
+			scope, _, _ := strings.Cut(name, "/")
+			if source := cmp.Or(other.settings[routeKey(scope)].source, other.settings["registry"].source); source != "" {
+				return fmt.Sprintf("%s sends it to %s, but %s does not go by that here", source, other.address(name), r.installer)
+			}
+		}
+	}
+	return ""
 }
 
 func (r *Registry) network(setup registry.Setup) registry.Network {
@@ -111,7 +185,7 @@ func (r *Registry) Package(ctx context.Context, name string) (pkg *registry.Pack
 		return err
 	})
 	if status := (*registry.StatusError)(nil); errors.As(err, &status) && status.Missing() {
-		return nil, &registry.NotFoundError{Name: name, Answers: []string{status.Error()}}
+		return nil, &registry.NotFoundError{Name: name, Answers: []string{status.Error()}, Elsewhere: r.elsewhere(name)}
 	}
 	if err == nil && len(pkg.Releases) == 0 {
 		return nil, &registry.NotFoundError{Name: name, Answers: []string{home.String() + " lists no versions, as it does for an unpublished package"}}

@@ -3,51 +3,60 @@ package npm
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
 
 	"pkgdiff/internal/registry"
-	"pkgdiff/internal/textfile"
 )
 
-type setting struct{ value, source string }
+type setting struct {
+	value, source string
+	// credential is a registry's own, where an installer keeps the two together.
+	credential registry.Credential
+}
 
-// settings is npm's configuration. The first layer to give a key wins.
+const npmPrefix = "npm_config_"
+
+// settings is an installer's configuration, by npm's keys. The first layer to give a key wins.
 type settings map[string]setting
 
 func (s settings) get(key string) string { return s[key].value }
 
-func (s settings) add(key, value, source string) {
+func (s settings) add(key, value, source string) { s.put(key, setting{value: value, source: source}) }
+
+func (s settings) put(key string, value setting) {
 	if _, taken := s[key]; !taken {
-		s[key] = setting{value, source}
+		s[key] = value
 	}
 }
 
-func loadSettings(setup registry.Setup) (settings, error) {
-	s := settings{}
-	s.addEnvironment(setup)
-	if err := s.addFile(setup, filepath.Join(projectRoot(setup.WorkDir), ".npmrc")); err != nil {
-		return nil, err
+func (s settings) fillFrom(lower settings) {
+	for key, value := range lower {
+		s.put(key, value)
 	}
-	if err := s.addFile(setup, cmp.Or(s.get("userconfig"), filepath.Join(setup.Home(), ".npmrc"))); err != nil {
-		return nil, err
+}
+
+func (s settings) addNpm(setup registry.Setup) error {
+	s.addEnvironment(setup, npmPrefix)
+	return cmp.Or(s.addFiles(setup, filepath.Join(projectRoot(setup.WorkDir), ".npmrc")), s.addUserFiles(setup))
+}
+
+// addUserFiles reads the user's .npmrc, and then the global one.
+func (s settings) addUserFiles(setup registry.Setup) error {
+	if err := s.addFiles(setup, cmp.Or(s.get("userconfig"), filepath.Join(setup.Home(), ".npmrc"))); err != nil {
+		return err
 	}
 	global := s.get("globalconfig")
 	if prefix := cmp.Or(s.get("prefix"), setup.Getenv("PREFIX"), nodePrefix(setup)); global == "" && prefix != "" {
 		global = filepath.Join(prefix, "etc", "npmrc")
 	}
-	return s, s.addFile(setup, global)
+	return s.addFiles(setup, global)
 }
 
 // addEnvironment goes backwards, since the last of two spellings wins.
-func (s settings) addEnvironment(setup registry.Setup) {
-	const prefix = "npm_config_"
+func (s settings) addEnvironment(setup registry.Setup, prefix string) {
 	for i := len(setup.Environ) - 1; i >= 0; i-- {
 		name, value, _ := strings.Cut(setup.Environ[i], "=")
 		if value == "" || !strings.HasPrefix(strings.ToLower(name), prefix) {
@@ -61,15 +70,15 @@ func (s settings) addEnvironment(setup registry.Setup) {
 	}
 }
 
-func (s settings) addFile(setup registry.Setup, path string) error {
-	text, err := textfile.Read(setup.ExpandHome(path))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return fmt.Errorf("cannot read npm's settings: %w", err)
-	}
-	for key, value := range parseNpmrc(text) {
-		s.add(expand(setup, key), expand(setup, value), path)
+func (s settings) addFiles(setup registry.Setup, paths ...string) error {
+	for _, path := range paths {
+		text, err := registry.ReadSettings(setup.ExpandHome(path))
+		if err != nil {
+			return err
+		}
+		for key, value := range parseNpmrc(text) {
+			s.add(expand(setup, key), expand(setup, value), path)
+		}
 	}
 	return nil
 }
@@ -116,41 +125,30 @@ func unquote(text string) string {
 	return strings.TrimSpace(plain.String())
 }
 
-var variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\\?)\$\{([^${}?]+)(\??)\}`) })
+var variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\\?)\$\{([^${}?:-]+)(\?|:?-)?([^${}]*)\}`) })
 
 // expand leaves an unset ${VAR} as it is, and makes an unset ${VAR?} empty.
+// As in pnpm and Yarn, ${VAR-text} stands for text where VAR is unset, and ${VAR:-text} where it is empty too.
 func expand(setup registry.Setup, text string) string {
 	if !strings.Contains(text, "${") {
 		return text
 	}
 	return variable().ReplaceAllStringFunc(text, func(reference string) string {
 		parts := variable().FindStringSubmatch(reference)
-		if parts[1] != "" {
+		escape, name, operator, fallback := parts[1], parts[2], parts[3], parts[4]
+		value, isSet := setup.LookupEnv(name)
+		switch whole, isWholeName := setup.LookupEnv(name + operator + fallback); {
+		case escape != "":
 			return reference[1:]
-		}
-		if value, set := setup.LookupEnv(parts[2]); set || parts[3] != "" {
+		case isWholeName:
+			return whole
+		case isSet && (value != "" || operator != ":-"):
 			return value
+		case operator != "":
+			return fallback
 		}
 		return reference
 	})
-}
-
-// projectRoot is the nearest folder with a package.json or node_modules, or the workspace that holds it.
-func projectRoot(start string) string {
-	root := ""
-	for folder := start; ; folder = filepath.Dir(folder) {
-		text, err := textfile.Read(filepath.Join(folder, "package.json"))
-		var project struct{ Workspaces json.RawMessage }
-		if json.Unmarshal([]byte(text), &project) == nil && project.Workspaces != nil {
-			return folder
-		}
-		if _, noModules := os.Stat(filepath.Join(folder, "node_modules")); root == "" && (err == nil || noModules == nil) {
-			root = folder
-		}
-		if folder == filepath.Dir(folder) {
-			return cmp.Or(root, start)
-		}
-	}
 }
 
 // nodePrefix is where npm looks for its global settings: beside the node on the path.

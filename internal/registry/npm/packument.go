@@ -2,7 +2,6 @@ package npm
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -11,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/git-pkgs/purl"
 
@@ -24,7 +24,8 @@ func parsePackument(name string, home *url.URL, body []byte) (*registry.Package,
 	if registry.LooksLikePage(body) {
 		return nil, registry.ErrWebPage
 	}
-	root, err := jsontree.Parse(string(body))
+	// A packument can be 100 MB, so the body is never copied, and only one release at a time is a tree.
+	root, err := jsontree.Outline(unsafe.String(unsafe.SliceData(body), len(body)), 2)
 	if err != nil {
 		return nil, fmt.Errorf("it is not JSON: %w", err)
 	}
@@ -41,13 +42,15 @@ func parsePackument(name string, home *url.URL, body []byte) (*registry.Package,
 	pkg := &registry.Package{Name: name, Registry: home.String()}
 	public, _ := url.Parse(purl.DefaultRegistry("npm"))
 	for _, entry := range root.Get("versions").Items() {
+		manifest := body[entry.Offset:][:len(entry.Raw())]
+		entry = entry.Open(1)
 		release := &registry.Release{
 			Name: name, Version: entry.Key, Registry: pkg.Registry,
 			Published: published[entry.Key], Tags: slices.Sorted(slices.Values(tags[entry.Key])),
-			Publisher:  entry.Get("_npmUser", "name").Text(),
+			Publisher:  entry.Get("_npmUser").Open(1).Get("name").Text(),
 			Deprecated: entry.Get("deprecated").Text(),
 			Files:      []registry.File{tarball(name, entry, home, public)},
-			Manifest:   json.RawMessage(entry.Raw()),
+			Manifest:   manifest,
 		}
 		if entry.Get("deprecated").True() {
 			release.Deprecated = "no reason given"
@@ -59,7 +62,7 @@ func parsePackument(name string, home *url.URL, body []byte) (*registry.Package,
 }
 
 func tarball(name string, entry *jsontree.Node, home, public *url.URL) registry.File {
-	dist := entry.Get("dist")
+	dist := entry.Get("dist").Open(2)
 	digests := strings.Fields(dist.Get("integrity").Text())
 	if shasum := dist.Get("shasum").Text(); shasum != "" {
 		digests = append(digests, "sha1:"+shasum)

@@ -72,7 +72,7 @@ func pipFiles(setup registry.Setup) []string {
 		global = append(global, filepath.Join(folder, "pip"))
 	}
 	global = append(global, "/etc")
-	user := []string{filepath.Join(home, ".pip"), filepath.Join(configHome(setup), "pip")}
+	user := []string{filepath.Join(home, ".pip"), filepath.Join(setup.ConfigHome(), "pip")}
 	switch runtime.GOOS {
 	case "windows":
 		name, global, user[0] = "pip.ini", []string{filepath.Join(setup.Getenv("ProgramData"), "pip")}, filepath.Join(home, "pip")
@@ -91,17 +91,17 @@ func pipFiles(setup registry.Setup) []string {
 	return append(files, chosen)
 }
 
-func configHome(setup registry.Setup) string {
-	return cmp.Or(setup.Getenv("XDG_CONFIG_HOME", "APPDATA"), filepath.Join(setup.Home(), ".config"))
-}
-
 // indexes lists those that the environment gives, or those that the files give.
 func (p pipSettings) indexes(fromEnvironment bool) []declared {
 	var all []declared
 	for _, key := range []string{"index-url", "extra-index-url"} {
 		if s := p[key]; strings.HasPrefix(s.source, "PIP_") == fromEnvironment {
 			for _, address := range strings.Fields(s.value) {
-				all = append(all, declared{setting: setting{address, s.source}, isDefault: key == "index-url"})
+				d := declared{setting: setting{address, s.source}, isDefault: key == "index-url"}
+				if !d.isDefault {
+					d.passedOver = forbidden()
+				}
+				all = append(all, d)
 			}
 		}
 	}

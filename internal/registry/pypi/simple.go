@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -36,7 +37,24 @@ func parseProject(document *cache.Document) ([]listed, error) {
 	if strings.Contains(document.ContentType, "json") {
 		return parseJSON(base, document.Body)
 	}
-	return parseHTML(base, document.Body)
+	files, err := parseHTML(base, document.Body)
+	if err == nil && isCutShort(document) {
+		err = errors.New("the page ends early, so releases may be missing from it; try again later")
+	}
+	return files, err
+}
+
+// isCutShort looks for the end of a page, as far as the way in which it was sent leaves that in doubt.
+func isCutShort(document *cache.Document) bool {
+	body := document.Body
+	has := func(part []byte, tags ...string) bool {
+		part = bytes.ToLower(part)
+		return slices.ContainsFunc(tags, func(tag string) bool { return bytes.Contains(part, []byte(tag)) })
+	}
+	const edge = 4 << 10
+	opens, closes := has(body[:min(len(body), edge)], "<html", "<body"), has(body[max(len(body)-edge, 0):], "</html", "</body")
+	endsInTag := bytes.LastIndexByte(body, '<') > bytes.LastIndexByte(body, '>')
+	return !closes && (endsInTag || document.Framing == cache.Unframed || document.Framing == cache.Streamed && opens)
 }
 
 // link resolves an address, and takes the digest from its fragment.
@@ -86,7 +104,7 @@ func parseJSON(base *url.URL, body []byte) ([]listed, error) {
 
 func parseHTML(base *url.URL, body []byte) ([]listed, error) {
 	var files []listed
-	interactive := false
+	interactive, hasOtherFiles := false, false
 	for tokens := html.NewTokenizer(bytes.NewReader(body)); tokens.Next() != html.ErrorToken; {
 		token := tokens.Token()
 		if token.Type != html.StartTagToken && token.Type != html.SelfClosingTagToken {
@@ -107,6 +125,8 @@ func parseHTML(base *url.URL, body []byte) ([]listed, error) {
 			file.Provenance = attributes["data-provenance"] != ""
 			file.uploaded, _ = time.Parse(time.RFC3339, attributes["data-upload-time"])
 			files = append(files, file)
+		case token.Data == "a" && valid:
+			hasOtherFiles = hasOtherFiles || slices.Contains([]string{".egg", ".exe", ".msi", ".rpm"}, path.Ext(file.Name))
 		case token.Data == "form" || token.Data == "input" || token.Data == "script" || attributes["http-equiv"] == "refresh":
 			interactive = true
 		}
@@ -118,5 +138,13 @@ func parseHTML(base *url.URL, body []byte) ([]listed, error) {
 	if len(files) == 0 && interactive {
 		return nil, registry.ErrWebPage
 	}
+	if len(files) == 0 && !hasOtherFiles && !isProjectPage(lower) {
+		return nil, errors.New("it is not a package's page, and may be an outage's; try again later, or check the index's address")
+	}
 	return files, nil
+}
+
+// isProjectPage reports whether a page with no files says that it is the list of them.
+func isProjectPage(lower []byte) bool {
+	return bytes.Contains(lower, []byte("links for")) || bytes.Contains(lower, []byte("pypi:repository-version"))
 }
