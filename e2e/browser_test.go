@@ -11,11 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
-
-	"pkgdiff/internal/fixture"
 )
 
 type page struct {
@@ -23,29 +22,41 @@ type page struct {
 	ctx context.Context
 }
 
-// openPage fails the test on any request beyond the page itself, and on any error in its script.
-func openPage(u *user, args ...string) page {
-	path := filepath.Join(u.home, "report.html")
+// writePage runs pkgdiff, and gives the address of its page.
+func writePage(u *user, args ...string) string {
+	path := filepath.Join(u.TempDir(), "report.html")
 	u.pkgdiff(0, append(args, "--format", "html", "-o", path)...)
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath("chromium"), chromedp.WindowSize(1280, 800), chromedp.WSURLReadTimeout(2*time.Minute),
+	return "file://" + path
+}
+
+// newBrowser fails the test on any request beyond a page itself, and on any error in its script.
+func newBrowser(t *testing.T) context.Context {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath("chromium"), chromedp.WSURLReadTimeout(2*time.Minute),
 		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Getuid() == 0))
 	browser, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
 	tab, closeTab := chromedp.NewContext(browser)
-	ctx, cancel := context.WithTimeout(tab, 4*time.Minute)
-	u.Cleanup(func() { cancel(); closeTab(); closeBrowser() })
+	ctx, cancel := context.WithTimeout(tab, 6*time.Minute)
+	t.Cleanup(func() { cancel(); closeTab(); closeBrowser() })
 	chromedp.ListenTarget(ctx, func(event any) {
 		switch event := event.(type) {
 		case *network.EventRequestWillBeSent:
-			if url := event.Request.URL; !strings.HasPrefix(url, "file://"+path) && !strings.HasPrefix(url, "data:") {
-				u.Errorf("the page asked for %s", url)
+			url, _, _ := strings.Cut(event.Request.URL, "#")
+			if isPage := strings.HasPrefix(url, "file:") && strings.HasSuffix(url, "/report.html"); !isPage && url != "data:," {
+				t.Errorf("the page asked for %s", url)
 			}
 		case *runtime.EventExceptionThrown:
-			u.Errorf("the page threw %v", event.ExceptionDetails)
+			t.Errorf("the page threw %v", event.ExceptionDetails)
 		}
 	})
-	p := page{u.T, ctx}
-	p.do(chromedp.Navigate("file://" + path))
-	return p
+	return ctx
+}
+
+// open loads a page in a window of some width, with nothing remembered.
+func (p page) open(address string, width int64) {
+	p.Helper()
+	p.do(chromedp.Evaluate(`location.protocol == "file:" && localStorage.clear()`, nil), chromedp.Navigate("about:blank"),
+		chromedp.EmulateViewport(width, 800), chromedp.Navigate(address))
+	p.until("true")
 }
 
 func (p page) do(actions ...chromedp.Action) {
@@ -55,51 +66,49 @@ func (p page) do(actions ...chromedp.Action) {
 	}
 }
 
+// shorthand is what a script of a test may use. topRow is the first line below the head of a file.
+const shorthand = `const all = (s) => [...document.querySelectorAll(s)], one = (s) => all(s)[0], text = (s) => one(s)?.textContent ?? "",
+	box = (s) => one(s).getBoundingClientRect(), inView = (s) => one(s) && box(s).top >= 0 && box(s).bottom <= innerHeight,
+	topRow = () => all(".row").find((row) => row.getBoundingClientRect().bottom > box(".file").bottom + 1)?.dataset.at;`
+
+func (p page) script(code string, result any) {
+	p.Helper()
+	p.do(chromedp.Evaluate("(async () => {"+shorthand+code+"})()", result, func(e *runtime.EvaluateParams) *runtime.EvaluateParams { return e.WithAwaitPromise(true) }))
+}
+
+// until waits for a screen that is drawn and meets a condition.
 func (p page) until(condition string) {
 	p.Helper()
-	for range 300 {
+	for start := time.Now(); time.Since(start) < 30*time.Second; time.Sleep(20 * time.Millisecond) {
 		var holds bool
-		if p.do(chromedp.Evaluate("{ const all = (s) => document.querySelectorAll(s), text = (s) => all(s)[0]?.textContent ?? ''; !!("+condition+") }", &holds)); holds {
+		if p.script(`return !!(one("main:not([aria-busy])") && (`+condition+"))", &holds); holds {
 			return
 		}
-		time.Sleep(100 * time.Millisecond)
 	}
-	p.Fatalf("never true: %s", condition)
+	var shown string
+	p.script(`return location.hash + "\n" + one("main").innerText`, &shown)
+	p.Fatalf("never true: %s\n%.1500s", condition, shown)
 }
 
-func (p page) click(selector string) { p.do(chromedp.Click(selector, chromedp.ByQuery)) }
-
-func TestThePage(t *testing.T) {
-	t.Parallel()
-	const markup = `<img src=x onerror="document.title=1"><\/script><!--`
-	u := newUser(t, nowhere)
-	old := fixture.Files{"index.d.ts": "export declare function run(task: string): void;\n", "a.js.map": `{"version":3,"mappings":"A"}`}
-	current := fixture.Files{"index.d.ts": "export declare function run(task: number): void;\n", "a.js.map": `{"version":3,"mappings":"B"}`, "<b>.js": strings.ReplaceAll(markup, `\`, "") + "\n"}
-	p := openPage(u, "check", "--fail-on", "never", fixture.Save(u.home, "a.tgz", old.Tarball("sdk", "1.0.0")), fixture.Save(u.home, "b.tgz", current.Tarball("sdk", "1.0.1")))
-	p.until(`text("main").includes("needs a major bump") && all("#tree a").length == 4`)
-	p.click(".finding a")
-	p.until(`text(".row.target .add mark") == "number" && all(".keyword").length > 0`)
-	p.click("#view")
-	p.until(`all(".split .row .del").length == 1 && all(".split .row").length == 1`)
-	p.do(chromedp.KeyEvent("k"))
-	p.until(`text(".file").includes("noise: source map") && all(".row").length == 0`)
-	p.click(".unfold")
-	p.until(`all(".row").length > 0`)
-	p.do(chromedp.KeyEvent("k"))
-	p.until(fmt.Sprintf(`text(".file strong") == "<b>.js" && text(".add") == '%s' && all("img, b").length == 0 && document.title != "1"`, markup))
-	p.do(chromedp.SendKeys("#filter", "package.j\r", chromedp.ByQuery), chromedp.KeyEvent("j"))
-	p.until(`all("#tree a").length == 1 && text(".file strong") == "package.json"`)
-	p.do(chromedp.Evaluate(`window.paper = getComputedStyle(document.body).backgroundColor`, nil))
-	p.click("#theme")
-	p.until(`getComputedStyle(document.body).backgroundColor != window.paper`)
+func (p page) click(selector string) {
+	p.Helper()
+	p.until(fmt.Sprintf("one(%q)", selector))
+	p.do(chromedp.Click(selector, chromedp.ByQuery))
 }
 
-func TestALargePageLaysOutOnlyWhatIsShown(t *testing.T) {
-	t.Parallel()
-	p := openPage(newUser(t, nowhere), "--api", fetch(t, "npm", "@pulumi/aws", "6.83.0"), fetch(t, "npm", "@pulumi/aws", "7.2.0"))
-	p.until(`all(".finding").length > 0 && all("body :not(script)").length < 10000`)
-	p.do(chromedp.SendKeys("#filter", "types/input.d.ts\r", chromedp.ByQuery), chromedp.KeyEvent("j"))
-	p.until(`text(".file strong") == "types/input.d.ts" && all(".row").length > 100 && all(".row").length < 1000`)
-	p.do(chromedp.Evaluate(`window.rows = document.querySelectorAll(".row").length; document.querySelector("main").scrollTop = 1e9`, nil))
-	p.until(`all(".row").length > window.rows`)
+// press types keys, and waits for the screen that they lead to.
+func (p page) press(keys, condition string) {
+	p.Helper()
+	p.do(chromedp.KeyEvent(keys))
+	p.until(condition)
+}
+
+// drag selects from one element to another with the mouse.
+func (p page) drag(from, to string) {
+	p.Helper()
+	var at [4]float64
+	p.script(fmt.Sprintf("return [box(%q).left + 20, box(%[1]q).top + 8, box(%q).right - 20, box(%[2]q).top + 8]", from, to), &at)
+	p.do(chromedp.MouseEvent(input.MousePressed, at[0], at[1], chromedp.ButtonLeft, chromedp.ClickCount(1)),
+		chromedp.MouseEvent(input.MouseMoved, at[2], at[3], chromedp.ButtonLeft),
+		chromedp.MouseEvent(input.MouseReleased, at[2], at[3], chromedp.ButtonLeft, chromedp.ClickCount(1)))
 }

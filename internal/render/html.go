@@ -2,13 +2,14 @@ package render
 
 import (
 	"bufio"
-	"bytes"
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"html"
+	"io/fs"
+	"regexp"
 	"strings"
 
 	"pkgdiff/internal/report"
@@ -20,21 +21,26 @@ var (
 	pageBody string
 	//go:embed page/page.css
 	pageStyle string
-	//go:embed page/syntax.js
-	syntaxScript string
-	//go:embed page/page.js
-	pageScript string
+	//go:embed page/*.js
+	pageModules embed.FS
 )
 
-// writeHTML writes the page's code and then its data. A package's text is only ever JSON,
+// writeHTML writes the page's data and then its code. A package's text is only ever data,
 // which the script puts into text nodes; the policy allows no other script and no request.
+// page/types.js describes the data.
 func writeHTML(out *bufio.Writer, batch *report.Batch, contents Contents, unfold bool) error {
-	script := syntaxScript + pageScript
+	script, err := pageScript()
+	if err != nil {
+		return err
+	}
+	p, err := newPage(batch, contents, unfold)
+	if err != nil {
+		return err
+	}
 	allow := func(code string) string {
 		sum := sha256.Sum256([]byte(code))
 		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 	}
-	index, files := pageIndex(batch, unfold)
 	fmt.Fprintf(out, `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -43,19 +49,32 @@ func writeHTML(out *bufio.Writer, batch *report.Batch, contents Contents, unfold
 <link rel="icon" href="data:,">
 <title>%s</title>
 <style>%s</style>
-%s`, allow(pageStyle), allow(script), html.EscapeString(index["title"].(string)), pageStyle, pageBody)
-	if err := writeData(out, "index", index); err != nil {
+%s`, allow(pageStyle), allow(script), html.EscapeString(p.title()), pageStyle, pageBody)
+	if err := writeData(out, "index", p.index()); err != nil {
 		return err
 	}
-	err := inOrder(out, files, func(out *bufio.Writer, file *report.File) error {
-		hunks, err := contents.Hunks(file)
-		if err != nil {
-			return err
-		}
-		return writeData(out, "rows", pageRows(hunks))
-	})
-	fmt.Fprintf(out, "<script>%s</script>\n</html>\n", script)
+	err = inOrder(out, p.views, p.writeFile)
+	fmt.Fprintf(out, "<script type=\"module\">%s</script>\n</html>\n", script)
 	return err
+}
+
+// pageScript joins the modules into one, since a page that is one file cannot import.
+// They then share a scope, so their outermost names differ, and nothing runs until all are loaded.
+func pageScript() (string, error) {
+	names, err := fs.Glob(pageModules, "page/*.js")
+	if err != nil {
+		return "", err
+	}
+	linkage := regexp.MustCompile(`(?m)^(import .*\n|export \{\};|export )`)
+	var script strings.Builder
+	for _, name := range names {
+		source, err := pageModules.ReadFile(name)
+		if err != nil {
+			return "", err
+		}
+		script.Write(linkage.ReplaceAll(source, nil))
+	}
+	return script.String() + "start();\n", nil
 }
 
 // writeData relies on the encoder, which escapes every "<".
@@ -65,6 +84,7 @@ func writeData(out *bufio.Writer, class string, value any) error {
 	return err
 }
 
+// safeLines leaves out the texts that are empty.
 func safeLines(texts ...string) []string {
 	safe := []string{}
 	for _, text := range texts {
@@ -75,87 +95,11 @@ func safeLines(texts ...string) []string {
 	return safe
 }
 
-func pageVerdict(ok bool, verdict *report.Verdict) any {
-	if !isGate(ok, verdict) {
-		return nil
+// mapped never gives nil, which the script would get as null.
+func mapped[From, To any](list []From, convert func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
 	}
-	return object{"outcome": outcome(ok, verdict), "reason": safetext.Line(verdict.Reason)}
-}
-
-func pageIndex(batch *report.Batch, unfold bool) (index object, files []*report.File) {
-	packages := []object{}
-	for _, r := range batch.Packages {
-		entry := pagePackage(r, unfold)
-		listed := []object{}
-		for i := range r.Files {
-			file := &r.Files[i]
-			listed = append(listed, object{
-				"id": len(files), "path": safetext.Line(file.Path), "oldPath": safetext.Line(file.OldPath), "label": safetext.Line(displayPath(file)),
-				"status": statusLetter(file), "added": file.Added, "deleted": file.Deleted,
-				"remarks": strings.Join(remarks(file), "; "), "folded": file.Noise != "" || file.LineEndings != "",
-			})
-			files = append(files, file)
-		}
-		entry["files"] = listed
-		packages = append(packages, entry)
-	}
-	index = object{"packages": packages, "verdict": pageVerdict(batch.OK, batch.Verdict), "notes": safeLines(batch.Notes...)}
-	switch {
-	case batch.Verdict == nil:
-		index["title"] = packages[0]["title"]
-	case isLock(batch):
-		index["title"] = lockTotals(batch)
-	default:
-		index["title"] = count(len(packages), "package")
-	}
-	return index, files
-}
-
-func pagePackage(r *report.Report, unfold bool) object {
-	var facts []string
-	if r.Old != nil && r.New != nil && r.New.Artifact != "" {
-		facts = append(facts, r.Old.Artifact+" → "+r.New.Artifact)
-	}
-	if r.Locked == nil || r.Summary.Files > 0 {
-		facts = append(facts, totals(r))
-	}
-	if r.Bump != nil {
-		facts = append(facts, bumpSentence(r))
-	} else if len(r.Findings) > 0 {
-		facts = append(facts, countsOf(r).String())
-	}
-	manifest := [][]string{}
-	for _, change := range r.Manifest {
-		manifest = append(manifest, []string{change.Field, safetext.Line(change.Key), safetext.Line(manifestChange(change))})
-	}
-	findings, caveats := pageGroups(r, unfold)
-	entry := object{
-		"title": safetext.Line(title(r)), "facts": safeLines(facts...), "notes": safeLines(r.Notes...), "manifest": manifest, "groups": findings, "caveats": caveats,
-		"standing": safetext.Line(standing(r).text), "verdict": pageVerdict(r.OK != nil && *r.OK, r.Verdict), "releaseNotes": pageNotes(r.ReleaseNotes),
-	}
-	if r.Locked != nil {
-		entry["direct"], entry["facts"] = r.Locked.Direct, safeLines(append(facts, labelled("in ", workspaces(r, true)), r.Locked.Error, r.Locked.Command)...)
-	}
-	return entry
-}
-
-// pageRows gives rows of [mark, old line, new line, text…], where every second text is changed words.
-func pageRows(hunks []report.Hunk) [][]any {
-	rows := [][]any{}
-	for _, hunk := range hunks {
-		rows = append(rows, pageRow('@', 0, 0, []byte(hunkRange(hunk)+" "+strings.ToValidUTF8(string(hunk.Heading), "")), nil))
-		walkHunk(hunk, layout{words: true, stretches: true}, func(r row) {
-			rows = append(rows, pageRow(r.mark, r.old, r.current, r.text, r.words))
-		})
-	}
-	return rows
-}
-
-func pageRow(mark byte, old, current int, text []byte, words []extent) []any {
-	cells, at := []any{string(mark), old, current}, 0
-	for _, word := range words {
-		cells = append(cells, string(safetext.Append(nil, text[at:word.from])), string(safetext.Append(nil, word.of(text))))
-		at = word.to
-	}
-	return append(cells, string(safetext.Append(nil, bytes.TrimSuffix(text[at:], []byte("\n")))))
+	return converted
 }

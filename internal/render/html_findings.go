@@ -5,31 +5,56 @@ import (
 	"pkgdiff/internal/safetext"
 )
 
-// pageGroups gives the findings under their headings, and the caveats as rows of an id and a sentence.
-func pageGroups(r *report.Report, unfold bool) (all []object, caveats [][]string) {
-	var shown []entry
-	items := func(findings []*report.Finding) []object {
-		list := []object{}
-		for _, e := range entries(findings, unfold) {
-			shown, list = append(shown, e), append(list, pageEntry(e, unfold))
-		}
-		return list
+func (p *page) finding(f *report.Finding) object {
+	old, current := declarations(f, p.unfold)
+	item := object{
+		"level": f.Level, "unused": f.Unused(), "rule": ruleAndCaveats(f), "place": safetext.Line(location(f)),
+		"symbol": safetext.Line(f.Symbol), "message": safetext.Line(f.Message), "old": safetext.Line(old), "new": safetext.Line(current),
 	}
-	all, caveats = []object{}, [][]string{}
-	for _, g := range groups(r.Findings) {
-		unread, others := splitUnread(g.findings)
-		all = append(all, object{
-			"title": safetext.Line(g.title(r)), "level": g.level, "folded": g.harmless() && !unfold, "items": items(others), "unread": items(unread),
-		})
+	if file := p.holders[f]; file != nil {
+		item["spot"] = p.spot(report.Place{File: file, Position: report.Position{Line: f.Line}, InOld: f.InOld})
 	}
-	for _, caveat := range caveatsOf(shown) {
-		caveats = append(caveats, []string{caveat.ID, caveat.Why})
-	}
-	return all, caveats
+	return item
 }
 
-// pageEntry also holds every finding of an entry that has several, for the reader to unfold.
-func pageEntry(e entry, whole bool) object {
+// spot gives a place as a file's number and a line, as in "R12", "L3" or "R1:870".
+func (p *page) spot(place report.Place) object {
+	at := "R" + position(place.Position)
+	if place.Line == 0 {
+		at = ""
+	} else if place.InOld {
+		at = "L" + position(place.Position)
+	}
+	return object{"file": p.fileIDs[place.File], "at": at}
+}
+
+// groups gives the findings under their headings, and the caveats that they name.
+func (p *page) groups(r *report.Report) (all []object, caveats [][]string) {
+	var shown []entry
+	items := func(findings []*report.Finding) []object {
+		list := entries(findings, p.unfold)
+		shown = append(shown, list...)
+		return mapped(list, p.entry)
+	}
+	all = mapped(groups(r.Findings), func(g group) object {
+		unread, others := splitUnread(g.findings)
+		return object{
+			"title": safetext.Line(g.title(r)), "level": g.level, "folded": g.harmless() && !p.unfold, "items": items(others), "unread": items(unread),
+		}
+	})
+	return all, pageCaveats(shown)
+}
+
+// pageCaveats gives rows of an id and a sentence.
+func pageCaveats(shown []entry) [][]string {
+	rows := [][]string{}
+	for _, caveat := range caveatsOf(shown) {
+		rows = append(rows, []string{caveat.ID, caveat.Why})
+	}
+	return rows
+}
+
+func (p *page) entry(e entry) object {
 	first := e.findings[0]
 	var extra []string
 	if len(first.Chain) > 0 {
@@ -39,23 +64,9 @@ func pageEntry(e entry, whole bool) object {
 	if first.Accepted {
 		extra = append(extra, "accepted"+labelled(": ", first.Reason))
 	}
-	item := object{
-		"rule": ruleAndCaveats(first), "tally": e.tally(), "examples": pageFindings(e.examples, whole),
+	id := func(f *report.Finding) int { return p.findingIDs[f] }
+	return object{
+		"tally": e.tally(), "examples": mapped(e.examples, id), "all": mapped(e.findings, id),
 		"others": safeLines(e.others...), "extra": safeLines(extra...),
 	}
-	if len(e.findings) > 1 {
-		item["all"] = pageFindings(e.findings, true)
-	}
-	return item
-}
-
-func pageFindings(findings []*report.Finding, whole bool) (list []object) {
-	for _, f := range findings {
-		old, current := declarations(f, whole)
-		list = append(list, object{
-			"symbol": safetext.Line(f.Symbol), "message": safetext.Line(f.Message), "old": safetext.Line(old), "new": safetext.Line(current),
-			"file": safetext.Line(f.File), "line": f.Line, "inOld": f.InOld, "place": safetext.Line(location(f)),
-		})
-	}
-	return list
 }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -186,18 +185,4 @@ func notesSection(r *report.Report, unfold bool) *section {
 	s := folded("Release notes"+name+unlessZero(breaking, ": "+number(breaking)+" marked breaking"), report.Additive.Rank(), header, items)
 	s.reserved = min(breaking, notesPerPackage)
 	return s
-}
-
-// pageNotes gives the page a summary, an address and lines of text.
-func pageNotes(notes *report.ReleaseNotes) any {
-	if notes == nil {
-		return nil
-	}
-	lines, _ := noteLines(notes)
-	texts := make([]string, len(lines))
-	for i, n := range lines {
-		texts[i] = n.String()
-	}
-	summary := cmp.Or(notesSummary(notes), "no changelog gained any")
-	return object{"summary": safeLines(summary)[0], "compare": notes.Compare, "remark": guessRemark(notes), "lines": safeLines(texts...)}
 }

@@ -25,6 +25,8 @@ type row struct {
 	// A remark may stand for a folded run of lines, or give the other places of the edit above it.
 	run  *report.Run
 	also *report.Also
+	// runStart is the number of the run's first line.
+	runStart int
 }
 
 // placed gives a row the position of its line, if that was reprinted.
@@ -74,20 +76,22 @@ func walkHunk(hunk report.Hunk, l layout, emit func(row)) {
 }
 
 func (w *hunkWalker) gap(run *report.Run) {
-	w.emit(row{mark: remark, text: []byte(" " + runSentence(run)), run: run})
-	if run.Mark == '-' {
-		w.next[0] += run.Lines
-	} else {
-		w.next[1] += run.Lines
+	side := strings.IndexByte("-+", run.Mark)
+	w.emit(row{mark: remark, text: []byte(" " + runSentence(run)), run: run, runStart: w.next[side]})
+	w.next[side] += run.Lines
+}
+
+// unchanged gives what is shown of a line that did not change.
+func (l layout) unchanged(line []byte) []byte {
+	text := withoutEnding(line, true)
+	if len(text) > linediff.LongLine && l.stretches {
+		return fmt.Appendf(nil, "%s… (%s, unchanged)", text[:runeStart(text, 2*stretchContext)], bytesize.Format(int64(len(text))))
 	}
+	return text
 }
 
 func (w *hunkWalker) context(line report.Line) {
-	text := withoutEnding(line.Text, true)
-	if len(text) > linediff.LongLine && w.stretches {
-		text = fmt.Appendf(nil, "%s… (%s, unchanged)", text[:runeStart(text, 2*stretchContext)], bytesize.Format(int64(len(text))))
-	}
-	w.emit(row{mark: ' ', old: w.next[0], current: w.next[1], text: text}.placed(line))
+	w.emit(row{mark: ' ', old: w.next[0], current: w.next[1], text: w.unchanged(line.Text)}.placed(line))
 	w.next = [2]int{w.next[0] + 1, w.next[1] + 1}
 }
 

@@ -83,13 +83,18 @@ func (p *printer) lock(batch *report.Batch) {
 	p.out.Write(text.Bytes())
 }
 
-// packageTable returns its length. A long table only names the indirect packages that come or go and need no reading.
+// foldsInTable reports whether a long table only names a package: an indirect one that comes or goes and needs no reading.
+func foldsInTable(batch *report.Batch, r *report.Report) bool {
+	isQuiet := !r.Locked.Direct && r.Locked.Error+r.Locked.NotCompared == "" && len(pressing(r)) == 0
+	return isQuiet && len(batch.Packages) > longTable && (r.Old == nil || r.New == nil)
+}
+
+// packageTable returns its length.
 func (p *printer) packageTable(batch *report.Batch) int {
 	var added, removed []string
 	rows := [][]span{{{faint, "package"}, {}, {faint, "move"}, {faint, workspacesHeading(batch)}, {faint, "size"}, {faint, "findings"}, {faint, "full diff"}}}
 	for _, r := range batch.Packages {
-		isQuiet := !r.Locked.Direct && r.Locked.Error+r.Locked.NotCompared == "" && len(pressing(r)) == 0
-		switch folds := isQuiet && len(batch.Packages) > longTable && !p.All; {
+		switch folds := foldsInTable(batch, r) && !p.All; {
 		case folds && r.Old == nil:
 			added = append(added, title(r))
 		case folds && r.New == nil:

@@ -1,4 +1,4 @@
-"use strict";
+// Colours keywords, strings and comments.
 
 /** @typedef {{from: number, to: number, kind: string}} Span */
 
@@ -31,8 +31,7 @@ const GRAMMARS = [
  * @param {string} line
  * @returns {Span[]}
  */
-// oxlint-disable-next-line no-unused-vars -- page.js calls it
-function syntaxSpans(path, line) {
+export function syntaxSpans(path, line) {
   const found = GRAMMARS.find(([suffix]) => suffix.test(path));
   if (!found || line.length > 2000) return [];
   return [...line.matchAll(found[1])].map((match) => ({
