@@ -92,6 +92,7 @@ func (p *Project) Mark(language *Language, sides [2]code.Installed, moved []*Mov
 	parallel.Do(len(sides), func(side int) {
 		m.notes[side] = check.Program(m.programs[side], func(file int) bool { return affected[file] })
 	})
+	m.addReceivers()
 	m.markBroken()
 	m.markTouched()
 	m.markHeld()

@@ -3,6 +3,7 @@ package usage
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"pkgdiff/internal/jsontree"
@@ -48,11 +49,27 @@ func isOtherLanguage(first string) bool {
 	return isCommand && !strings.HasPrefix(command, "time") && !strings.HasPrefix(command, "capture") && !strings.HasPrefix(command, "prun")
 }
 
+var (
+	// runsPython matches the commands whose argument is a statement, with their options.
+	runsPython = regexp.MustCompile(`^%(?:time|timeit|prun)(?: +-[nrpsl] ?\w+| +-[a-z])* +`)
+	// keepsOutput matches the start of `files = !ls`.
+	keepsOutput = regexp.MustCompile(`^([\w., ]+= *)(?:!|%[A-Za-z])`)
+	asksForHelp = regexp.MustCompile(`^(?:\?\??[\w.*]+|[\w.*]+\?\??) *$`)
+)
+
 // withoutCommand replaces a line for the shell or for the notebook itself.
 func withoutCommand(line string) string {
 	rest := strings.TrimLeft(line, " \t")
-	if len(rest) > 1 && (rest[0] == '!' || rest[0] == '%') && rest[1] != ' ' && rest[1] != '=' {
-		return line[:len(line)-len(rest)] + "pass"
+	indent := line[:len(line)-len(rest)]
+	if command := runsPython.FindString(rest); command != "" {
+		return indent + rest[len(command):]
+	}
+	if assignment := keepsOutput.FindStringSubmatch(rest); assignment != nil {
+		return indent + assignment[1] + "..."
+	}
+	isCommand := len(rest) > 1 && (rest[0] == '!' || rest[0] == '%') && rest[1] != ' ' && rest[1] != '='
+	if isCommand || asksForHelp.MatchString(rest) {
+		return indent + "pass"
 	}
 	return line
 }

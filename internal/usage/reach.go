@@ -46,6 +46,13 @@ func (m *marker) findReach() {
 	}
 }
 
+// addReceivers lets a file get at whatever the files can that pass it values.
+func (m *marker) addReceivers() {
+	for file, notes := range m.notes[before] {
+		m.importers[file] = append(m.importers[file], notes.Receivers...)
+	}
+}
+
 // filesReaching says of each file whether it can get at one of some packages.
 func (m *marker) filesReaching(names []string) []bool {
 	if m.programs[before].Needs == nil {

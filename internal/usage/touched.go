@@ -16,6 +16,8 @@ import (
 // markTouched looks at the uses of changed declarations that no fault was found in.
 func (m *marker) markTouched() {
 	doubted := map[report.Spot]*entry{}
+	// written holds the parameters of the calls in doubt. Each has sites of its own, so no other argument can hurt it.
+	written := map[report.Spot]bool{}
 	m.eachSite(before, m.mayTouch(), func(file int, old, current *check.Site) {
 		at := line{file, old.Line}
 		if current == nil && old.Node.Has(code.Tolerated) {
@@ -39,6 +41,11 @@ func (m *marker) markTouched() {
 		// A value that could not be judged may be hurt by any change within what takes it.
 		isComputed := old.Use == check.Reads && old.Wanted == old.Given
 		if isComputed || isOpen && current != nil && (old.Use == check.Gives || old.Use == check.Completes) {
+			if callee := from(old.Wanted); old.Use == check.Gives && callee != nil && callee.Signature != nil {
+				for _, parameter := range callee.Signature.Parameters {
+					written[report.Spot(parameter.Place)] = true
+				}
+			}
 			for _, owner := range owners(old.Wanted) {
 				if spot := report.Spot(owner.Place); len(m.byOwner[spot]) > 0 {
 					if doubted[spot] == nil {
@@ -50,6 +57,13 @@ func (m *marker) markTouched() {
 		}
 	})
 	for _, e := range m.entries {
+		isWritten := func(spot report.Spot) bool {
+			spot.File = m.programs[before].Installed(e.moved.name(), spot.File)
+			return written[spot]
+		}
+		if !e.is(rule.InputRequired) && slices.ContainsFunc(e.finding.Trace.Declarations[before], isWritten) {
+			continue
+		}
 		for _, spot := range e.finding.Trace.Owners {
 			spot.File = m.programs[before].Installed(e.moved.name(), spot.File)
 			if lines := doubted[spot]; lines != nil && !e.isEcho && e.is(inputRules...) {
@@ -86,6 +100,8 @@ func (m *marker) mayTouch() func(*check.Site) bool {
 func (m *marker) load(e *entry, at line, n *code.Node) {
 	switch {
 	case e.is(rule.ESMOnly) && !n.Has(code.Synchronous):
+	case n.Has(code.Doubted):
+		e.suspect(at)
 	case e.is(rule.TypesRemoved):
 		// The types may only have moved to another package.
 		if m.programs[before].Files[at.file].NeedsTypes {
@@ -119,15 +135,28 @@ func (m *marker) touch(e *entry, at line, old, current *check.Site) {
 	case e.is(rule.Removed, rule.Renamed) && (old.Use == check.Gives || old.Use == check.Completes):
 	case e.is(rule.InputRequired) && old.Use != check.Completes:
 	case e.is(rule.TypeUndecided) && fits && !takes:
+	case old.Use == check.Offers && old.Grade == check.Doubtful:
+		// A spread may pass it.
+		e.suspect(at)
 	case e.rule.Level != report.Breaking && !e.is(rule.TypeUndecided):
 		e.uses, e.waived = append(e.uses, use{line: at}), e.waived|rule.AboutThePath
-	case e.is(rule.ParameterMoved) && old.ByPosition && fits && current.Wanted != nil && current.Wanted.Symbol.Name != old.Wanted.Symbol.Name:
+	case fits && isMisplaced(e, old, current):
 		cause := fmt.Sprintf("the argument for %s now goes to %s", old.Wanted.Symbol.Name, current.Wanted.Symbol.Name)
 		e.uses, e.waived, m.broken[at] = append(e.uses, use{at, cause}), rule.EveryCaveat, true
 	case !fits || takes && (e.is(outputRules...) || e.is(rule.BaseRemoved, rule.TypeUndecided)):
 		// The value may go where it cannot be followed.
 		e.suspect(at)
 	}
+}
+
+// isMisplaced reports whether a finding sends an argument that has no name to another parameter.
+func isMisplaced(e *entry, old, current *check.Site) bool {
+	if !old.ByPosition || current.Wanted == nil || current.Wanted.Symbol.Name == old.Wanted.Symbol.Name {
+		return false
+	}
+	// A parameter that only has a new name is the same one.
+	isTaker := func(p *surface.Symbol) bool { return p.Name == current.Wanted.Symbol.Name && !p.Has(surface.Rest) }
+	return e.is(rule.ParameterMoved) || e.is(rule.Removed) && slices.ContainsFunc(old.Wanted.From.Signature.Parameters, isTaker)
 }
 
 // markHeld counts a namespace that is handed on, and an import of a computed name, as using all that they may hold.

@@ -206,6 +206,8 @@ const (
 	Discarded
 	// Unpacks marks an index that takes one item of a value which is shared out. A third part says among how many.
 	Unpacks
+	// Partial marks a call that fixes some arguments, and leaves the rest for later.
+	Partial
 )
 
 // Node is an expression or a statement.

@@ -74,6 +74,10 @@ func (r *reader) standardCall(name string, at py.Token, t py.Tokens) *code.Node 
 	case name == "importlib.import_module" || name == "__import__":
 		return r.importCall(at, arguments)
 	case len(arguments) == 1:
+	case name == "functools.partial":
+		n := r.call(r.expression(arguments[0]), t[len(arguments[0])], t[len(arguments[0])+1:])
+		n.Flags |= code.Partial
+		return r.node(code.Opaque, at, n)
 	case name == "isinstance":
 		return r.isInstance(r.expression(arguments[0]), arguments[1])
 	case name == "cast":
@@ -109,11 +113,20 @@ func (r *reader) importCall(at py.Token, arguments []py.Tokens) *code.Node {
 		start = name[0].Value()
 		start = start[:strings.IndexAny(start+"{", "{%")]
 	}
+	isWritten := len(name) == 1 && start == name[0].Value() && start != ""
+	if anchor := arguments[len(arguments)-1]; isWritten && start[0] == '.' && len(arguments) == 2 {
+		if _, value := split(anchor, "="); len(value) > 0 {
+			anchor = value
+		}
+		if len(anchor) == 1 && anchor[0].Kind == py.String && anchor[0].Prefix() == "" {
+			start = py.Absolute(anchor[0].Value(), true, start)
+		}
+	}
 	if strings.HasPrefix(start, ".") || py.Mentions(name, "__name__") || py.Mentions(name, "__package__") || isOwnPrefix(name[0]) {
 		// It stays within the user's own package.
 		return r.node(code.Opaque, at, r.expression(name))
 	}
-	if len(name) > 1 || start != name[0].Value() || start == "" {
+	if !isWritten {
 		n := r.node(code.ComputedImport, at, r.expression(name))
 		n.Module = start
 		return n

@@ -16,6 +16,8 @@ type source struct {
 	isScript bool
 	// requires is true if a compiler turns its imports into calls of require.
 	requires bool
+	// require is the name that the file gives a function of its own making which loads modules.
+	require string
 	// names holds the nodes that are bound once all files are read.
 	names []codeName
 }

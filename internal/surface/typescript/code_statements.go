@@ -123,11 +123,17 @@ func (p *parser) forStatement() {
 // switchStatement reads each run of cases as a branch on whether the value equals one of them.
 func (p *parser) switchStatement() {
 	subject := p.condition()
+	if !isPath(subject) {
+		// What may do work is evaluated once.
+		held := p.declareLocal("", p.peek(), nil, 0, subject)
+		p.emit(held)
+		subject = useOf(held)
+	}
 	p.emit(nodeAt(code.Test, p.peek(), subject))
 	defer p.openBlock()()
 	for p.expect("{"); !p.accept("}"); {
 		token := p.peek()
-		test := nodeAt(code.Equal, token, again(subject))
+		test := nodeAt(code.Equal, token, subject)
 		for p.is("case") || p.is("default") {
 			if p.next().Text == "case" {
 				p.code.inConditional = true
@@ -147,16 +153,12 @@ func (p *parser) switchStatement() {
 	}
 }
 
-// again gives a value that may be evaluated once more: a path itself, and nothing for what may do work.
-func again(n *code.Node) *code.Node {
-	root := n
-	for root.Kind == code.Member {
-		root = root.Parts[0]
+// isPath reports whether a value may be evaluated once more, since it does no work.
+func isPath(n *code.Node) bool {
+	for n.Kind == code.Member {
+		n = n.Parts[0]
 	}
-	if root.Kind == code.Name {
-		return n
-	}
-	return &code.Node{Line: n.Line, Offset: n.Offset}
+	return n.Kind == code.Name
 }
 
 func (p *parser) tryStatement() {
@@ -198,9 +200,15 @@ func (p *parser) codeVariables(keyword string, item *code.Node) (names []string)
 		declared := p.declareLocal(name, token, annotation, flags, p.firstValue(item))
 		if p.emit(declared); name == "" {
 			p.patternAt(start, useOf(declared), flags)
+		} else if len(declared.Parts) > 0 && makesRequire(declared.Parts[0]) {
+			p.file.source.require = name
 		}
 	}
 	return names
+}
+
+func makesRequire(n *code.Node) bool {
+	return n.Kind == code.Call && n.Parts[0].Name == "createRequire"
 }
 
 func (p *parser) firstValue(item *code.Node) *code.Node {

@@ -56,8 +56,14 @@ func (p *parser) word() *code.Node {
 		return n
 	case word == "import" && p.is("("):
 		return p.load(token, false)
-	case word == "require" && p.is("("):
+	case word != "require" && word != p.file.source.require:
+	case p.is("("):
 		return p.load(token, true)
+	case p.tokens.Match(p.at, ".", "resolve", "(") && p.ahead(3).Kind == js.String && p.ahead(4).Text == ")":
+		name := p.ahead(3)
+		p.at += 5
+		p.file.imports = append(p.file.imports, name.Value())
+		return typedAt(token, primitive("string"), p.importNode(name, code.Unheld))
 	}
 	return p.later(namedAt(code.Name, token, token.Text))
 }

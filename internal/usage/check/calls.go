@@ -24,6 +24,8 @@ type callSite struct {
 	arguments []part
 	// spreads says in which ways further arguments may be passed: by position, by name or both.
 	spreads surface.Flags
+	// spread is the last argument that passes them.
+	spread *code.Node
 }
 
 // overload is one way to make a call. It has a class if it constructs one.
@@ -87,10 +89,13 @@ func (call *callSite) add(c *checker, n *code.Node) {
 	switch {
 	case n.Kind == code.Spread:
 		c.handed(n, n.Parts[0])
-		call.spreads |= surface.ByPosition
+		call.spreads, call.spread = call.spreads|surface.ByPosition, n
 	case n.Kind == code.Field && n.Name == "":
-		c.handed(n, n.Parts[0])
-		call.spreads |= surface.ByName
+		if keywords := c.handed(n, n.Parts[0]); keywords.is(code.Object) && !keywords.stored && !keywords.text.open {
+			call.arguments = append(call.arguments, keywords.text.fields()...)
+			return
+		}
+		call.spreads, call.spread = call.spreads|surface.ByName, n
 	case n.Kind == code.Field:
 		call.arguments = append(call.arguments, c.handed(n, n.Parts[0]))
 	case call.spreads&surface.ByPosition != 0:
@@ -276,6 +281,7 @@ func (c *checker) pass(call *callSite, a *attempt, bound surface.Bindings) (o ou
 		case taker != nil:
 			site.Wanted, site.ByPosition = &Origin{Symbol: taker, From: callee}, argument.name == ""
 			c.note(site)
+			c.share(argument.value, taker)
 			t := onReceiver(bound.Apply(taker.Value), call.callee.receiver, 0)
 			o = o.plus(c.give(argument, slot{t, site.Wanted, taker.Has(surface.Optional), n.Has(code.Element)}))
 		case a.Loose || n.Has(code.Element):
@@ -285,12 +291,24 @@ func (c *checker) pass(call *callSite, a *attempt, bound surface.Bindings) (o ou
 			})).faults
 		}
 	}
+	if n.Has(code.Partial) {
+		return o
+	}
+	return o.plus(c.leave(call, a, bound))
+}
+
+// leave looks at the parameters that no argument is written for.
+func (c *checker) leave(call *callSite, a *attempt, bound surface.Bindings) outcome {
+	n, callee := call.node, a.origin
 	site := siteAt(n, Completes, callee, nil)
 	for _, parameter := range a.Parameters {
 		if parameter.Has(surface.Rest) || slices.Contains(a.takers, parameter) || n.Has(code.Element) {
 			continue
 		}
 		left := &Origin{Symbol: parameter, From: callee}
+		if parameter.Has(call.spreads) {
+			c.note(siteAt(call.spread, Offers, left, nil).graded(Doubtful, nil))
+		}
 		switch {
 		case parameter.Has(surface.Optional):
 			if parameter.Default != "" {
@@ -301,10 +319,10 @@ func (c *checker) pass(call *callSite, a *attempt, bound surface.Bindings) (o ou
 		case c.language.ChecksArguments || !slices.ContainsFunc(c.variants(bound.Apply(parameter.Value)), mayBeLeftOut):
 			site.Wanted = left
 			c.note(site.graded(Fails, func() string { return fmt.Sprintf("%s now needs %s", call.name(), parameter.Name) }))
-			return o.plus(outcome{faults: arityWeight})
+			return outcome{faults: arityWeight}
 		}
 	}
-	return o.plus(c.note(site))
+	return c.note(site)
 }
 
 func mayBeLeftOut(t *surface.Type) bool { return t.Op == surface.Void }

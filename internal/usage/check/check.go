@@ -28,6 +28,8 @@ type checker struct {
 	types
 	narrowing
 
+	// files finds a file's index by its path.
+	files map[string]int
 	// inferred finds the declaration or the function behind a placeholder.
 	inferred  map[*surface.Type]placed
 	variables map[*code.Node]*value
@@ -51,24 +53,31 @@ type placed struct {
 	notes *Notes
 }
 
-// Program checks the files that are wanted, and gives notes for all, in the order of program.Files.
+// Program checks the files that are wanted and their receivers, and gives notes for all, in the order of program.Files.
 func Program(program *code.Program, wanted func(file int) bool) []*Notes {
 	language := *program.Language
 	c := &checker{
-		program: program, language: &language, types: newTypes(), narrowing: newNarrowing(),
+		program: program, language: &language, types: newTypes(), narrowing: newNarrowing(), files: map[string]int{},
 		inferred: map[*surface.Type]placed{}, variables: map[*code.Node]*value{}, functions: map[*code.Node]*function{},
 	}
 	language.Evaluate = c.evaluate
 	all := make([]*Notes, len(program.Files))
+	var pending []int
 	for i, f := range program.Files {
-		all[i] = &Notes{file: f}
+		all[i], c.files[f.Path] = &Notes{file: f}, i
+		if wanted(i) {
+			pending = append(pending, i)
+		}
 		for _, n := range f.Inferred {
 			c.inferred[n.Type] = placed{n, all[i]}
 		}
 	}
 	var scratch []Site
-	for i, f := range program.Files {
-		if f.Outside || !wanted(i) {
+	done := make([]bool, len(all))
+	for turn := 0; turn < len(pending); turn++ {
+		i := pending[turn]
+		f := program.Files[i]
+		if f.Outside || done[i] {
 			continue
 		}
 		c.place = place{notes: all[i]}
@@ -80,6 +89,7 @@ func Program(program *code.Program, wanted func(file int) bool) []*Notes {
 			c.follow(c.unread[next], nil)
 		}
 		c.unread, scratch, all[i].Sites = c.unread[:0], all[i].Sites, slices.Clone(all[i].Sites)
+		done[i], pending = true, append(pending, all[i].Receivers...)
 	}
 	return all
 }

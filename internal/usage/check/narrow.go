@@ -224,10 +224,7 @@ func isUnit(t *surface.Type) bool {
 func (c *checker) compared(n *code.Node, values []value) {
 	subject, constants := values[0], values[1:]
 	for i, constant := range constants {
-		if !isUnit(constant.t) {
-			return
-		}
-		if subject.origin != nil && !subject.isUnknown() && !isUnit(subject.t) {
+		if isUnit(constant.t) && subject.origin != nil && !subject.isUnknown() && !isUnit(subject.t) {
 			site := siteAt(n.Parts[i+1], Gives, nil, subject.origin)
 			c.note(site.graded(gradeOf(c.serves(constant.t, subject.t)), func() string {
 				return c.show(subject.t) + " can no longer equal " + c.show(constant.t)
@@ -235,7 +232,7 @@ func (c *checker) compared(n *code.Node, values []value) {
 		}
 	}
 	tag := n.Parts[0]
-	if tag.Kind != code.Member || rootOf(tag) == nil {
+	if tag.Kind != code.Member || rootOf(tag) == nil || slices.ContainsFunc(constants, func(v value) bool { return !isUnit(v.t) }) {
 		return
 	}
 	var object value

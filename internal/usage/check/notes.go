@@ -16,6 +16,8 @@ type Notes struct {
 	Escapes  []Escape
 	// Computed are the imports of a name that is computed, each with the start that is written.
 	Computed []Mention
+	// Receivers are the files that it passes a package's values to, which they take as of no known type.
+	Receivers []int
 }
 
 // Mention is a word on a line.

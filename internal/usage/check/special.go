@@ -67,6 +67,9 @@ func (c *checker) subscript(n *code.Node) value {
 		return value{foreign: object.foreign}
 	case c.madeBy(object.t) != nil:
 		// A class is given type arguments, or an enum is asked for a member.
+		if made := c.madeBy(object.t); isWritten && made.Is(surface.Ref) && slices.ContainsFunc(made.Decl.Exports, isEnumMember) {
+			return c.member(n, object, key)
+		}
 		return value{}
 	case slices.ContainsFunc(variants, func(t *surface.Type) bool { return isRecord(c.view(t)) }):
 		if !isWritten {
@@ -92,6 +95,8 @@ func (c *checker) subscript(n *code.Node) value {
 	}
 	return item
 }
+
+func isEnumMember(export surface.Export) bool { return export.Symbol.Kind == surface.EnumMember }
 
 // itemsOf lists the types in a tuple of a fixed length, which may be a class whose fields have positions.
 func (c *checker) itemsOf(variant *surface.Type) (items []*surface.Type) {
