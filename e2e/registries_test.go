@@ -180,3 +180,39 @@ func TestProcessesShareACacheAndSomeAreKilled(t *testing.T) {
 		t.Errorf("%d partial files are left, and an interrupt gave %v", len(partial), processes[3].ProcessState)
 	}
 }
+
+func TestAHugePackumentIsReadInLittleMemory(t *testing.T) {
+	t.Parallel()
+	registry := fixture.NewRegistry()
+	defer registry.Close()
+	tarball := fixture.Files{}.Tarball("lib", "1.0.0")
+	registry.Publish(fixture.Manifest(tarball), tarball)
+	var dependencies []string
+	for i := range 200 {
+		dependencies = append(dependencies, fmt.Sprintf(`"dependency-%d":"^1.2.3"`, i))
+	}
+	release := `"0.0.%d":{"name":"lib","dist":{"shasum":"ab"},"devDependencies":{` + strings.Join(dependencies, ",") + "}},"
+	before, after, _ := strings.Cut(string(registry.File("/lib")), `"versions":{`)
+	registry.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path != "/lib" {
+			return false
+		}
+		fmt.Fprint(w, before, `"versions":{`)
+		for i := range 100<<20/len(release) + 1 {
+			fmt.Fprintf(w, release, i)
+		}
+		fmt.Fprint(w, after)
+		return true
+	})
+	u := newUser(t, registry.URL)
+	// A child's peak starts at its parent's, so a small one stands between this large process and the measured one.
+	for _, line := range []string{"info npm lib", "versions npm lib", "versions npm lib --offline"} {
+		const measure = `import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10)`
+		peak := decode[int](t, u.run(append([]string{"python3", "-c", measure, binary}, strings.Fields(line)...)...))
+		if t.Logf("%s: %d MiB", line, peak); peak >= 256 {
+			t.Errorf("%s took %d MiB", line, peak)
+		}
+	}
+}

@@ -51,7 +51,7 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags) error {
 		return err
 	}
 	defer loader.Finish()
-	if len(args) == 0 && f.each {
+	if args = source.ExpandGlobs(args); len(args) == 0 && f.each {
 		args = []string{"."}
 	}
 	policy, err := a.policy(f.gate, gate.Semver, a.othersFolders(args, f))

@@ -43,6 +43,7 @@ func Main(version string) int {
 	context.AfterFunc(ctx, stop)
 	// With SIGPIPE ignored, a closed pipe only fails a write, so a gate still gives its own exit code.
 	signal.Ignore(syscall.SIGPIPE)
+	defer terminal.EnableEscapes(os.Stdout, os.Stderr)()
 	workDir, _ := os.Getwd()
 	return Run(ctx, Process{os.Args[1:], os.Environ(), os.Stdout, os.Stderr, workDir, time.Now, buildVersion(version), true})
 }

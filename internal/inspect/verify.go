@@ -132,7 +132,7 @@ func (v verifier) manifest(artifact *source.Artifact) {
 			subject, message := manifest.Disagreement(d)
 			details = append(details, subject+": "+message)
 		}
-		v.addAll("manifest", details, "the registry's name, version, dependencies and install scripts are the archive's")
+		v.addAll("manifest", details, "the name, version, dependencies and any install scripts that the registry lists are the archive's")
 	default:
 		if e.NormalName(m.Name) != e.NormalName(release.Name) || version.Compare(e.Scheme, m.Version, release.Version) != 0 {
 			details = []string{fmt.Sprintf("the registry says %s %s, and the archive says %s %s", release.Name, release.Version, m.Name, m.Version)}

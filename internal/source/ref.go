@@ -166,3 +166,17 @@ func checkPaths(args []string, want int) error {
 func Paths(args []string, all bool) []string {
 	return slices.DeleteFunc(slices.Clone(args), func(argument string) bool { return argument == "" || !all && !isPath(argument) })
 }
+
+// ExpandGlobs does for paths such as dist/* what the shells of Windows leave undone. A pattern that matches nothing stays.
+func ExpandGlobs(args []string) (expanded []string) {
+	for _, argument := range args {
+		matches, _ := filepath.Glob(argument)
+		// As in a shell, "*" leaves out hidden files, such as the .gitignore that a build writes.
+		matches = slices.DeleteFunc(matches, func(match string) bool { return strings.HasPrefix(filepath.Base(match), ".") })
+		if NamesEcosystem(args) || exists(argument) || len(matches) == 0 {
+			matches = []string{argument}
+		}
+		expanded = append(expanded, matches...)
+	}
+	return expanded
+}

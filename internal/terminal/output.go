@@ -12,9 +12,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 
+	"github.com/muesli/termenv"
 	"golang.org/x/term"
 )
 
@@ -26,6 +28,22 @@ func Width(w io.Writer) int {
 	}
 	width, _, _ := term.GetSize(int(file.Fd()))
 	return cmp.Or(width, 80)
+}
+
+// EnableEscapes has a Windows console obey colours and cursor moves, until restore is called. Other systems need nothing.
+func EnableEscapes(files ...*os.File) (restore func()) {
+	var undo []func() error
+	for _, file := range files {
+		// It fails for what is no console, and that gets no escapes.
+		if reset, err := termenv.EnableVirtualTerminalProcessing(termenv.NewOutput(file, termenv.WithProfile(termenv.ANSI))); err == nil {
+			undo = append(undo, reset)
+		}
+	}
+	return func() {
+		for _, reset := range slices.Backward(undo) {
+			_ = reset()
+		}
+	}
 }
 
 // interruptible stops a long rendering at its next write.

@@ -219,7 +219,7 @@ func Narrowed(scheme Scheme, from, to string) bool {
 		return false
 	}
 	// Such a text may be an alias or an address, such as "npm:other@1 || 2".
-	if old.HasStrayWords() || current.HasStrayWords() {
+	if strings.ContainsAny(from+to, ":/") {
 		return false
 	}
 	lowest, _ := scheme.Parse("0.0.0")

@@ -81,6 +81,8 @@ func TestNarrowed(t *testing.T) {
 		{"1 || 2", ">=1.0.0 <3", false},
 		{"^1.2.3", "^1.0.0 || ^2", false},
 		{"^1", "latest", false},
+		{">=3.0.0 || insiders", ">=4.0.0 || insiders", true},
+		{">=4.0.0 || insiders", ">=3.0.0 || insiders", false},
 		{"npm:a@1 || 2", "npm:a@2 || 3", false},
 	} {
 		if got := Narrowed(Semver{}, c.from, c.to); got != c.want {
