@@ -107,15 +107,20 @@ func TestLockfilesOfNodeInstallers(t *testing.T) {
 	}
 }
 
+// wheel has one module, and the requirements that a text lists.
+func wheel(name, version, requirements string) []byte {
+	files := fixture.Files{name + ".py": "a = 1\n"}
+	for requirement := range strings.FieldsSeq(requirements) {
+		files["METADATA"] += "Requires-Dist: " + requirement + "\n"
+	}
+	return files.Wheel(name, version)
+}
+
 func TestLockfilesOfPythonInstallers(t *testing.T) {
 	t.Parallel()
 	index, folder := startPypiserver(t, false)
 	for _, c := range [][3]string{{"liba", "1.0", "libshared==2.0 libold"}, {"liba", "1.1", "libshared==1.0 libnew"}, {"libshared", "1.0"}, {"libshared", "2.0"}, {"libold", "1.0"}, {"libnew", "1.0"}} {
-		files := fixture.Files{c[0] + ".py": "a = 1\n"}
-		for requirement := range strings.FieldsSeq(c[2]) {
-			files["METADATA"] += "Requires-Dist: " + requirement + "\n"
-		}
-		fixture.Save(folder, c[0]+"-"+c[1]+"-py3-none-any.whl", files.Wheel(c[0], c[1]))
+		fixture.Save(folder, c[0]+"-"+c[1]+"-py3-none-any.whl", wheel(c[0], c[1], c[2]))
 	}
 	var projects [2]fixture.Files
 	for i, version := range []string{"1.0", "1.1"} {

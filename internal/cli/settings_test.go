@@ -114,8 +114,13 @@ func TestEachInstallersSettings(t *testing.T) {
 			"app/pyproject.toml": "[tool.poetry.group.dev.dependencies]\nSDK = { source = 'my-corp' }\n" + poetryIndex + "priority = 'explicit'",
 			"app/poetry.toml":    "[http-basic.my-corp]\nusername = 'me'",
 		}},
-		"pypi: PDM":    {files: fixture.Files{"app/pyproject.toml": pdmIndex, ".config/pdm/config.toml": "[pypi.corp]\nusername = 'me'\npassword = '{secret}'"}},
-		"pypi: Pipenv": {files: fixture.Files{"app/Pipfile": "[[source]]\nname = 'corp'\nurl = 'http://me:${FROM_FILE}@{host}/simple'", "app/.env": "FROM_FILE={secret}"}},
+		"pypi: PDM": {files: fixture.Files{"app/pyproject.toml": pdmIndex, ".config/pdm/config.toml": "[pypi.corp]\nusername = 'me'\npassword = '{secret}'"}},
+		"pypi: a PDM member": {folder: "app/packages/a", files: fixture.Files{
+			"app/pyproject.toml": "[tool.pdm.workspace]\nmembers = ['packages/*']\n" + pdmIndex, "app/packages/a/pyproject.toml": "",
+			"app/pdm.toml": "[pypi.corp]\nusername = 'me'\npassword = '{secret}'",
+		}},
+		"pypi: uv's default index, over pip's": {files: fixture.Files{"app/uv.lock": "", "app/pyproject.toml": uvIndex + "default = true"}},
+		"pypi: Pipenv":                         {files: fixture.Files{"app/Pipfile": "[[source]]\nname = 'corp'\nurl = 'http://me:${FROM_FILE}@{host}/simple'", "app/.env": "FROM_FILE={secret}"}},
 		"pypi: a user in the address, and the password in netrc": {variable: "PIP_INDEX_URL=http://me@{host}/simple", files: fixture.Files{
 			".netrc": "machine 127.0.0.1 login me password {secret}",
 		}},

@@ -73,6 +73,10 @@ func loadConfig(setup registry.Setup, m *manager) (*config, error) {
 	}
 	c := &config{installer: "pip or uv", pinned: uv.pinned, netrc: loadNetrc(setup)}
 	known := slices.Concat(pip.indexes(true), uv.indexes, pip.indexes(false))
+	if usesUV(setup) {
+		// uv reads nothing of pip's, so those settings only fill its gaps.
+		known = slices.Concat(uv.indexes, pip.indexes(true), pip.indexes(false))
+	}
 	inUse := order(known, len(uv.indexes) > 0)
 	if m != nil {
 		own, err := m.load(setup, projectRoot(setup))
@@ -156,11 +160,11 @@ func defaultOf(known []declared) declared {
 }
 
 // order asks extra indexes before the public one, so that a private package wins over a namesake.
-func order(known []declared, usesUV bool) []declared {
+func order(known []declared, hasUVIndexes bool) []declared {
 	main := defaultOf(known)
 	extra := slices.DeleteFunc(slices.Clone(known), func(d declared) bool { return d.isDefault })
 	// An index that the user named as the main one is asked first, as pip lists it.
-	if main.isDefault && !usesUV {
+	if main.isDefault && !hasUVIndexes {
 		return append([]declared{main}, extra...)
 	}
 	return append(extra, main)

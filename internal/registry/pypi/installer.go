@@ -61,16 +61,22 @@ func managers() []manager {
 
 func projectRoot(setup registry.Setup) string {
 	if root := registry.Nearest(setup.WorkDir, "pyproject.toml", "Pipfile"); root != "" {
-		return root
+		return pdmWorkspace(root)
 	}
 	return setup.WorkDir
+}
+
+// usesUV reports whether uv's lockfile is under review, or is the project's own.
+func usesUV(setup registry.Setup) bool {
+	root, _ := uvWorkspace(projectRoot(setup))
+	return setup.Lockfile == "uv.lock" || registry.Holds(root, "uv.lock")
 }
 
 // managerOf goes by the lockfile under review, and else by the project's files. It gives nil for pip and uv.
 func managerOf(setup registry.Setup) *manager {
 	all, root := managers(), projectRoot(setup)
 	at := slices.IndexFunc(all, func(m manager) bool { return m.lockfile == setup.Lockfile })
-	if at < 0 && (setup.Lockfile == "uv.lock" || registry.Holds(root, "uv.lock")) {
+	if at < 0 && usesUV(setup) {
 		return nil
 	}
 	if at < 0 {

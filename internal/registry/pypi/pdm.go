@@ -112,3 +112,18 @@ func loadPDM(setup registry.Setup, root string) (s sources, err error) {
 	}
 	return s, err
 }
+
+// pdmWorkspace gives the root of the workspace that has a project as a member, or else the project.
+func pdmWorkspace(project string) string {
+	for _, folder := range registry.Upwards(project)[1:] {
+		var file struct {
+			Tool struct {
+				PDM struct{ Workspace struct{ Members []string } }
+			}
+		}
+		if registry.ReadTOML(filepath.Join(folder, "pyproject.toml"), &file) == nil && registry.IsMember(folder, project, file.Tool.PDM.Workspace.Members) {
+			return folder
+		}
+	}
+	return project
+}

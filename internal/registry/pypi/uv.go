@@ -96,7 +96,16 @@ func uvFiles(setup registry.Setup) (general, ofMembers []string) {
 			break
 		}
 	}
-	return append(general, filepath.Join(setup.ConfigHome(), "uv", "uv.toml"), "/etc/uv/uv.toml"), ofMembers
+	return append(general, filepath.Join(setup.ConfigHome(), "uv", "uv.toml"), uvSystemFile(setup)), ofMembers
+}
+
+func uvSystemFile(setup registry.Setup) string {
+	for _, folder := range filepath.SplitList(cmp.Or(setup.Getenv("XDG_CONFIG_DIRS", "ProgramData"), "/etc/xdg")) {
+		if folder = filepath.Join(folder, "uv"); registry.Holds(folder, "uv.toml") {
+			return filepath.Join(folder, "uv.toml")
+		}
+	}
+	return "/etc/uv/uv.toml"
 }
 
 // uvWorkspace gives the root of the workspace that a folder's project belongs to, and its members' files.
