@@ -2,10 +2,8 @@ package compare
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -78,19 +76,27 @@ func (c *Checker) openEach(ctx context.Context, paths []string) (all []*source.A
 }
 
 // namesake finds the package of one name among others, and prefers the same kind of file.
-func (c *Checker) namesake(others []*source.Artifact, a *source.Artifact) (found *source.Artifact, err error) {
-	for _, other := range others {
-		isNamesake := other.Ecosystem == a.Ecosystem && a.Ecosystem.NormalName(other.Side.Name) == a.Ecosystem.NormalName(a.Side.Name)
-		isAlike := path.Ext(other.Manifest.FileName) == path.Ext(a.Manifest.FileName)
-		if isNamesake && isAlike && found != nil && found.Side.Version != other.Side.Version {
-			return nil, errors.New("both " + found.Side.Artifact + " and " + other.Side.Artifact + " are " + a.Side.Name + "; leave one of them")
-		}
-		if isNamesake && (found == nil || isAlike && other.Manifest.FileName >= found.Manifest.FileName || isAlike && path.Ext(found.Manifest.FileName) != path.Ext(a.Manifest.FileName)) {
-			found = other
-		}
-	}
-	if found == nil {
+func (c *Checker) namesake(others []*source.Artifact, a *source.Artifact) (*source.Artifact, error) {
+	normal := a.Ecosystem.NormalName
+	named := slices.DeleteFunc(slices.Clone(others), func(other *source.Artifact) bool {
+		return other.Ecosystem != a.Ecosystem || normal(other.Side.Name) != normal(a.Side.Name)
+	})
+	if len(named) == 0 {
 		return nil, fmt.Errorf("%w: %s has no package %s", source.ErrNoBaseline, c.Against, a.Side.Name)
+	}
+	// Wheels of one release differ in their platforms, which end their names.
+	likeness := func(other *source.Artifact) int {
+		x, y, n := other.Manifest.FileName, a.Manifest.FileName, 0
+		for n < min(len(x), len(y)) && x[len(x)-1-n] == y[len(y)-1-n] {
+			n++
+		}
+		return n
+	}
+	found := slices.MaxFunc(named, func(x, y *source.Artifact) int { return likeness(x) - likeness(y) })
+	for _, other := range named {
+		if other.Side.Version != found.Side.Version {
+			return nil, fmt.Errorf("both %s and %s are %s; leave one of them", found.Side.Artifact, other.Side.Artifact, a.Side.Name)
+		}
 	}
 	return found, nil
 }

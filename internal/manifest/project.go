@@ -46,7 +46,8 @@ func TextOf(tree *archive.Tree, name string) string {
 }
 
 // IgnoreFiles matches by the files of patterns in a tree. In each folder only the first of the names counts.
-func IgnoreFiles(tree *archive.Tree, withTop bool, names ...string) func(path string) bool {
+// Patterns and paths go through spell first, so that a tool which ignores case can lower them.
+func IgnoreFiles(tree *archive.Tree, withTop bool, spell func(string) string, names ...string) func(path string) bool {
 	matcher := gitignore.New("")
 	var found []string
 	for _, file := range tree.Files {
@@ -61,7 +62,7 @@ func IgnoreFiles(tree *archive.Tree, withTop bool, names ...string) func(path st
 	slices.SortStableFunc(found, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
 	for _, name := range found {
 		folder, _ := path.Split(name)
-		matcher.AddPatterns([]byte(TextOf(tree, name)), strings.TrimSuffix(folder, "/"))
+		matcher.AddPatterns([]byte(spell(TextOf(tree, name))), spell(strings.TrimSuffix(folder, "/")))
 	}
-	return matcher.Match
+	return func(path string) bool { return matcher.Match(spell(path)) }
 }

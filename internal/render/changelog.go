@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,9 @@ const (
 // maxQuoted is the longest pair of declarations that a changelog quotes.
 const maxQuoted = 160
 
+// plainVersion matches a heading that Markdown cannot take for markup or a link.
+var plainVersion = regexp.MustCompile(`^(Unreleased|\d[\dA-Za-z.+-]*)$`)
+
 // partOf gives "" for a finding that is no news to a package's users.
 func partOf(f *report.Finding) string {
 	isNews := f.Kind != report.KindSupplyChain && !f.Defect && !f.Internal && !rule.Blinds(f.Rule)
@@ -32,6 +36,8 @@ func partOf(f *report.Finding) string {
 		return breakingPart
 	case f.Rule == rule.Deprecated.ID:
 		return deprecatedPart
+	case f.Rule == rule.Relaxed.ID && f.Message == rule.MoreExact:
+		return ""
 	case f.Level == report.Additive:
 		return addedPart
 	case f.Level == report.Risky && f.Rule != rule.TypeUndecided.ID && !rule.Doubts(f.Caveats):
@@ -47,10 +53,13 @@ func writeChangelog(out *bufio.Writer, batch *report.Batch) error {
 			out.WriteString("\n")
 		}
 		heading := changelogVersion(r)
-		if len(batch.Packages) > 1 {
-			heading = r.Subject().Name + " " + heading
+		if !plainVersion.MatchString(heading) {
+			heading = code(heading)
 		}
-		fmt.Fprintf(out, "## %s\n", prose(heading))
+		if len(batch.Packages) > 1 {
+			heading = code(r.Subject().Name) + " " + heading
+		}
+		fmt.Fprintf(out, "## %s\n", heading)
 		writeChangelogParts(out, r)
 	}
 	return nil
@@ -75,7 +84,7 @@ func writeChangelogParts(out *bufio.Writer, r *report.Report) {
 			return
 		case rule.StopsAGate(f):
 			blind = true
-			fmt.Fprintf(out, "\n**Not compared:** %s\n", strings.TrimPrefix(code(f.Symbol)+": "+prose(f.Message), ": "))
+			fmt.Fprintf(out, "\n**Not compared:** %s\n", strings.TrimPrefix(code(f.Symbol)+": "+sentence(f.Message), ": "))
 		case f.Level.Rank() >= report.Risky.Rank():
 			unlisted++
 		}
@@ -93,7 +102,7 @@ func writeChangelogParts(out *bufio.Writer, r *report.Report) {
 	}
 }
 
-// changelogItems joins the names of one owner that changed alike.
+// changelogItems joins the names of one owner that changed alike, and then the owners whose same names did.
 func changelogItems(findings []*report.Finding) (items []string) {
 	type likeness struct{ owner, rule, message, quoted string }
 	var order []likeness
@@ -101,18 +110,37 @@ func changelogItems(findings []*report.Finding) (items []string) {
 	slices.SortStableFunc(findings, func(a, b *report.Finding) int { return strings.Compare(a.Symbol, b.Symbol) })
 	for _, f := range findings {
 		key, name := likeness{rule: f.Rule, message: f.Message, quoted: quotedChange(f)}, f.Symbol
+		if key.quoted != "" || f.Rule == rule.Relaxed.ID {
+			// The rest of the message lists what the quoted declarations show.
+			key.message, _, _ = strings.Cut(key.message, ", and no longer ")
+			key.message, _, _ = strings.Cut(key.message, ", now also ")
+		}
 		if f.Kind == report.KindAPI && key.quoted == "" {
 			key.owner, name = splitSymbol(f.Symbol)
 		}
 		if names[key] == nil {
 			order = append(order, key)
 		}
-		if !slices.Contains(names[key], code(name)) {
-			names[key] = append(names[key], code(name))
+		if known := names[key]; len(known) == 0 || known[len(known)-1] != name {
+			names[key] = append(known, name)
+		}
+	}
+	owners := map[likeness][]string{}
+	withNames := func(key likeness) likeness {
+		if key.owner != "" {
+			key.owner = strings.Join(names[key], " ")
+		}
+		return key
+	}
+	for _, key := range order {
+		if key.owner != "" {
+			owners[withNames(key)] = append(owners[withNames(key)], strings.TrimRight(key.owner, ".:"))
 		}
 	}
 	for _, key := range order {
-		items = append(items, "- "+changelogSentence(key.rule, key.message, strings.TrimRight(key.owner, ".:"), names[key])+key.quoted)
+		if all := owners[withNames(key)]; key.owner == "" || all[0] == strings.TrimRight(key.owner, ".:") {
+			items = append(items, "- "+changelogSentence(key.rule, key.message, all, names[key])+key.quoted)
+		}
 	}
 	return items
 }
@@ -123,7 +151,7 @@ func quotedChange(f *report.Finding) string {
 	switch {
 	case f.New == "" || f.Old == f.New || isAddition || len(f.Old)+len(f.New) > maxQuoted:
 		return ""
-	case f.Rule == rule.Renamed.ID || f.Rule == rule.Deprecated.ID:
+	case f.Rule == rule.Renamed.ID || f.Rule == rule.Deprecated.ID || f.Rule == rule.Relaxed.ID:
 		return ""
 	case f.Old == "":
 		return " (" + code(f.New) + ")"
@@ -131,29 +159,52 @@ func quotedChange(f *report.Finding) string {
 	return " (" + code(f.Old) + " → " + code(f.New) + ")"
 }
 
-func changelogSentence(id, message, owner string, names []string) string {
-	list := strings.Join(names, ", ")
+func codeList(names []string) string {
+	spans := make([]string, len(names))
+	for i, name := range names {
+		spans[i] = code(name)
+	}
+	return strings.Join(spans, ", ")
+}
+
+func changelogSentence(id, message string, owners, names []string) string {
+	list := codeList(names)
 	place := func(word string) string {
-		if owner == "" {
+		if len(owners) == 0 {
 			return ""
 		}
-		return " " + word + " " + code(owner)
+		return " " + word + " " + codeList(owners)
 	}
 	if kind, isRemoval := strings.CutSuffix(message, " removed"); isRemoval && id == rule.Removed.ID {
 		return fmt.Sprintf("Removed the %s %s%s", prose(plural(kind, len(names))), list, place("from"))
 	}
-	if kind, isNew := strings.CutPrefix(message, "new "); isNew && id == rule.Added.ID && kind != "overload" {
+	if kind, isNew := strings.CutPrefix(message, "new "); isNew && id == rule.Added.ID && kind != "overload" && kind != "type parameter" {
 		return fmt.Sprintf("New %s %s%s", prose(plural(kind, len(names))), list, place("in"))
 	}
-	if len(names) == 1 && owner != "" {
-		list = code(owner + "." + strings.Trim(names[0], "` "))
+	if len(names) == 1 && len(owners) == 1 {
+		list = code(owners[0] + "." + names[0])
 	} else {
 		list += place("in")
 	}
 	if id == rule.Deprecated.ID {
 		return list
 	}
-	return list + ": " + prose(message)
+	return list + ": " + sentence(message)
+}
+
+// sentence keeps a message's plain words plain, and puts what lies between its first and last other word in one code span.
+func sentence(message string) string {
+	words := strings.Split(message, " ")
+	isCode := func(word string) bool { return prose(word) != word }
+	first := slices.IndexFunc(words, isCode)
+	if first < 0 {
+		return message
+	}
+	end := len(words)
+	for !isCode(words[end-1]) {
+		end--
+	}
+	return strings.Join(slices.Concat(words[:first], []string{code(strings.Join(words[first:end], " "))}, words[end:]), " ")
 }
 
 func plural(noun string, n int) string {

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// commentLimit is what GitHub takes in a comment. Bytes are counted, which errs on the safe side.
-	commentLimit = 65536
+	// commentLimit is what GitHub takes in a comment, less some room for a marker. Bytes are counted, which errs on the safe side.
+	commentLimit = 65536 - 128
 	// summaryLimit is what it takes in a job summary, and applies with --all.
 	summaryLimit = 1 << 20
 	// noticeRoom is kept for each sentence that says what was cut.

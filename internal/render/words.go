@@ -38,6 +38,8 @@ func title(r *report.Report) string {
 		return label(r.Subject())
 	case r.Old.Name == r.New.Name && r.Old.Version != "" && r.New.Version != "":
 		return label(r.Old) + " → " + r.New.Version
+	case r.Old.Name == r.New.Name && r.Old.Version != "":
+		return label(r.Old) + " → " + r.New.Artifact
 	case r.Old.Version == "" && r.New.Version == "":
 		return r.Old.Artifact + " → " + r.New.Artifact
 	}

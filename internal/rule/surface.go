@@ -147,3 +147,6 @@ var surfaceRules = []*Rule{
 	AliasRemoved, Unlisted, UseBroken, Added, Relaxed, Deprecated,
 	NotInspected,
 }
+
+// MoreExact is the message of an output that only promises more, which is no news in a changelog.
+const MoreExact = "is more exact"

@@ -112,7 +112,7 @@ func (l *Loader) committedProject(snapshot *git.Snapshot, ref string, current *A
 }
 
 // placeholder matches the versions that stand in a manifest until a release tool replaces them.
-var placeholder = regexp.MustCompile(`^(0\.0\.0\b.*|\$\{.*\})?$`)
+var placeholder = regexp.MustCompile(`^(0\.0\.0\b.*|.*\+dev|\$\{.*\})?$`)
 
 func hasVersion(a *Artifact) bool { return !placeholder.MatchString(a.Side.Version) }
 

@@ -2,7 +2,6 @@ package upgrade
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -17,23 +16,9 @@ import (
 	"strconv"
 	"strings"
 
+	"pkgdiff/internal/git"
 	"pkgdiff/internal/lockfile"
 )
-
-func git(ctx context.Context, args ...string) (string, error) {
-	var complaint bytes.Buffer
-	command := exec.CommandContext(ctx, "git", args...)
-	command.Stderr = &complaint
-	output, err := command.Output()
-	if err != nil {
-		name := args[0]
-		if name == "-C" {
-			name = args[2]
-		}
-		return "", fmt.Errorf("git %s: %s", name, cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
-	}
-	return strings.TrimSuffix(string(output), "\n"), nil
-}
 
 // repository is a commit and the working tree, as sides 0 and 1. Every path starts at its root.
 type repository struct {
@@ -53,11 +38,11 @@ type repository struct {
 }
 
 func openRepository(ctx context.Context, ref string) (*repository, error) {
-	base, err := git(ctx, "rev-parse", "--verify", "--end-of-options", ref+"^{commit}")
+	base, err := git.Run(ctx, "", "rev-parse", "--verify", "--end-of-options", ref+"^{commit}")
 	if err != nil {
 		return nil, fmt.Errorf("--base %s is no commit here (%w); in CI, fetch it first", ref, err)
 	}
-	place, err := git(ctx, "rev-parse", "--show-toplevel", "--show-prefix")
+	place, err := git.Run(ctx, "", "rev-parse", "--show-toplevel", "--show-prefix")
 	if err != nil {
 		return nil, err
 	}
@@ -86,20 +71,20 @@ func (r *repository) close() {
 
 // findForkPoint moves the base back to where the branch left it, since what it gained later is no part of the change.
 func (r *repository) findForkPoint(ctx context.Context) {
-	if fork, err := git(ctx, "merge-base", r.base, "HEAD"); err == nil {
+	if fork, err := git.Run(ctx, "", "merge-base", r.base, "HEAD"); err == nil {
 		r.base = fork
 		return
 	}
 	// A shallow clone hides a commit's parents, but the commit still names them. CI's merge commit has the base for one.
-	commit, _ := git(ctx, "cat-file", "commit", "HEAD")
+	commit, _ := git.Run(ctx, "", "cat-file", "commit", "HEAD")
 	header, _, _ := strings.Cut(commit, "\n\n")
-	shallow, _ := git(ctx, "rev-parse", "--is-shallow-repository")
+	shallow, _ := git.Run(ctx, "", "rev-parse", "--is-shallow-repository")
 	r.unrelated = shallow == "true" && !strings.Contains(header, "\nparent "+r.base+"\n")
 }
 
 func (r *repository) list(ctx context.Context) (err error) {
 	names := func(args ...string) map[string]bool {
-		output, failure := git(ctx, append([]string{"-C", r.top}, args...)...)
+		output, failure := git.Run(ctx, r.top, args...)
 		err = cmp.Or(err, failure)
 		set := map[string]bool{}
 		for name := range strings.SplitSeq(output, "\x00") {

@@ -25,7 +25,7 @@ var (
 func Project(tree *archive.Tree, m *manifest.Manifest, _ func(string) bool) manifest.Project {
 	root, _ := jsontree.Parse(m.Text)
 	listed := root.Get("files")
-	isIgnored := manifest.IgnoreFiles(tree, listed == nil, ".npmignore", ".gitignore")
+	isIgnored := manifest.IgnoreFiles(tree, listed == nil, strings.ToLower, ".npmignore", ".gitignore")
 	named := slices.Concat(root.Get("main").Texts(), texts(root.Get("bin")))
 	for i := range named {
 		named[i] = path.Clean(named[i])

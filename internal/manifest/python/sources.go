@@ -66,7 +66,7 @@ func Project(tree *archive.Tree, m *manifest.Manifest, gitIgnores func(string) b
 		return manifest.Project{Publishes: func(string) bool { return true }}
 	}
 	if gitIgnores == nil {
-		gitIgnores = manifest.IgnoreFiles(tree, true, ".gitignore")
+		gitIgnores = manifest.IgnoreFiles(tree, true, strings.Clone, ".gitignore")
 	}
 	s := readSettings(manifest.TextOf(tree, projectFile))
 	generated := s.text("tool.setuptools_scm.version_file", "tool.setuptools_scm.write_to", "tool.hatch.build.hooks.vcs.version-file")

@@ -80,7 +80,7 @@ func (j *judge) judgeWhole(at site, p parting, f flow) {
 	case keepsInputs == surface.Yes && !f.read():
 		j.report(at, rule.Relaxed, "takes more values"+j.listed(", now also ", p.gained, p.new))
 	default:
-		j.report(at, rule.Relaxed, "is more exact")
+		j.report(at, rule.Relaxed, rule.MoreExact)
 	}
 }
 
@@ -99,7 +99,7 @@ func (j *judge) judgeFormerAny(at site, p parting, f flow) {
 		isWhole := at.old != nil && (j.Resolve(at.old.Value).Is(surface.Any) || at.old.Type.Is(surface.Any))
 		j.report(at.with(f.in).withIf(j.Language.Nominal || !isWhole, rule.WasAny), rule.InputNarrowed, "takes fewer values")
 	case j.Language.Nominal:
-		j.report(at, rule.Relaxed, "is more exact")
+		j.report(at, rule.Relaxed, rule.MoreExact)
 	default:
 		j.report(at.with(rule.WasAny), rule.TypeChanged, "now has a type, which may refuse what programs did with it")
 	}
