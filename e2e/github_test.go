@@ -73,6 +73,7 @@ func TestTheExampleWorkflow(t *testing.T) {
 	u := newUser(t, nowhere)
 	fixture.Files{
 		".git/HEAD": "", ".github/workflows/surface.yml": string(read(t, filepath.Join(root, "examples/workflow.yml"))),
+		".github/workflows/bots.yml": string(read(t, filepath.Join(root, "examples/bot-workflow.yml"))),
 		".pkgdiff-action/action.yml": string(read(t, filepath.Join(root, "action.yml"))),
 	}.Write(u.home)
 	u.run(filepath.Join(work, "bin", "actionlint"))

@@ -91,7 +91,7 @@ func TestTheExamplesInTheDocs(t *testing.T) {
 			}
 			for line := range strings.Lines(block[2]) {
 				command, shown := strings.CutPrefix(line, "$ ")
-				if !shown && (block[1] != "sh" || !strings.HasPrefix(line, "pkgdiff ")) {
+				if !shown && (block[1] != "sh" || !strings.HasPrefix(strings.TrimPrefix(line, "go run ./cmd/"), "pkgdiff ")) {
 					continue
 				}
 				ran++
