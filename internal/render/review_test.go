@@ -227,6 +227,18 @@ func TestMarkdownNumbersTheLinesThatItCannotQuote(t *testing.T) {
 	}
 }
 
+func TestTextNumbersTheLinesThatItCannotQuote(t *testing.T) {
+	batch := batchOf(moved("view", manyUses(1000)))
+	for i := range 60 {
+		batch.Packages = append(batch.Packages, moved(fmt.Sprint("package", i)))
+	}
+	text := rendered(t, batch, Text)
+	wantAll(t, Text, text, `src/file0.ts:1  call("src/file0.ts", 1)`, "src/file0.ts:2, 3,", "src/file19.ts:31, 32,", ", 50  ← as above")
+	if lines := strings.Count(text, "\n"); lines >= reviewLines {
+		t.Errorf("the text has %d lines", lines)
+	}
+}
+
 func TestMarkdownKeepsALongTableAndEveryLine(t *testing.T) {
 	batch := batchOf(moved("view", manyUses(1000)))
 	for i := range 500 {

@@ -2,7 +2,9 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/safetext"
@@ -27,6 +29,10 @@ func (p *printer) usersLines(d density, reports ...*report.Report) {
 }
 
 func (p *printer) brokenLines(lines []*brokenLine, d density) {
+	if d.numbered {
+		p.numberedLines(lines, d)
+		return
+	}
 	shown := lines
 	if !p.All {
 		shown = lines[:min(len(lines), maxBrokenLines)]
@@ -45,6 +51,30 @@ func (p *printer) brokenLines(lines []*brokenLine, d density) {
 		p.brokenLine(line, lead, fmt.Sprintf("%*s", width+8, ""), d)
 	}
 	p.more("  ", len(lines)-len(shown))
+}
+
+// numberedLines quotes the lines that bring a new cause, and gives the others of each file one row.
+func (p *printer) numberedLines(lines []*brokenLine, d density) {
+	const maxNumbers = 30
+	var numbers []string
+	rows := 0
+	for i, line := range lines {
+		if slices.ContainsFunc(line.blames, func(b blame) bool { return !b.repeated }) {
+			p.brokenLine(line, span{cyan, "  " + line.String() + "  "}, "", d)
+			rows++
+		} else {
+			numbers = append(numbers, strconv.Itoa(line.line))
+		}
+		isLast := i == len(lines)-1 || lines[i+1].file != line.file || rows >= maxBrokenLines
+		if len(numbers) == maxNumbers || isLast && len(numbers) > 0 {
+			p.line(span{cyan, "  " + line.file + ":" + strings.Join(numbers, ", ")}, span{faint, "  ← as above"})
+			numbers, rows = nil, rows+1
+		}
+		if rows >= maxBrokenLines {
+			p.more("  ", len(lines)-i-1)
+			return
+		}
+	}
 }
 
 // brokenLine gives a cause in full the first time, and later only by its symbol.

@@ -25,6 +25,8 @@ type density struct {
 	depth int
 	// fileOnLine drops the headings of files.
 	fileOnLine bool
+	// numbered gives only the numbers of a file's lines whose causes all stand above.
+	numbered bool
 	// brief gives each finding one row, with no declarations.
 	brief bool
 	// These count entries, which all packages share. pkgdiff's own notes get as many as the doubts.
@@ -42,6 +44,7 @@ func densities() []density {
 		{depth: 1, brief: true, doubts: 8, signals: 20, changes: 30, notes: 10},
 		{depth: 1, fileOnLine: true, brief: true, doubts: 5, signals: 15, changes: 15, notes: 6},
 		{fileOnLine: true, brief: true, doubts: 5, signals: 15, changes: 15, notes: 6},
+		{fileOnLine: true, numbered: true, brief: true, doubts: 5, signals: 15, changes: 15, notes: 6},
 	}
 }
 
