@@ -59,6 +59,8 @@ type Language struct {
 
 	// Nominal is true where a class fits only its own bases, whatever its members.
 	Nominal bool
+	// SpansPackages is true where types come from a whole program, so a base that was not read may descend from any class.
+	SpansPackages bool
 	// ChecksArguments is true where a function must take every argument, and a result is never ignored.
 	ChecksArguments bool
 	// ChecksWrites is true where a member that can be assigned to must keep its exact type.

@@ -235,6 +235,8 @@ func label(origin *check.Origin) string {
 	switch {
 	case origin == nil || origin.Symbol.Name == "" || origin.Symbol.Kind == surface.Namespace && strings.Contains(origin.Symbol.Name, "/"):
 		return ""
+	case isPosition(origin.Symbol.Name):
+		return ""
 	case origin.Holder != nil:
 		return origin.Holder.Name + "." + origin.Symbol.Name
 	case origin.From != nil && label(origin.From) != "" && origin.Symbol.Kind == surface.Parameter:
@@ -242,6 +244,9 @@ func label(origin *check.Origin) string {
 	}
 	return origin.Symbol.Name
 }
+
+// isPosition is true of an item of a tuple, whose name tells a reader nothing.
+func isPosition(name string) bool { return strings.Trim(name, "0123456789") == "" }
 
 func (m *marker) declaration(origin *check.Origin) string {
 	language := m.programs[before].Language

@@ -8,6 +8,15 @@ import (
 type word struct {
 	text       string
 	isImported bool
+	// module is set for a default export, since nearly every module has one.
+	module string
+}
+
+func wordOf(text string, isImported bool, module string) word {
+	if !isImported || text != "default" {
+		module = ""
+	}
+	return word{text, isImported, module}
 }
 
 // markMentioned matches by name what could not be resolved.
@@ -19,7 +28,7 @@ func (m *marker) markMentioned() {
 			mentions[word{text: mention.Name}] = append(mentions[word{text: mention.Name}], line{file, mention.Line})
 		}
 		for _, site := range notes.Sites {
-			w := word{site.Node.Name, site.Node.Module != ""}
+			w := wordOf(site.Node.Name, site.Node.Module != "", site.Node.Module)
 			isUnresolved := site.Use == check.Reads && site.Grade == check.Fails || w.isImported && site.Grade != check.Fits
 			if isUnresolved && w.text != "" {
 				mentions[w] = append(mentions[w], line{file, site.Line})
@@ -32,7 +41,7 @@ func (m *marker) markMentioned() {
 	}
 	reached := map[key]*entry{}
 	for _, e := range m.entries {
-		k := key{word{e.finding.Trace.Word, e.finding.Trace.IsImported}, e.moved}
+		k := key{wordOf(e.finding.Trace.Word, e.finding.Trace.IsImported, e.finding.Module), e.moved}
 		if !e.rule.Harms() || e.isEcho || len(mentions[k.word]) == 0 {
 			continue
 		}

@@ -166,6 +166,8 @@ const (
 	Class
 	// Promise says that the class around it extends or implements Type.
 	Promise
+	// Base says that an interface extends Type.
+	Base
 	// TypeName writes the name of Type.
 	TypeName
 )

@@ -19,6 +19,10 @@ func (c *Change) trace(at site) {
 			t.Declarations[side] = withSpot(t.Declarations[side], placeOfSignature(at.signatures[side]))
 		}
 	}
+	if len(t.Declarations[0])+len(t.Declarations[1]) == 0 {
+		// What a type computes has no place of its own, so it is known by the declaration that holds it.
+		t.Declarations[0] = withSpot(nil, placeOf(at.owner))
+	}
 	t.Owners = withSpot(t.Owners, placeOf(at.owner))
 	word := at.member
 	if at.old != nil && at.old.Kind != surface.Parameter && at.old != at.owner {

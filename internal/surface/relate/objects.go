@@ -22,8 +22,8 @@ func (r *Relation) fitsToObject(from, to *surface.Type) surface.Answer {
 	}
 	switch {
 	case target.Class && r.Language.Nominal && to.Op == surface.Ref:
-		// No base from another package descends from a class of this one.
-		return no
+		// Within one package, no base from another descends from a class of this one.
+		return unless(r.Language.SpansPackages && r.hasUnreadBase(source))
 	case isNamed(from) && r.Language.BuiltIns == nil:
 		// Where built-in types have no members, they are no objects.
 		return no

@@ -136,6 +136,34 @@ func (p *parser) noteIndexType(index *surface.Type) {
 	}
 }
 
+// notePicked adds a node for each member that Pick takes of a type.
+func (p *parser) notePicked(t *surface.Type) {
+	if p.code == nil || t.Name != "Pick" || len(t.Args) != 2 {
+		return
+	}
+	keys := t.Args[1:]
+	if keys[0].Is(surface.Union) {
+		keys = keys[0].Args
+	}
+	for i, key := range keys {
+		if key.Is(surface.Literal) {
+			// Each needs an offset of its own, and the text of the keys has room for that.
+			place := *p.ahead(-1)
+			place.Offset -= int32(i)
+			p.emit(nodeAt(code.Index, &place, typedAt(&place, t.Args[0]), typedAt(&place, key)))
+		}
+	}
+}
+
+// noteBase adds a node for a type that an interface extends.
+func (p *parser) noteBase(token *js.Token, base *surface.Type) {
+	if p.code != nil {
+		n := nodeAt(code.Base, token)
+		n.Type = base
+		p.emit(n)
+	}
+}
+
 // declareLocal adds a variable to the current scope. With no annotation, its type is left to its value.
 func (p *parser) declareLocal(name string, token *js.Token, annotation *surface.Type, flags code.Flags, value *code.Node) *code.Node {
 	n := p.declareNode(token, annotation, value)

@@ -239,7 +239,9 @@ func (p *parser) interfaceDeclaration(s *surface.Symbol) {
 	s.TypeParameters = p.typeParameters()
 	var bases []*surface.Type
 	for more := p.accept("extends"); more; more = p.accept(",") {
+		start := p.peek()
 		bases = append(bases, p.primaryType())
+		p.noteBase(start, bases[len(bases)-1])
 	}
 	s.Type = p.objectType()
 	s.Type.Shape.Bases = bases

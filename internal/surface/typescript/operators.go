@@ -249,8 +249,25 @@ func (e evaluator) instanceOf(constructor *surface.Type) *surface.Type {
 			return &surface.Type{Op: surface.Ref, Decl: t.Decl}
 		}
 	}
-	if f := e.Flatten(constructor); f != nil && len(f.Constructs) > 0 {
-		return f.Constructs[len(f.Constructs)-1].Result
+	f := e.Flatten(constructor)
+	if f == nil || len(f.Constructs) == 0 {
+		return nil
 	}
-	return nil
+	made := []*surface.Type{f.Constructs[len(f.Constructs)-1].Result}
+	if e.Resolve(constructor).Is(surface.Intersection) && slices.ContainsFunc(f.Constructs, isMixin) {
+		for _, s := range f.Constructs[:len(f.Constructs)-1] {
+			if s.Result != nil && made[0] != nil {
+				made = append(made, s.Result)
+			}
+		}
+	}
+	if len(made) == 1 {
+		return made[0]
+	}
+	return &surface.Type{Op: surface.Intersection, Args: made}
+}
+
+// isMixin reports whether a constructor takes anything, and so adds its members to those that it is joined with.
+func isMixin(s *surface.Signature) bool {
+	return len(s.Parameters) == 1 && s.Parameters[0].Has(surface.Rest)
 }

@@ -95,6 +95,9 @@ func (b *binder) bindCode(name codeName) {
 	case n.Module != "":
 		found := b.resolve(name.scope, n.Module, n.Name, anyMeaning)
 		found.missing = found.missing || n.Name == "default" && b.lacksDefault(found)
+		if found.symbol == nil && !found.missing && isRuntimeModule(n.Module) {
+			n.Flags |= code.Standard
+		}
 		n.Module = moduleName(n.Module)
 		b.bindTarget(n, found)
 	default:
@@ -114,6 +117,11 @@ func moduleName(specifier string) string {
 		return Subpath(specifier)
 	}
 	return specifier
+}
+
+func isRuntimeModule(specifier string) bool {
+	first, _, _ := strings.Cut(specifier, "/")
+	return strings.HasPrefix(specifier, "node:") || slices.Contains(nodeModules, first)
 }
 
 // lacksDefault reports whether a default import found only an ES module itself, which no loader makes a default of.

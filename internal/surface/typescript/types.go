@@ -224,6 +224,7 @@ func (p *parser) namedType() *surface.Type {
 		t = p.refer(p.dottedName(), "", query)
 	}
 	t.Args = p.typeArguments()
+	p.notePicked(t)
 	return t
 }
 

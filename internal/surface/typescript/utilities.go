@@ -189,7 +189,28 @@ func (e evaluator) pick(t *surface.Type) *surface.Type {
 	if t.Name == "Omit" || len(shape.Members) < len(listed) {
 		shape.Bases = wrapped(f.Opaque, t.Name, t.Args[1:]...)
 	}
+	if t.Name == "Pick" && len(shape.Members) < len(listed) {
+		shape.Members = append(shape.Members, absentMembers(f, names)...)
+	}
 	return object(shape)
+}
+
+// absentMembers gives the picked keys that an object certainly lacks. A checker makes each a required member of unknown type.
+func absentMembers(f *surface.Flat, names []string) (absent []*surface.Symbol) {
+	has := map[string]bool{}
+	for _, member := range f.Members {
+		if _, isIndex := surface.IndexKey(member); isIndex {
+			return nil
+		}
+		has[member.Name] = true
+	}
+	for _, name := range names {
+		if !has[name] && len(f.Opaque) == 0 {
+			has[name] = true
+			absent = append(absent, &surface.Symbol{Name: name, Kind: surface.Property, Value: surface.Named(surface.Unknown, "unknown")})
+		}
+	}
+	return absent
 }
 
 // common gives the members that every object of a union has.

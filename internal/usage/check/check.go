@@ -60,7 +60,7 @@ func Program(program *code.Program, wanted func(file int) bool) []*Notes {
 		program: program, language: &language, types: newTypes(), narrowing: newNarrowing(), files: map[string]int{},
 		inferred: map[*surface.Type]placed{}, variables: map[*code.Node]*value{}, functions: map[*code.Node]*function{},
 	}
-	language.Evaluate = c.evaluate
+	language.Evaluate, language.SpansPackages = c.evaluate, true
 	all := make([]*Notes, len(program.Files))
 	var pending []int
 	for i, f := range program.Files {
@@ -204,6 +204,8 @@ func (c *checker) statement(n *code.Node) {
 		c.returned(n)
 	case code.Class:
 		c.class(n)
+	case code.Base:
+		c.extended(n)
 	case code.TypeName:
 		c.typeName(n)
 	case code.Mention:

@@ -156,6 +156,18 @@ func (c *checker) class(n *code.Node) {
 	}
 }
 
+// extended checks that the base of an interface is no union.
+func (c *checker) extended(n *code.Node) {
+	if !n.Type.Is(surface.Ref) {
+		return
+	}
+	site := siteAt(n, Calls, &Origin{Symbol: n.Type.Decl}, nil)
+	if len(c.variants(n.Type)) > 1 {
+		site = site.failed(n.Type.Decl.Name + " is now a union, which an interface cannot extend")
+	}
+	c.note(site)
+}
+
 func (c *checker) keepPromise(class, promise *code.Node, base view) {
 	from := &Origin{Symbol: &surface.Symbol{Value: promise.Type}}
 	for _, own := range class.Symbol.Type.Shape.Members {

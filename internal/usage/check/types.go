@@ -192,7 +192,10 @@ func (c *checker) flatOf(decl *surface.Symbol, like *surface.Type) *surface.Flat
 		for _, parameter := range decl.TypeParameters {
 			own.Args = append(own.Args, &surface.Type{Op: surface.Ref, Decl: parameter})
 		}
-		f = c.ask().Structure(own)
+		if f = c.ask().Structure(own); f != nil && decl.Kind == surface.Interface && !c.language.Nominal {
+			// A checker refuses a union as a base, and takes no members from it.
+			f.Opaque = slices.DeleteFunc(f.Opaque, func(base *surface.Type) bool { return c.ask().Resolve(base).Is(surface.Union) })
+		}
 		c.generic[decl] = f
 	}
 	return f
