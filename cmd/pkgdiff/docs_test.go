@@ -136,6 +136,7 @@ func TestThePolicySchemaIsCurrent(t *testing.T) {
 	acceptance["required"] = []string{"rule"}
 	keys := object{
 		"fail-on":    described("What makes the gate fail.", object{"enum": gate.Modes()}),
+		"min-age":    described("How old a published release must be, such as 7d.", object{"type": "string", "pattern": "^(0|[0-9]+[mhdw])$"}),
 		"versioning": described("Under calendar, no version announces a break.", object{"enum": gate.Versionings()}),
 		"rules":      described("Other levels for rules.", table(rules)),
 		"caveats":    described("Other ceilings for caveats.", table(caveats)),
@@ -158,7 +159,7 @@ func TestThePolicySchemaIsCurrent(t *testing.T) {
 		t.Error("docs/policy.schema.json is out of date; run make golden")
 	}
 	for _, text := range []string{
-		"", `versioning = "calendar"`, `versioning = "dates"`, `fail_on = "any"`, "[surface]\ninternal = [\"a.*\"]", "[surface]\npublic = \"a\"",
+		"", `versioning = "calendar"`, `versioning = "dates"`, `fail_on = "any"`, `min-age = "7d"`, `min-age = "7"`, `min-age = 7`, "[surface]\ninternal = [\"a.*\"]", "[surface]\npublic = \"a\"",
 		"[surface]\npublic = [\"\"]", "[surface]\nprivate = []", "[rules]\nremoved = \"info\"", "[rules]\nremove = \"info\"", "[caveats]\nnot-read = \"off\"",
 		"[[accept]]\nrule = \"removed\"\nsymbol = [\"a\"]\nuntil = 2027-06-30", "[[accept]]\nsymbol = \"a\"", "[[accept]]\nrule = \"removed\"\nsymbol = []",
 	} {

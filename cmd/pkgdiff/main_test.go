@@ -105,7 +105,7 @@ func requests(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-var packed = regexp.MustCompile(`(sha512-|sha256:)[\w+/=…]+|(files?, )[\d.]+ (Ki)?B +|("size": )\d+`)
+var packed = regexp.MustCompile(`(sha512-|sha256:)[\w+/=…]+|(files?, |packed in )[\d.]+ (Ki)?B *|("size": )\d+`)
 
 // stable blanks what depends on the port or on the compressor.
 func stable(ts *testscript.TestScript, output string) string {

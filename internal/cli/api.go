@@ -44,7 +44,7 @@ func (a *app) api(ctx context.Context, args, symbols []string, pair pairFlags, f
 	}
 	defer loader.Finish()
 	var policy *policy
-	if flags.failOn != "" || flags.config != "" || len(flags.accept) > 0 || flags.writeAccepts {
+	if flags.failOn != "" || flags.minAge != "" || flags.config != "" || len(flags.accept) > 0 || flags.writeAccepts {
 		if policy, err = a.policy(flags, gate.Semver, source.Paths(args, !source.NamesEcosystem(args))); err != nil {
 			return err
 		}

@@ -14,16 +14,17 @@ import (
 
 // sharedFlags are those of every command.
 type sharedFlags struct {
-	format, output, color string
-	noPager, all, verbose bool
-	registry, maxSize     string
-	offline               bool
-	timeout               time.Duration
-	wish                  registry.Wish
+	format, output, color       string
+	json, noPager, all, verbose bool
+	registry, maxSize           string
+	offline                     bool
+	timeout                     time.Duration
+	wish                        registry.Wish
 }
 
 func (f *sharedFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.format, "format", render.Text, "output `format`: text, json, patch, markdown, github, sarif or html")
+	flags.BoolVar(&f.json, "json", false, "short for --format json")
 	flags.StringVarP(&f.output, "output", "o", "", "write to a `file`, which is replaced only when complete")
 	flags.StringVar(&f.color, "color", "auto", "`when` to colour: auto, always or never")
 	flags.BoolVar(&f.noPager, "no-pager", false, "do not use a pager on a terminal")
@@ -35,6 +36,19 @@ func (f *sharedFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.maxSize, "max-size", "16GiB", "refuse a package that unpacks to more than this `size`")
 	flags.StringVar(&f.wish.Dist, "dist", "", "the `kind` of file to take from a Python index: wheel or sdist")
 	flags.StringVar(&f.wish.Tag, "tag", "", "take the wheel whose tag matches a `glob`, such as 'cp312-*manylinux*'")
+}
+
+// settle turns the short spellings of a format into its name.
+func (f *sharedFlags) settle(flags *pflag.FlagSet) error {
+	switch {
+	case f.json && flags.Changed("format") && f.format != render.JSON:
+		return fmt.Errorf("--json and --format %s ask for two formats; keep one", f.format)
+	case f.json:
+		f.format = render.JSON
+	case f.format == "md":
+		f.format = render.Markdown
+	}
+	return nil
 }
 
 func oneOf(flag, value string, valid ...string) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -23,13 +24,14 @@ import (
 
 // gateFlags are those of every command that can be a gate.
 type gateFlags struct {
-	failOn, config string
-	accept, usedBy []string
-	writeAccepts   bool
+	failOn, minAge, config string
+	accept, usedBy         []string
+	writeAccepts           bool
 }
 
 func (f *gateFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.failOn, "fail-on", "", "the gate's `mode`: "+strings.Join(gate.Modes(), ", "))
+	flags.StringVar(&f.minAge, "min-age", "", "fail on a published release that is younger than this `age`, such as 7d")
 	flags.StringArrayVar(&f.accept, "accept", nil, "wave findings through, as `RULE[:SYMBOL_GLOB]`")
 	flags.BoolVar(&f.writeAccepts, "write-accepts", false, "add an acceptance for each failing finding to the policy file")
 	flags.StringArrayVar(&f.usedBy, "used-by", nil, "show the lines that break in a `folder` of your code, and count only those; repeat it for more")
@@ -47,7 +49,8 @@ func (f *gateFlags) analyses(ctx context.Context) (options compare.Options, err 
 // policy is a gate's, with the file that --write-accepts adds to, if that is given.
 type policy struct {
 	gate.Policy
-	adoptInto string
+	adoptInto  string
+	agedByFlag bool
 }
 
 // policy merges the flags over the policy file, which is not looked for inside the compared paths.
@@ -76,13 +79,27 @@ func (a *app) policy(f gateFlags, defaultMode string, compared []string) (*polic
 		policy.Acceptances = append(policy.Acceptances, acceptance)
 	}
 	policy.FailOn = cmp.Or(f.failOn, policy.FailOn, defaultMode)
-	if f.writeAccepts && policy.FailOn == gate.Never {
+	// A policy's age must not fail a run that was told only to report.
+	if f.failOn == gate.Never {
+		policy.MinAge = gate.Age{}
+	}
+	if f.minAge != "" {
+		var err error
+		if policy.MinAge, err = gate.ParseAge(f.minAge); err != nil {
+			return nil, fmt.Errorf("--min-age: %w", err)
+		}
+	}
+	policy.agedByFlag = f.minAge != ""
+	if f.writeAccepts && policy.OnlyReports() {
 		return nil, errors.New("--write-accepts accepts what fails, and nothing does under --fail-on never; name a mode, such as --fail-on breaking")
 	}
 	return &policy, oneOf("--fail-on", policy.FailOn, gate.Modes()...)
 }
 
 func (a *app) judge(ctx context.Context, policy *policy, r *report.Report) error {
+	if policy.agedByFlag && r.New != nil && r.New.Registry == "" {
+		r.Notes = append(r.Notes, "--min-age does not apply: "+r.New.Artifact+" is not from a registry")
+	}
 	policy.Judge(r, a.Now())
 	adopted, err := a.adopt(ctx, policy, r)
 	if adopted {

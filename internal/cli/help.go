@@ -21,8 +21,8 @@ func flagGroups() []flagGroup {
 	return []flagGroup{
 		{"What to compare", []string{"against", "each", "old-version", "new-version", "only", "symbol", "api", "deps", "exclude", "ignore-all-space", "no-renames"}},
 		{"What to show", []string{"stat", "numstat", "name-only", "name-status", "unified", "all"}},
-		{"Gate", []string{"fail-on", "accept", "write-accepts", "used-by", "config", "exit-code"}},
-		{"Output", []string{"format", "output", "color", "no-pager", "verbose"}},
+		{"Gate", []string{"fail-on", "min-age", "accept", "write-accepts", "used-by", "config", "exit-code"}},
+		{"Output", []string{"format", "json", "output", "color", "no-pager", "verbose"}},
 		{"Where packages come from", []string{"registry", "old-registry", "new-registry", "dist", "tag", "offline", "timeout", "max-size"}},
 		{"Help", []string{"help", "version"}},
 	}

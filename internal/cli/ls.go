@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"pkgdiff/internal/diff"
 	"pkgdiff/internal/inspect"
 	"pkgdiff/internal/render"
 	"pkgdiff/internal/source"
@@ -11,10 +12,14 @@ import (
 func (a *app) lsCommand() *cobra.Command {
 	var options render.Options
 	command := &cobra.Command{
-		Use: "ls ECO PKG [VERSION] | PATH", Short: "List the files of one release", ValidArgsFunction: a.complete,
+		Use: "ls ECO PKG [VERSION] | PATH [-- PATH...]", Short: "List the files of one release", ValidArgsFunction: a.complete,
 		RunE: func(command *cobra.Command, args []string) error {
+			args, paths := splitAtDash(command, args)
+			if err := (diff.Filter{Include: paths}).Validate(); err != nil {
+				return err
+			}
 			return a.withRelease(command.Context(), args, false, func(artifact *source.Artifact) error {
-				return a.show(command.Context(), inspect.Listing(artifact), options)
+				return a.show(command.Context(), inspect.Listing(artifact, paths), options)
 			})
 		},
 	}

@@ -72,6 +72,8 @@ func (f *pairFlags) open(ctx context.Context, loader *source.Loader, args []stri
 // splitAtDash parts the arguments from the paths after "--".
 func splitAtDash(command *cobra.Command, args []string) (before, paths []string) {
 	if at := command.ArgsLenAtDash(); at >= 0 {
+		// An ecosystem may have been put before the arguments as they were typed.
+		at += len(args) - command.Flags().NArg()
 		return args[:at], args[at:]
 	}
 	return args, nil

@@ -106,7 +106,7 @@ func TestWheelsAsTheyAreReallyBuilt(t *testing.T) {
 			"lib-1.0.dist-info/METADATA,sha256=" + base64.URLEncoding.EncodeToString(sum[:]) + ",\r\nlib-1.0.dist-info/RECORD,,",
 	}.Zip())
 	w.want(w.run("verify", wheel), 0, "lists every file with its true hash")
-	for _, want := range []string{"pypi Lib 1.0", "Caf\uFFFD", "other  >=1"} {
+	for _, want := range []string{"pypi Lib 1.0", "Caf\uFFFD", "other >=1"} {
 		w.want(w.run("info", wheel), 0, want)
 	}
 }

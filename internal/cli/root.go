@@ -4,12 +4,14 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"pkgdiff/internal/source"
 )
 
 const pairHelp = `A PAIR is two releases:
   npm|pypi PKG OLD NEW      each a version, a dist-tag, a range, a path, or "locked" for your lockfile's
   npm|pypi PKG [OLD]        against the latest; with no version, the last two stable releases
-  npm a@1 b@2               or pypi a==1 b==2
+  npm a@1 b@2               or pypi a==1 b==2; with these spellings the first word may be left out
   OLD_PATH NEW_PATH         tarballs, wheels, sdists, folders or Pulumi schemas`
 
 func (a *app) rootCommand() *cobra.Command {
@@ -25,11 +27,13 @@ func (a *app) rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
 	a.shared.register(root.PersistentFlags())
-	root.AddCommand(
-		a.diffCommand(), a.apiCommand(), a.checkCommand(), a.lockCommand(),
-		a.versionsCommand(), a.historyCommand(), a.infoCommand(), a.lsCommand(), a.catCommand(), a.verifyCommand(),
-		a.cacheCommand(), a.rulesCommand(),
-	)
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error { return a.shared.settle(command.Flags()) }
+	root.AddCommand(a.diffCommand(), a.apiCommand(), a.checkCommand(), a.versionsCommand(), a.historyCommand(), a.infoCommand(), a.lsCommand(), a.catCommand(), a.verifyCommand())
+	for _, takesPackage := range append([]*cobra.Command{root}, root.Commands()...) {
+		run := takesPackage.RunE
+		takesPackage.RunE = func(command *cobra.Command, args []string) error { return run(command, source.WithEcosystem(args)) }
+	}
+	root.AddCommand(a.lockCommand(), a.cacheCommand(), a.rulesCommand())
 	return root
 }
 

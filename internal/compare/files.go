@@ -149,6 +149,9 @@ func addReleaseSignals(r *report.Report, old, current *source.Artifact, mismatch
 	if e.Disagreements != nil && current.Manifest.Problem == "" {
 		r.Findings = append(r.Findings, signal.Disagreements(e.Disagreements(current.Release.Manifest, current.Manifest), current.Manifest.Path)...)
 	}
+	if differs, isNew := current.Release.PublisherChange(old.Release); differs {
+		r.Findings = append(r.Findings, signal.Publisher(old.Side, current.Side, isNew, current.Manifest.Path))
+	}
 	if old.File != nil && old.File.Provenance && !current.File.Provenance {
 		r.Findings = append(r.Findings, rule.ProvenanceLost.At(current.Manifest.Path, 1, "provenance",
 			fmt.Sprintf("%s has provenance, and %s has none", old.Side.Version, current.Side.Version)))

@@ -29,7 +29,7 @@ func (h *Historian) History(ctx context.Context, from, to source.Ref) (*report.H
 		return nil, err
 	}
 	history := &report.History{Schema: report.Schema, Ecosystem: from.Ecosystem.Name, Name: releases[0].Name, Releases: []report.Step{}, Compared: len(releases) - 1}
-	from.Spec = releases[0].Version
+	from.Spec, from.Previous = releases[0].Version, false
 	first, err := h.Loader.Open(ctx, from)
 	if err != nil {
 		return nil, err
@@ -73,6 +73,9 @@ func (h *Historian) between(ctx context.Context, from, to source.Ref) ([]*regist
 		}
 		ends[i] = slices.Index(pkg.Releases, release)
 	}
+	if from.Previous {
+		return h.recent(from, pkg.Releases[:ends[1]+1]), nil
+	}
 	first, last := pkg.Releases[ends[0]], pkg.Releases[ends[1]]
 	if ends[0] >= ends[1] {
 		return nil, fmt.Errorf("%s does not come before %s; give the older version first", first.Version, last.Version)
@@ -84,6 +87,17 @@ func (h *Historian) between(ctx context.Context, from, to source.Ref) ([]*regist
 	return slices.DeleteFunc(slices.Clone(pkg.Releases[ends[0]:ends[1]+1]), func(release *registry.Release) bool {
 		return isPre(release) && !h.Prereleases && release != first && release != last && (!isPre(first) || !isPre(last))
 	}), nil
+}
+
+// recent keeps the end of a list of releases, for a history with no start.
+func (h *Historian) recent(ref source.Ref, releases []*registry.Release) []*registry.Release {
+	const steps = 10
+	last := releases[len(releases)-1]
+	releases = slices.DeleteFunc(slices.Clone(releases), func(release *registry.Release) bool {
+		v, valid := ref.Ecosystem.Scheme.Parse(release.Version)
+		return release != last && (!valid || v.Prerelease && !h.Prereleases)
+	})
+	return releases[max(len(releases)-steps-1, 0):]
 }
 
 // fill reports whether the step passes the filters. One that could not be read in full always does.

@@ -33,6 +33,8 @@ type Ecosystem struct {
 	ReadManifest  func(*archive.Tree) (*manifest.Manifest, error)
 	JudgeManifest manifest.Judge
 	Hooks         func(*archive.Tree, *manifest.Manifest) []manifest.Hook
+	// Outline, if set, gives the manifest in brief.
+	Outline func(*archive.Tree, *manifest.Manifest) []report.Topic
 	// Project says what would be published of a folder, and Standing how it stands among others. Both may be nil.
 	Project  func(tree *archive.Tree, m *manifest.Manifest, gitIgnores func(string) bool) manifest.Project
 	Standing func(m *manifest.Manifest, beside func(name string) string) manifest.Standing

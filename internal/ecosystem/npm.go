@@ -20,7 +20,7 @@ var npm = Ecosystem{
 	},
 	OpenRegistry: npmregistry.Open, SplitSpec: npmregistry.SplitSpec, NormalName: unchanged,
 	ReadManifest: npmmanifest.Read, JudgeManifest: npmmanifest.Judge, Project: npmmanifest.Project, Standing: npmmanifest.Standing,
-	Hooks: npmmanifest.Hooks, Disagreements: npmmanifest.Disagreements,
+	Hooks: npmmanifest.Hooks, Outline: npmmanifest.Outline, Disagreements: npmmanifest.Disagreements,
 	Extract: typescript.Extract, TypesFor: typescript.TypesPackage, Load: node.NewInspector,
 	Program: &usage.Language{Extensions: typescript.SourceExtensions, Interpreter: "node", Read: typescript.ReadProgram},
 }

@@ -65,7 +65,7 @@ func Load(path string) (Policy, error) {
 
 // Keys lists those at the top of a policy.
 func Keys() []string {
-	return []string{"fail-on", "versioning", "rules", "caveats", "surface", "accept"}
+	return []string{"fail-on", "min-age", "versioning", "rules", "caveats", "surface", "accept"}
 }
 
 // Parse reads a policy's text. Every error names its line.
@@ -83,6 +83,11 @@ func Parse(path, text string) (Policy, error) {
 	r.checkKeys("", document, Keys()...)
 	if value, given := document["fail-on"]; given {
 		policy.FailOn = r.oneOf("fail-on", "mode", value, Modes())
+	}
+	if value, given := document["min-age"]; given {
+		var err error
+		policy.MinAge, err = ParseAge(r.text("min-age", value))
+		r.fail("min-age", err)
 	}
 	if value, given := document["versioning"]; given {
 		policy.Versioning = r.oneOf("versioning", "versioning", value, Versionings())

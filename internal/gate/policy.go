@@ -27,6 +27,8 @@ func Modes() []string { return []string{Semver, Breaking, Risky, Any, Never} }
 // Policy is what a gate fails on, and what it lets through.
 type Policy struct {
 	FailOn string
+	// MinAge fails a release that is younger, in every mode.
+	MinAge Age
 	// Levels replaces the levels of rules and the ceilings of caveats.
 	Levels      rule.Overrides
 	Acceptances []*Acceptance

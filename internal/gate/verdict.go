@@ -13,9 +13,10 @@ import (
 
 // Judge applies the policy to a report, and writes the verdict into it.
 func (p *Policy) Judge(r *report.Report, now time.Time) {
-	var failing, blind []*report.Finding
+	var failing, blind, young []*report.Finding
 	accepted := 0
 	p.markSurface(r)
+	p.markAge(r, now)
 	for i := range r.Findings {
 		r.Findings[i].Failing = false
 		// An analysis may have given a finding with no caveats a level of its own.
@@ -34,14 +35,16 @@ func (p *Policy) Judge(r *report.Report, now time.Time) {
 		switch finding := &r.Findings[i]; {
 		case p.accept(finding, r.Subject().Name, now):
 			accepted++
-		case rule.StopsAGate(finding) && (r.Locked == nil || p.FailOn != Never):
+		case rule.StopsAGate(finding) && (r.Locked == nil || p.FailOn != Never || finding.Rule == rule.NoDate.ID):
 			finding.Failing, blind = true, append(blind, finding)
+		case finding.Rule == rule.TooNew.ID:
+			finding.Failing, young = true, append(young, finding)
 		case !finding.Unused() && p.fails(finding, r.Bump):
 			finding.Failing, failing = true, append(failing, finding)
 		}
 	}
-	ok := len(failing)+len(blind) == 0
-	r.OK, r.Verdict = &ok, &report.Verdict{FailOn: p.FailOn, Blind: len(blind) > 0, Accept: suggest(append(blind, failing...), r)}
+	ok := len(failing)+len(blind)+len(young) == 0
+	r.OK, r.Verdict = &ok, &report.Verdict{FailOn: p.FailOn, MinAge: p.MinAge.Text, Blind: len(blind) > 0, Accept: suggest(slices.Concat(blind, failing, young), r)}
 	switch {
 	case len(blind) > 0:
 		r.Verdict.Reason = "the gate could not look: " + strings.TrimPrefix(blind[0].Symbol+": "+blind[0].Message, ": ")
@@ -51,6 +54,8 @@ func (p *Policy) Judge(r *report.Report, now time.Time) {
 		if p.FailOn == Semver && r.Bump != nil && !r.Verdict.NeedsFix {
 			r.Verdict.PassingVersion = r.Bump.Breaking
 		}
+	case len(young) > 0:
+		r.Verdict.Reason = young[0].Symbol + " is not yet " + p.MinAge.Text + " old"
 	default:
 		r.Verdict.Reason = p.whyPassed(r)
 	}
@@ -80,6 +85,9 @@ func (p *Policy) fails(finding *report.Finding, bump *report.Bump) bool {
 	return false
 }
 
+// OnlyReports is true of a policy that nothing fails.
+func (p *Policy) OnlyReports() bool { return p.FailOn == Never && p.MinAge.Least == 0 }
+
 func (p *Policy) threshold() string {
 	return map[string]string{Semver: "breaking", Breaking: "breaking", Risky: "risky or breaking", Any: "above info"}[p.FailOn]
 }
@@ -105,8 +113,11 @@ func (p *Policy) whyFailed(r *report.Report, count int) string {
 }
 
 func (p *Policy) whyPassed(r *report.Report) string {
-	if p.FailOn == Never {
+	if p.OnlyReports() {
 		return "this gate only reports"
+	}
+	if p.FailOn == Never {
+		return "nothing is too new"
 	}
 	qualifier := ""
 	for i := range r.Findings {
@@ -139,7 +150,7 @@ func (p *Policy) Leftovers(now time.Time) []string {
 // JudgeBatch judges each report. The batch passes when all do, and all could be read.
 func (p *Policy) JudgeBatch(batch *report.Batch, now time.Time) {
 	failed, unread := 0, 0
-	verdict := &report.Verdict{FailOn: p.FailOn}
+	verdict := &report.Verdict{FailOn: p.FailOn, MinAge: p.MinAge.Text}
 	for _, r := range batch.Packages {
 		p.Judge(r, now)
 		if r.Locked != nil && r.Locked.Error != "" {
@@ -165,7 +176,7 @@ func (p *Policy) JudgeBatch(batch *report.Batch, now time.Time) {
 		}
 	case failed > 0:
 		verdict.Reason = fmt.Sprintf("%d of %d packages failed", failed, total)
-	case p.FailOn == Never:
+	case p.OnlyReports():
 		verdict.Reason = "this gate only reports"
 	default:
 		verdict.Reason = fmt.Sprintf("%d of %d packages passed", total, total)
@@ -187,7 +198,7 @@ func (p *Policy) judgeUnread(batch *report.Batch, now time.Time) (stops []string
 		finding := rule.Unreadable.At(file.File, 1, file.File, file.Reason)
 		file.Accepted = p.accept(&finding, "", now)
 		notes = append(notes, file.File+" has changed, and was not read in full: "+file.Reason)
-		if !file.Accepted && p.FailOn != Never && !slices.Contains(stops, file.File) {
+		if !file.Accepted && !p.OnlyReports() && !slices.Contains(stops, file.File) {
 			stops = append(stops, file.File)
 		}
 	}

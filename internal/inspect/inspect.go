@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pkgdiff/internal/archive"
+	"pkgdiff/internal/diff"
 	"pkgdiff/internal/ecosystem"
 	"pkgdiff/internal/manifest"
 	"pkgdiff/internal/nearest"
@@ -25,8 +26,14 @@ func Versions(e *ecosystem.Ecosystem, pkg *registry.Package, spec string, prerel
 	}
 	list := &report.Versions{Schema: report.Schema, Ecosystem: e.Name, Name: pkg.Name, Registry: pkg.Registry, Versions: []report.Release{}}
 	var previous int64
+	// A stable release follows the last stable one, whatever came between.
+	var last, lastStable *registry.Release
 	for _, release := range pkg.Releases {
 		v, parses := e.Scheme.Parse(release.Version)
+		before := last
+		if last = release; !v.Prerelease {
+			before, lastStable = lastStable, release
+		}
 		if spec != "" && (!parses || !wanted.Contains(v, true)) {
 			continue
 		}
@@ -36,8 +43,9 @@ func Versions(e *ecosystem.Ecosystem, pkg *registry.Package, spec string, prerel
 		}
 		row := report.Release{
 			Version: release.Version, Published: release.Published, Size: sizeOf(release), Prerelease: v.Prerelease,
-			Tags: append([]string{}, release.Tags...), Deprecated: release.Deprecated, Yanked: release.Yanked,
+			Tags: append([]string{}, release.Tags...), Deprecated: release.Deprecated, Yanked: release.Yanked, Publisher: release.Publisher,
 		}
+		row.PublisherChanged, row.NewPublisher = release.PublisherChange(before)
 		if previous > 0 && row.Size > 0 {
 			row.SizeChange = row.Size - previous
 		}
@@ -62,6 +70,10 @@ func Details(artifact *source.Artifact) *report.Details {
 		Schema: report.Schema, Ecosystem: artifact.Ecosystem.Name, Side: artifact.Side,
 		Summary: m.Summary, License: m.Value(manifest.License, ""), Provenance: provenance(artifact), Unpacked: artifact.Tree.Size(),
 		Tags: []string{}, Manifest: []report.ManifestValue{}, Artifacts: []report.Download{}, Notes: Notes(artifact),
+		InstallScripts: installScripts(artifact),
+	}
+	if outline := artifact.Ecosystem.Outline; outline != nil && m.Problem == "" {
+		d.Outline = outline(artifact.Tree, m)
 	}
 	for _, entry := range m.Entries {
 		if entry.Field != manifest.License {
@@ -70,12 +82,22 @@ func Details(artifact *source.Artifact) *report.Details {
 	}
 	if release := artifact.Release; release != nil {
 		d.Publisher, d.Published, d.Deprecated, d.Yanked = release.Publisher, release.Published, release.Deprecated, release.Yanked
-		d.Tags = append(d.Tags, release.Tags...)
+		d.Tags, d.PublisherSince = append(d.Tags, release.Tags...), release.PublisherSince
 		for _, file := range release.Files {
 			d.Artifacts = append(d.Artifacts, report.Download{Name: file.Name, Digest: string(file.Digest), Size: file.Size})
 		}
 	}
 	return d
+}
+
+func installScripts(artifact *source.Artifact) []string {
+	scripts := []string{}
+	if hooks := artifact.Ecosystem.Hooks; hooks != nil {
+		for _, hook := range hooks(artifact.Tree, artifact.Manifest) {
+			scripts = append(scripts, strings.TrimSuffix(hook.Name+": "+hook.Command, ": "))
+		}
+	}
+	return scripts
 }
 
 func provenance(artifact *source.Artifact) string {
@@ -107,14 +129,22 @@ func describeOddity(odd archive.Oddity) string {
 	return odd.Path + " " + odd.Detail
 }
 
-// Listing lists a release's files.
-func Listing(artifact *source.Artifact) *report.Listing {
+// Listing lists a release's files, or those that some paths and globs select.
+func Listing(artifact *source.Artifact, paths []string) *report.Listing {
 	listing := &report.Listing{
 		Schema: report.Schema, Ecosystem: artifact.Ecosystem.Name, Release: artifact.Side,
-		Files: make([]report.ListedFile, len(artifact.Tree.Files)), Notes: Notes(artifact),
+		Files: []report.ListedFile{}, Notes: Notes(artifact),
 	}
-	for i, file := range artifact.Tree.Files {
-		listing.Files[i] = report.ListedFile{Path: file.Path, Size: file.Size, Mode: file.Mode}
+	for _, file := range artifact.Tree.Files {
+		if (diff.Filter{Include: paths}).Selects(file.Path) {
+			listing.Files = append(listing.Files, report.ListedFile{Path: file.Path, Size: file.Size, Mode: file.Mode})
+		}
+	}
+	for _, pattern := range paths {
+		one := diff.Filter{Include: []string{pattern}}
+		if !slices.ContainsFunc(listing.Files, func(file report.ListedFile) bool { return one.Selects(file.Path) }) {
+			listing.Notes = append(listing.Notes, "no file matches "+pattern)
+		}
 	}
 	return listing
 }

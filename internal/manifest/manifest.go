@@ -3,6 +3,8 @@
 package manifest
 
 import (
+	"strings"
+
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 )
@@ -90,4 +92,24 @@ func (m *Manifest) Value(field, key string) string { return m.first[entryKey{fie
 // Line is where a value stands in the main file, or else 1.
 func (m *Manifest) Line(field, key, value string) int {
 	return max(m.lines[report.ManifestValue{Field: field, Key: key, Value: value}], 1)
+}
+
+// List gives a field's entries, each as its key and value, without a value that allows anything.
+func (m *Manifest) List(field string) (items []string) {
+	for _, entry := range m.Entries {
+		if entry.Field == field {
+			items = append(items, strings.TrimSpace(strings.TrimSuffix(entry.Key+" "+entry.Value, " *")))
+		}
+	}
+	return items
+}
+
+// Keys gives a field's keys.
+func (m *Manifest) Keys(field string) (keys []string) {
+	for _, entry := range m.Entries {
+		if entry.Field == field {
+			keys = append(keys, entry.Key)
+		}
+	}
+	return keys
 }

@@ -53,6 +53,8 @@ type Release struct {
 	Deprecated string    `json:"deprecated,omitempty"`
 	Yanked     string    `json:"yanked,omitempty"`
 	Files      []File    `json:"files"`
+	// PublisherSince is the date of the publisher's first release of the package.
+	PublisherSince time.Time `json:"publisher_since,omitzero"`
 	// Manifest is the registry's own copy, if it keeps one.
 	Manifest json.RawMessage `json:"manifest,omitempty"`
 }
@@ -66,6 +68,17 @@ type File struct {
 	Unpacked   int64         `json:"unpacked,omitempty"`
 	Provenance bool          `json:"provenance,omitempty"`
 	Yanked     bool          `json:"yanked,omitempty"`
+	// Uploaded can be long after its release, since an index takes more files for an old version.
+	Uploaded time.Time `json:"uploaded,omitzero"`
+}
+
+// PublisherChange reports whether a release has another publisher than some other,
+// and whether that publisher had released nothing of the package by then.
+func (r *Release) PublisherChange(from *Release) (differs, isNew bool) {
+	if from == nil || r.Name != from.Name || r.Publisher == "" || from.Publisher == "" || r.Publisher == from.Publisher {
+		return false, false
+	}
+	return true, r.PublisherSince.IsZero() || r.PublisherSince.After(from.Published)
 }
 
 // Sort puts the releases in ascending order, with those that do not parse first.

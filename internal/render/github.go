@@ -40,7 +40,7 @@ func writeAnnotations(out *bufio.Writer, batch *report.Batch, options Options) e
 	commands, lines := map[string][]string{}, map[string][]string{}
 	for _, file := range batch.Unread {
 		level := "warning"
-		if batch.Verdict.FailOn != "never" {
+		if batch.Verdict.FailOn != "never" || batch.Verdict.MinAge != "" {
 			level = "error"
 		}
 		if file.Ecosystem != "" && !file.Accepted {

@@ -110,5 +110,5 @@ func share(lengths []int, room int) []int {
 
 // isGate reports whether a verdict is worth saying: a gate was asked for, or the job could not be done.
 func isGate(ok bool, verdict *report.Verdict) bool {
-	return verdict != nil && (!ok || verdict.FailOn != "never")
+	return verdict != nil && (!ok || verdict.FailOn != "never" || verdict.MinAge != "")
 }

@@ -24,7 +24,7 @@ func (p *printer) verdict(ok bool, verdict *report.Verdict) {
 	if ok {
 		s = green
 	}
-	p.line(span{bold | s, outcome(ok, verdict)}, span{bold, ": " + verdict.Reason}, span{faint, " [--fail-on " + verdict.FailOn + "]"})
+	p.line(span{bold | s, outcome(ok, verdict)}, span{bold, ": " + verdict.Reason}, span{faint, " [--fail-on " + verdict.FailOn + labelled(" --min-age ", verdict.MinAge) + "]"})
 }
 
 func moduleOf(finding *report.Finding) string { return cmp.Or(finding.Module, string(finding.Kind)) }

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -50,7 +51,7 @@ func (p *printer) versions(v *report.Versions) {
 			jump.style = yellow
 		}
 		rows = append(rows, []span{
-			{bold, r.Version}, {plain, date(r.Published)}, {plain, size(r.Size)}, jump, {cyan, strings.Join(r.Tags, ", ")},
+			{bold, r.Version}, {plain, date(r.Published)}, {plain, size(r.Size)}, jump, publisher(r), {cyan, strings.Join(r.Tags, ", ")},
 			{red, safetext.Clip(cmp.Or(labelled("yanked: ", r.Yanked), labelled("deprecated: ", r.Deprecated)), 100)},
 		})
 	}
@@ -59,39 +60,27 @@ func (p *printer) versions(v *report.Versions) {
 	if v.Hidden > 0 {
 		summary += "; --pre adds " + count(v.Hidden, "pre-release")
 	}
+	var lacks []string
+	if !slices.ContainsFunc(v.Versions, func(r report.Release) bool { return !r.Published.IsZero() }) {
+		lacks = append(lacks, "dates")
+	}
+	if !slices.ContainsFunc(v.Versions, func(r report.Release) bool { return r.Publisher != "" }) {
+		lacks = append(lacks, "publishers")
+	}
+	if len(v.Versions) > 0 {
+		summary += labelled("; the registry gives no ", strings.Join(lacks, " or "))
+	}
 	p.say(faint, summary)
 }
 
-func (p *printer) details(d *report.Details) {
-	p.release(d.Ecosystem, d.Side)
-	var rows [][]span
-	for _, fact := range [][2]string{
-		{"summary", p.clip(d.Summary)}, {"licence", d.License}, {"published", date(d.Published)}, {"publisher", d.Publisher},
-		{"tags", strings.Join(d.Tags, ", ")}, {"deprecated", d.Deprecated}, {"yanked", d.Yanked},
-		{"files", number(d.Files) + ", " + bytesize.Format(d.Unpacked) + " unpacked" + labelled(", packed in ", size(d.Size))},
-		{"digest", d.Digest}, {"provenance", d.Provenance},
-	} {
-		if fact[1] != "" {
-			rows = append(rows, []span{{faint, fact[0]}, {plain, fact[1]}})
-		}
-	}
-	p.table(rows)
-	p.notes(d.Notes)
-	rows = nil
-	if len(d.Manifest) > 0 {
-		p.heading("Manifest")
-	}
-	for _, value := range d.Manifest {
-		rows = append(rows, []span{{faint, value.Field}, {bold, value.Key}, {plain, value.Value}})
-	}
-	p.table(rows)
-	rows = nil
-	if len(d.Artifacts) > 1 {
-		p.heading("Artifacts")
-		for _, artifact := range d.Artifacts {
-			rows = append(rows, []span{{plain, artifact.Name}, {plain, size(artifact.Size)}, {faint, artifact.Digest}})
-		}
-		p.table(rows, 1)
+func publisher(r report.Release) span {
+	switch name := safetext.Clip(r.Publisher, 40); {
+	case r.NewPublisher:
+		return span{yellow, name + " (new publisher)"}
+	case r.PublisherChanged:
+		return span{plain, name + " (other publisher)"}
+	default:
+		return span{faint, name}
 	}
 }
 

@@ -23,6 +23,10 @@ type Release struct {
 	Tags       []string  `json:"tags"`
 	Deprecated string    `json:"deprecated,omitempty"`
 	Yanked     string    `json:"yanked,omitempty"`
+	// PublisherChanged compares it with the release before, and NewPublisher says that they had released nothing by then.
+	Publisher        string `json:"publisher,omitempty"`
+	PublisherChanged bool   `json:"publisher_changed,omitempty"`
+	NewPublisher     bool   `json:"new_publisher,omitempty"`
 }
 
 // Details describes one release.
@@ -42,6 +46,19 @@ type Details struct {
 	Manifest   []ManifestValue `json:"manifest"`
 	Artifacts  []Download      `json:"artifacts"`
 	Notes      []string        `json:"notes"`
+	// PublisherSince is the date of the publisher's first release of the package.
+	PublisherSince time.Time `json:"publisher_since,omitzero"`
+	// InstallScripts is what runs without being imported, and Outline is the manifest in brief.
+	InstallScripts []string `json:"install_scripts"`
+	Outline        []Topic  `json:"-"`
+}
+
+// Topic is one line of a manifest in brief.
+type Topic struct {
+	Label string
+	Items []string
+	// MayBeNone says that a reader wants to be told if there are none.
+	MayBeNone bool
 }
 
 // ManifestValue is one value of a manifest.

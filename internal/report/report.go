@@ -4,6 +4,7 @@ package report
 import (
 	"iter"
 	"strings"
+	"time"
 )
 
 // Schema is the version of the JSON shape. Fields are only ever added to it.
@@ -61,6 +62,9 @@ type Side struct {
 	Files    int    `json:"files,omitempty"`
 	// OtherArtifacts counts the release's files that were not compared.
 	OtherArtifacts int `json:"other_artifacts,omitempty"`
+	// Published is when the artifact was uploaded, and Publisher by whom, as far as the registry says.
+	Published time.Time `json:"published,omitzero"`
+	Publisher string    `json:"publisher,omitempty"`
 	// Path is where a local artifact was read from.
 	Path string `json:"-"`
 }
@@ -115,6 +119,8 @@ func (b *Bump) Require(findings []Finding) {
 // Verdict is a gate's decision, with its reason.
 type Verdict struct {
 	FailOn string `json:"fail_on"`
+	// MinAge is the age that a release must have, as it was given.
+	MinAge string `json:"min_age,omitempty"`
 	Reason string `json:"reason"`
 	// Blind is true when the gate could not look at everything it must.
 	Blind          bool   `json:"blind"`

@@ -19,15 +19,20 @@ var (
 		"No baseline is published. A private registry gives the same answer when a token is missing.",
 		"", "", "",
 	}
+	NoDate = &Rule{
+		"no-date", supplyChain, risky,
+		"The registry gives no date for the release, so --min-age cannot be checked.",
+		"", "", "",
+	}
 )
 
 var gateRules = []*Rule{
-	Unreadable, NoSurface, FirstRelease,
+	Unreadable, NoSurface, FirstRelease, NoDate,
 }
 
 // Blinds reports whether a finding of this rule means that a gate could not look.
 func Blinds(id string) bool {
-	return id == Unreadable.ID || id == NoSurface.ID || id == FirstRelease.ID
+	return id == Unreadable.ID || id == NoSurface.ID || id == FirstRelease.ID || id == NoDate.ID
 }
 
 // StopsAGate is Blinds for a finding. Code that could not be checked counts too, unless it has a caveat, as a file for bundlers does.

@@ -82,6 +82,16 @@ var (
 		"The old release says where it was built, and the new one does not.",
 		"attestations", "", "",
 	}
+	PublisherChanged = &Rule{
+		"publisher-changed", supplyChain, risky,
+		"The new release has another publisher. It is only info if they had published the package before the old release.",
+		"published by ana", "published by bo", "",
+	}
+	TooNew = &Rule{
+		"too-new", supplyChain, risky,
+		"The release is younger than --min-age asks. That fails the gate at any level.",
+		"", "published an hour ago", "--min-age 7d",
+	}
 	LockChanged = &Rule{
 		"lock-changed", supplyChain, risky,
 		"A lockfile pins the same version to another hash or source, or a package to a source that is not the registry, or the project's patch to a package changes.",
@@ -93,7 +103,7 @@ var supplyChainRules = []*Rule{
 	InstallScript, NativeBuild, StartupHook, SetupChanged, NativeBinary,
 	URLDependency, DependencyAdded, HiddenCharacters, OffscreenCode, Obfuscated,
 	NewCapability, RecordMismatch, DuplicateEntry, ArchiveOddity, ManifestMismatch,
-	ProvenanceLost, LockChanged,
+	ProvenanceLost, PublisherChanged, TooNew, LockChanged,
 }
 
 // IsHook reports whether a rule is about code that runs without being imported: on install, or when the runtime starts.

@@ -105,3 +105,13 @@ func Disagreements(differences []report.ManifestChange, manifestPath string) []r
 	}
 	return findings
 }
+
+// Publisher reports a release from another publisher. Maintainers who take turns are only info.
+func Publisher(old, current report.Side, isNew bool, manifestPath string) report.Finding {
+	earlier := old.Version + " was published by " + old.Publisher
+	finding := rule.PublisherChanged.At(manifestPath, 1, current.Publisher, "is a new publisher of this package; "+earlier)
+	if !isNew {
+		finding.Level, finding.Message = report.Info, "has published this package before; "+earlier
+	}
+	return finding
+}

@@ -30,6 +30,7 @@ func (l *Loader) openPublished(ctx context.Context, ref Ref, release *registry.R
 		Side: report.Side{
 			Name: release.Name, Version: release.Version, Artifact: file.Name, Digest: string(sum),
 			Registry: release.Registry, OtherArtifacts: len(release.Files) - 1,
+			Published: cmp.Or(file.Uploaded, release.Published), Publisher: release.Publisher,
 		},
 	}
 	if err := matchLock(ref, file, content, sum); err != nil {

@@ -71,6 +71,18 @@ func isPath(argument string) bool {
 // NamesEcosystem reports whether the arguments start with an ecosystem and not with a path.
 func NamesEcosystem(args []string) bool { return len(args) > 0 && ecosystem.Published(args[0]) != nil }
 
+// WithEcosystem puts the ecosystem before a package that is written as only its own installer would: "a@1", "@scope/a" or "a==1".
+func WithEcosystem(args []string) []string {
+	switch {
+	case len(args) == 0 || exists(args[0]) || isPath(args[0]):
+	case strings.Contains(args[0], "@"):
+		return append([]string{"npm"}, args...)
+	case strings.Contains(args[0], "=="):
+		return append([]string{"pypi"}, args...)
+	}
+	return args
+}
+
 // ParsePair reads the arguments that name two releases: two paths, or an ecosystem with packages and versions.
 func ParsePair(args []string) (old, current Ref, err error) {
 	if !NamesEcosystem(args) {

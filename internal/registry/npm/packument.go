@@ -57,8 +57,21 @@ func parsePackument(name string, home *url.URL, body []byte) (*registry.Package,
 		}
 		pkg.Releases = append(pkg.Releases, release)
 	}
+	datePublishers(pkg.Releases)
 	pkg.Sort(version.Semver{})
 	return pkg, nil
+}
+
+func datePublishers(releases []*registry.Release) {
+	first := map[string]time.Time{}
+	for _, r := range releases {
+		if since := first[r.Publisher]; r.Publisher != "" && !r.Published.IsZero() && (since.IsZero() || r.Published.Before(since)) {
+			first[r.Publisher] = r.Published
+		}
+	}
+	for _, r := range releases {
+		r.PublisherSince = first[r.Publisher]
+	}
 }
 
 func tarball(name string, entry *jsontree.Node, home, public *url.URL) registry.File {

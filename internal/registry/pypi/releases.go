@@ -30,8 +30,8 @@ func group(name, index string, files []listed) *registry.Package {
 		if file.Yanked = file.yanked != ""; !file.Yanked {
 			release.Yanked = ""
 		}
-		if release.Published.IsZero() || !file.uploaded.IsZero() && file.uploaded.Before(release.Published) {
-			release.Published = file.uploaded
+		if release.Published.IsZero() || !file.Uploaded.IsZero() && file.Uploaded.Before(release.Published) {
+			release.Published = file.Uploaded
 		}
 		release.Files = append(release.Files, file.File)
 	}

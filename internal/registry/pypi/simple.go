@@ -25,8 +25,7 @@ const noReason = "no reason given"
 // listed is a file on a project's page.
 type listed struct {
 	registry.File
-	yanked   string
-	uploaded time.Time
+	yanked string
 }
 
 func parseProject(document *cache.Document) ([]listed, error) {
@@ -93,7 +92,7 @@ func parseJSON(base *url.URL, body []byte) ([]listed, error) {
 		file.Name, file.Digest = cmp.Or(entry.Get("filename").Text(), file.Name), digest.Strongest(digests...)
 		file.Size, _ = strconv.ParseInt(entry.Get("size").Display(), 10, 64)
 		file.Provenance = entry.Get("provenance").Text() != ""
-		file.uploaded, _ = time.Parse(time.RFC3339, entry.Get("upload-time").Text())
+		file.Uploaded, _ = time.Parse(time.RFC3339, entry.Get("upload-time").Text())
 		if file.yanked = entry.Get("yanked").Text(); entry.Get("yanked").True() {
 			file.yanked = noReason
 		}
@@ -123,7 +122,7 @@ func parseHTML(base *url.URL, body []byte) ([]listed, error) {
 				file.yanked = cmp.Or(reason, noReason)
 			}
 			file.Provenance = attributes["data-provenance"] != ""
-			file.uploaded, _ = time.Parse(time.RFC3339, attributes["data-upload-time"])
+			file.Uploaded, _ = time.Parse(time.RFC3339, attributes["data-upload-time"])
 			files = append(files, file)
 		case token.Data == "a" && valid:
 			hasOtherFiles = hasOtherFiles || slices.Contains([]string{".egg", ".exe", ".msi", ".rpm"}, path.Ext(file.Name))
