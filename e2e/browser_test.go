@@ -7,14 +7,17 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
+	devtools "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 type page struct {
@@ -25,7 +28,7 @@ type page struct {
 // writePage runs pkgdiff, and gives the address of its page.
 func writePage(u *user, args ...string) string {
 	path := filepath.Join(u.TempDir(), "report.html")
-	u.pkgdiff(0, append(args, "--format", "html", "-o", path)...)
+	u.pkgdiff(0, slices.Insert(slices.Clone(args), 1, "--format", "html", "-o", path)...)
 	return "file://" + path
 }
 
@@ -34,7 +37,7 @@ func newBrowser(t *testing.T) context.Context {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath("chromium"), chromedp.WSURLReadTimeout(2*time.Minute),
 		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Getuid() == 0))
 	browser, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
-	tab, closeTab := chromedp.NewContext(browser)
+	tab, closeTab := chromedp.NewContext(browser, chromedp.WithErrorf(t.Logf))
 	ctx, cancel := context.WithTimeout(tab, 6*time.Minute)
 	t.Cleanup(func() { cancel(); closeTab(); closeBrowser() })
 	chromedp.ListenTarget(ctx, func(event any) {
@@ -69,25 +72,45 @@ func (p page) do(actions ...chromedp.Action) {
 // shorthand is what a script of a test may use. topRow is the first line below the head of a file.
 const shorthand = `const all = (s) => [...document.querySelectorAll(s)], one = (s) => all(s)[0], text = (s) => one(s)?.textContent ?? "",
 	box = (s) => one(s).getBoundingClientRect(), inView = (s) => one(s) && box(s).top >= 0 && box(s).bottom <= innerHeight,
-	topRow = () => all(".row").find((row) => row.getBoundingClientRect().bottom > box(".file").bottom + 1)?.dataset.at;`
+	topRow = () => all(".row").find((row) => row.getBoundingClientRect().bottom > box(".file").bottom + 1)?.dataset.at,
+	light = (colour) => colour.match(/\d+/g).map((c, i) => ((c / 255 + 0.055) / 1.055) ** 2.4 * [0.2126, 0.7152, 0.0722][i]).reduce((a, b) => a + b, 0.05),
+	contrast = (s, ground) => Math.exp(Math.abs(Math.log(light(getComputedStyle(one(s)).color) / light(getComputedStyle(one(ground)).backgroundColor))));`
+
+func evaluate(code string, result any) chromedp.Action {
+	return chromedp.Evaluate("(async () => {"+shorthand+code+"})()", result, func(e *runtime.EvaluateParams) *runtime.EvaluateParams { return e.WithAwaitPromise(true) })
+}
 
 func (p page) script(code string, result any) {
 	p.Helper()
-	p.do(chromedp.Evaluate("(async () => {"+shorthand+code+"})()", result, func(e *runtime.EvaluateParams) *runtime.EvaluateParams { return e.WithAwaitPromise(true) }))
+	p.do(evaluate(code, result))
 }
 
 // until waits for a screen that is drawn and meets a condition.
 func (p page) until(condition string) {
 	p.Helper()
+	var err error
 	for start := time.Now(); time.Since(start) < 30*time.Second; time.Sleep(20 * time.Millisecond) {
 		var holds bool
-		if p.script(`return !!(one("main:not([aria-busy])") && (`+condition+"))", &holds); holds {
+		// A script fails if the browser is on its way to another screen.
+		if err = chromedp.Run(p.ctx, evaluate(`return !!(one("main:not([aria-busy])") && (`+condition+"))", &holds)); holds {
 			return
 		}
 	}
 	var shown string
-	p.script(`return location.hash + "\n" + one("main").innerText`, &shown)
-	p.Fatalf("never true: %s\n%.1500s", condition, shown)
+	p.script(`return location.hash + "\n" + one("main").innerText.replaceAll("\n", " | ")`, &shown)
+	p.Fatalf("never true: %s (%v)\n%.1500s", condition, err, shown)
+}
+
+// back presses the browser's Back.
+func (p page) back(steps int) {
+	p.Helper()
+	p.do(chromedp.ActionFunc(func(ctx context.Context) error {
+		at, entries, err := devtools.GetNavigationHistory().Do(ctx)
+		if err != nil {
+			return err
+		}
+		return devtools.NavigateToHistoryEntry(entries[int(at)-steps].ID).Do(ctx)
+	}))
 }
 
 func (p page) click(selector string) {
@@ -99,7 +122,13 @@ func (p page) click(selector string) {
 // press types keys, and waits for the screen that they lead to.
 func (p page) press(keys, condition string) {
 	p.Helper()
-	p.do(chromedp.KeyEvent(keys))
+	for _, key := range keys {
+		// A character must travel with its key, or a page that handles the key could not stop it.
+		events := kb.Encode(key)
+		down, up := events[0], events[len(events)-1]
+		down.Text = events[1].Text
+		p.do(down, up)
+	}
 	p.until(condition)
 }
 

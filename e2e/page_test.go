@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -33,17 +34,18 @@ func pagePair() (old, current []byte) {
 	side := func(word, parameter, local string) fixture.Files {
 		repeated := numberedLines("step(%d);", 1, 99) + "notify(\"the " + word + " wording of a message\");\n" + numberedLines("step(%d);", 101, 200)
 		return fixture.Files{
-			"index.d.ts":     "export declare function run(\n" + numberedLines("  // remark %d", 2, 20) + "  task: " + parameter + "): void;\n",
+			"index.d.ts":     "export declare function run(\n" + numberedLines("  // remark %d", 2, 20) + "  " + parameter + "): void;\nexport declare const " + word + ": 1;\n",
+			"index.js":       "",
 			"src/notify.js":  repeated,
 			"dist/notify.js": "\"use strict\";\n" + repeated,
 			"src/two.txt":    word + " one\n" + word + " two\n",
 			"src/wide.txt":   numberedLines("row %d", 1, 10) + word + "\n" + numberedLines("row %d", 12, 70000),
 			"dist/a.min.js":  strings.ReplaceAll(numberedLines("exports.f%d=function("+local+"){return "+local+"+1};", 1, 40), "\n", "") + "exports.last=" + word + "Value;",
-			"dist/a.js.map":  `{"version":3,"mappings":"` + parameter + `"}`,
-			"package.json":   `{"name": "sdk", "version": "1.0.0", "main": "` + strings.Repeat(word+"/", 30) + `index.js"}`,
+			"dist/a.js.map":  `{"version":3,"mappings":"` + word + `"}`,
+			"package.json":   `{"name": "sdk", "version": "1.0.0", "scripts": {"test": "` + strings.Repeat(word+"/", 30) + `index.js"}}`,
 		}
 	}
-	before, after := side("former", "string", "a"), side("latter", "number", "b")
+	before, after := side("former", "task: string", "a"), side("latter", "", "b")
 	after["package.json"] = strings.Replace(after["package.json"], "1.0.0", "1.0.1", 1)
 	after["<b>:1.js"] = pageMarkup + "\n"
 	after["src/added.txt"] = numberedLines("line %d", 1, 70000)
@@ -107,7 +109,9 @@ func TestThePage(t *testing.T) {
 	feature("place", "#/src/wide.txt:R30000", wide, keepingThePlace)
 	feature("keyboard", "", wide, func(p page) {
 		p.press("fadded\rj", `text(".file strong") == "src/added.txt" && all("#tree a").length == 1`)
+		p.press(kb.ArrowDown, `one("main").scrollTop > 10`)
 		p.press(kb.PageDown, `one("main").scrollTop > 300`)
+		p.press(" ", `one("main").scrollTop > 1000`)
 		p.press("f\t\t\t\t", `document.activeElement == one("main")`)
 		p.press("?", `one("#keys:popover-open")`)
 	})
@@ -116,6 +120,11 @@ func TestThePage(t *testing.T) {
 		p.drag(`[data-at="R1"] .add`, `[data-at="R2"] .add`)
 		p.until(`String(getSelection()).includes("latter two") && !String(getSelection()).includes("former")`)
 	})
+	feature("contrast", "#/dist/a.js.map", wide, func(p page) {
+		p.until(`contrast(".folded:not([aria-current])", "nav") > 4.5`)
+		p.press("d", `one(":root.dark") && contrast(".folded:not([aria-current])", "nav") > 4.5`)
+	})
+	feature("nothing is hidden", "", wide, func(p page) { plantedChangesShow(p, u) })
 	feature("narrow", "", narrow, func(p page) {
 		p.until(`one("nav").hidden && one(".manifest .plus") && all("main *, header *").every((e) => e.getBoundingClientRect().right <= innerWidth)`)
 		p.click("#files")
@@ -125,7 +134,7 @@ func TestThePage(t *testing.T) {
 	feature("lockfile", "", wide, func(p page) { reviewingALockfile(p, old, current) })
 	feature("real findings", "", wide, func(p page) {
 		p.open(writePage(u, "--api", fetch(t, "pypi", "pulumi-nomad", "2.4.0a1728107515"), fetch(t, "pypi", "pulumi-nomad", "2.4.0a1729057953")), wide)
-		for stop := 1; stop <= 30; stop++ {
+		for stop := 1; stop <= 12; stop++ {
 			p.press("n", fmt.Sprintf(`text("#stop").startsWith("Findings %d/") && one(".target .cards") &&
 				all(".target .number").some((number) => number.hash == location.hash)`, stop))
 		}
@@ -145,7 +154,42 @@ func eachEditOnce(p page) {
 	p.click(`#tree a[href="#/dist/a.js.map"]`)
 	p.until(`text("main").includes("folded (noise: source map)") && !one(".row")`)
 	p.click(".unfold")
-	p.until(`text(".add mark") == "number"`)
+	p.until(`text(".add mark") == "latter"`)
+}
+
+// plantedChangesShow puts changes that look like none beside a minifier's new letters.
+func plantedChangesShow(p page, u *user) {
+	plants := map[string][3]string{
+		"swapped":   {"return g(a,b)", "return g(y,x)", "g(y, x)"},
+		"global":    {"return a", "return a", "return a;"},
+		"shorthand": {"return{a}", "return{x}", "{ x: x }"},
+		"eval":      {"return eval(s)", "return eval(s)", "function last(x, y)"},
+		"return":    {"return a", "return\nx", "return;"},
+		"dead":      {"if(!1)g(1)", "if(!1)g(2)", "g(2)"},
+	}
+	old := fixture.Files{"setup.js": "install(\"other@1.0.0\");\n"}
+	current := fixture.Files{"setup.js": "install(\"other@1.0.1\");\n"}
+	shows := map[string]string{"setup.js": "other@1.0.1"}
+	bundle := func(a, b, last string) string {
+		line := fmt.Sprintf("export function f%%d(%s,%s){return %[1]s-%[2]s}", a, b)
+		return strings.ReplaceAll(numberedLines(line, 1, 20), "\n", "") + "export function last(" + a + "," + b + "){" + last + "}"
+	}
+	for name, plant := range plants {
+		name += ".mjs"
+		old[name], current[name], shows[name] = bundle("a", "b", plant[0]), bundle("x", "y", plant[1]), plant[2]
+	}
+	args := []string{fixture.Save(u.home, "c.tgz", old.Tarball("lib", "1.0.0")), fixture.Save(u.home, "d.tgz", current.Tarball("lib", "1.0.1"))}
+	outputs := []string{u.pkgdiff(0, args...), u.pkgdiff(0, append(args, "--format", "markdown")...)}
+	p.open(writePage(u, args...), wide)
+	for name, change := range shows {
+		p.click(fmt.Sprintf(`#tree a[href="#/%s"]`, name))
+		p.until(fmt.Sprintf(`text(".file strong") == %q && all(".add").length < 3 && all(".add").some((line) => line.textContent.includes(%q))`, name, change))
+		for _, output := range outputs {
+			if !regexp.MustCompile(`(?m)^[ \d:]*\+.*` + regexp.QuoteMeta(change)).MatchString(output) {
+				p.Errorf("no added line has %q in:\n%s", change, output)
+			}
+		}
+	}
 }
 
 func searching(p page) {
@@ -175,7 +219,7 @@ func keepingThePlace(p page) {
 	p.do(chromedp.Reload())
 	p.until(`one(".split") && getComputedStyle(document.body).backgroundColor != "rgb(255, 255, 255)" && ` + same)
 	p.press("o", `one("h2")`)
-	p.script(`history.back()`, nil)
+	p.back(1)
 	p.until(`one(".split") && ` + same)
 }
 
@@ -212,7 +256,7 @@ func readingALargeSDK(p page) {
 	for range 5 {
 		p.press("j", `one(".row") && !one(".folded[aria-current]") && inView("#filter")`)
 	}
-	p.script(`history.go(-5)`, nil)
+	p.back(5)
 	p.until(fmt.Sprintf(`all(".finding").some((one) => one.textContent == sessionStorage.top && Math.abs(one.getBoundingClientRect().top - %f) < 2)`, offset))
 	p.script(`all("#tree details:not([open]) > summary")[3].click(); window.opened = all("#tree details[open]")`, nil)
 	p.press("j", `one(".row") && opened.every((folder) => folder.isConnected && folder.open) && all("#tree .name").every((name) => name.scrollWidth <= name.clientWidth)`)

@@ -66,6 +66,33 @@ func TestSourceComesFirstAndCopiesTakeOneLine(t *testing.T) {
 	})
 }
 
+func TestAFileNamesItsCopiesOnce(t *testing.T) {
+	w := newWorld(t)
+	side := func(word string) fixture.Files {
+		code := numbered("announce(%d, 'the "+word+" wording');\nstay(%d);\n", 4)
+		first, _, _ := strings.Cut(code, "\n")
+		return fixture.Files{"a.js": code + first + "\n", "b.js": code, "c.js": code + first + "\n", "d.js": first + "\n"}
+	}
+	w.reads(w.pair(side("former"), side("latter")), map[string]int{
+		"each edit below is also in b.js, c.js\n": 1, "also at": 1, "also at line 9, c.js:1, c.js:9, d.js:1\n": 1,
+	})
+}
+
+func TestAHunkNamesTheDeclarationsAroundIt(t *testing.T) {
+	w := newWorld(t)
+	python := "class Client:\n    def send(\n        self,\n    ):\n        if ready:\n" + numbered("            step(%d)\n", 5)
+	types := "declare module 'x' {\n  namespace Billing {\n    interface Old {\n    }\n    interface Grant {\n" + numbered("      f%d: 1;\n", 5)
+	args := w.pair(
+		fixture.Files{"a.py": python, "b.py": python, "a.d.ts": types + "}}}\n", "a-1.dist-info/WHEEL": "1\n"},
+		fixture.Files{"a.py": python + "            last()\n", "b.py": python + "\n    def close(self): ...\n", "a.d.ts": types + "      g: 2;\n}}}\n", "a-1.dist-info/WHEEL": "2\n"},
+	)
+	w.reads(args, map[string]int{"@@ class Client › def send\n": 1, "@@ class Client\n": 1, "@@ namespace Billing › interface Grant\n": 1})
+	w.reads(append(args, "--format", "patch"), map[string]int{"@@ class Client:\n": 2, "›": 0})
+	if text := w.run(args...).stdout; strings.Index(text, "WHEEL") < strings.Index(text, "b.py") {
+		t.Errorf("a wheel's metadata comes before its code:\n%s", text)
+	}
+}
+
 func TestLongRunsAreShownOnce(t *testing.T) {
 	w := newWorld(t)
 	moved, stays, fresh := numbered("moved(%d);\n", 20), numbered("stays(%d);\n", 40), numbered("fresh(%d);\n", 30)

@@ -73,6 +73,7 @@ func hunks(before, after linediff.Text, edits []linediff.Edit, context int) []re
 		heading  []byte
 		searched int
 	)
+	scopes := scopeFinder{text: before}
 	context = min(context, before.Len())
 	for len(edits) > 0 {
 		n := 1
@@ -87,6 +88,7 @@ func hunks(before, after linediff.Text, edits []linediff.Edit, context int) []re
 			}
 		}
 		hunk.Heading, searched = heading, hunk.OldStart-1
+		hunk.Scope = scopes.around(after, edits[0], hunk.OldStart-1)
 		all, edits = append(all, hunk), edits[n:]
 	}
 	return all

@@ -48,6 +48,7 @@ func (r *reader) improve(file *report.File, found derived, read func() ([2][]byt
 		return found, nil
 	}
 	found.form.Reprinted, found.form.Renamed, found.hunks, found.keys = true, c.Renamed, c.Hunks, c.Keys
+	found.form.Exposed = c.Exposed
 	if len(c.Hunks) == 0 {
 		if found.fold = report.Reformatted; c.Renamed > 0 {
 			found.fold = report.Reminified

@@ -51,7 +51,13 @@ func inFolder(name string, folders ...string) bool {
 }
 
 func isProse(name string) bool {
-	return slices.Contains([]string{".md", ".rst"}, path.Ext(name)) || strings.HasPrefix(path.Base(name), "LICENSE")
+	return slices.Contains([]string{".md", ".rst"}, path.Ext(name)) || strings.HasPrefix(path.Base(name), "LICENSE") || isWheelMetadata(name)
+}
+
+// isWheelMetadata reports whether a file describes a wheel. The manifest's section has already said what matters in it.
+func isWheelMetadata(name string) bool {
+	folder, _, _ := strings.Cut(name, "/")
+	return strings.HasSuffix(folder, ".dist-info")
 }
 
 func isDeclarations(name string) bool {

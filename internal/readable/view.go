@@ -25,6 +25,7 @@ func (s *study) finish(context int) {
 			}
 		}
 	}
+	s.nameCopies()
 	switch {
 	case s.Added+s.Deleted > 0:
 		s.Hunks = func() ([]report.Hunk, error) {
@@ -80,10 +81,10 @@ func (s *study) shownHunks(all []report.Hunk, context int) (shown []report.Hunk)
 		from, to := withContext(whole.Lines, first.from, s.edits[i].from+len(s.edits[i].lines), context)
 		skippedOld, skippedNew := countSides(whole.Lines[counted:from])
 		counted, old, current = from, old+skippedOld, current+skippedNew
-		hunk := report.Hunk{OldStart: old, NewStart: current, Lines: shownLines(whole.Lines[:to], from, s.edits[start:i+1])}
+		hunk := report.Hunk{OldStart: old, NewStart: current, Lines: s.shownLines(whole.Lines[:to], from, s.edits[start:i+1])}
 		hunk.OldCount, hunk.NewCount = countSides(whole.Lines[from:to])
 		if from == 0 {
-			hunk.Heading = whole.Heading
+			hunk.Heading, hunk.Scope = whole.Heading, whole.Scope
 		}
 		shown = append(shown, hunk)
 	}
@@ -114,7 +115,7 @@ func countSides(lines []report.Line) (old, current int) {
 }
 
 // shownLines copies lines from an index on, with a gap for each folded run and the other places of each edit.
-func shownLines(lines []report.Line, at int, edits []edit) []report.Line {
+func (s *study) shownLines(lines []report.Line, at int, edits []edit) []report.Line {
 	shown := make([]report.Line, 0, len(lines)-at)
 	// The edits from index together on repeat at the same places.
 	together := 0
@@ -136,7 +137,7 @@ func shownLines(lines []report.Line, at int, edits []edit) []report.Line {
 			if last.Detail != nil {
 				detail = *last.Detail
 			}
-			detail.Also, last.Detail = &report.Also{Edits: i + 1 - together, Places: edits[together].also}, &detail
+			detail.Also, last.Detail = &report.Also{File: s.File, Edits: i + 1 - together, Places: edits[together].also}, &detail
 		}
 		together = i + 1
 	}

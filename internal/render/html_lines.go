@@ -133,7 +133,7 @@ func (p *page) hunk(hunk report.Hunk) object {
 	})
 	return object{
 		"from": [2]int{hunk.OldStart, hunk.NewStart}, "to": [2]int{hunk.OldStart + hunk.OldCount, hunk.NewStart + hunk.NewCount},
-		"heading": safetext.Line(strings.ToValidUTF8(string(hunk.Heading), "")), "rows": rows,
+		"heading": safetext.Line(hunkHeading(hunk)), "rows": rows,
 	}
 }
 

@@ -73,7 +73,7 @@ func markdownView(view *report.View, unfold bool) (string, error) {
 		if view.Reprinted {
 			title = "@@ " + position(firstPosition(hunk)) + " @@"
 		}
-		body = append(safetext.Append(body, []byte(title+labelled(" ", string(hunk.Heading)))), '\n')
+		body = append(safetext.Append(body, []byte(title+labelled(" ", hunkHeading(hunk)))), '\n')
 		walkHunk(hunk, layout{stretches: !unfold}, func(r row) {
 			// A mark that is a space would let a line start with a command for a CI runner.
 			body = append(append(body, safetext.Line(string(r.mark)+string(r.text))...), '\n')

@@ -121,7 +121,7 @@ func wrapList(parts []string) []string {
 func shownIn(view *report.View) string {
 	name := func(i int) string {
 		if view.ShownIn[i] == view.File {
-			return "this file"
+			return "another part of this file"
 		}
 		return view.ShownIn[i].Path
 	}
@@ -152,6 +152,13 @@ func viewNotes(view *report.View) (notes []string) {
 		}
 		notes = append(notes, note)
 	}
+	if view.Exposed {
+		notes = append(notes, "eval or with can see some local names, so new letters for those are shown as changes")
+	}
+	if len(view.Copies) > 0 {
+		paths := mapped(view.Copies, func(file *report.File) string { return file.Path })
+		notes = append(notes, "each edit below is also in "+strings.Join(byFolder(paths), " "))
+	}
 	if view.Problem != "" {
 		notes = append(notes, view.Problem)
 	}
@@ -162,6 +169,11 @@ func viewNotes(view *report.View) (notes []string) {
 		notes = append(notes, "left out: "+count(view.Follows, "import")+" of renamed files")
 	}
 	return notes
+}
+
+// hunkHeading says where a hunk is, as closely as is known.
+func hunkHeading(hunk report.Hunk) string {
+	return strings.ToValidUTF8(cmp.Or(string(hunk.Scope), string(hunk.Heading)), "")
 }
 
 func position(at report.Position) string {
@@ -212,11 +224,19 @@ func otherPlaces(also *report.Also) []string {
 	opening := alsoAt(also)
 	if len(also.Places) <= fewPlaces {
 		for _, place := range also.Places {
-			names = append(names, place.File.Path+":"+position(place.Position))
+			if place.File == also.File {
+				names = append(names, "line "+position(place.Position))
+			} else {
+				names = append(names, place.File.Path+":"+position(place.Position))
+			}
 		}
 	} else {
 		for _, file := range filesOf(also.Places) {
-			names = append(names, file.Path)
+			if file == also.File {
+				names = append(names, "this file")
+			} else {
+				names = append(names, file.Path)
+			}
 		}
 		opening += count(len(also.Places), "place") + " in "
 	}

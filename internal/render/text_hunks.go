@@ -46,7 +46,7 @@ func (p *printer) view(view *report.View) error {
 func (p *printer) hunks(view *report.View, hunks []report.Hunk) {
 	g, others := gutterFor(view, hunks), placeNamer{}
 	for _, hunk := range hunks {
-		p.line(span{cyan, hunkTitle(view, hunk)}, span{plain, labelled(" ", strings.ToValidUTF8(string(hunk.Heading), ""))})
+		p.line(span{cyan, hunkTitle(view, hunk)}, span{plain, labelled(" ", hunkHeading(hunk))})
 		walkHunk(hunk, layout{words: p.Color, stretches: !p.All}, func(r row) {
 			if r.also == nil {
 				p.row(r, g)

@@ -47,7 +47,9 @@ type Hunk struct {
 	NewStart, NewCount int
 	// Heading is the nearest earlier line that looks like a declaration.
 	Heading []byte
-	Lines   []Line
+	// Scope names the declarations around the first change, as in "class Client › def send". It may be empty.
+	Scope []byte
+	Lines []Line
 }
 
 // Line is one line of a hunk, with its line ending if it has one.

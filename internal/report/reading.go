@@ -41,6 +41,8 @@ type View struct {
 	// Repeats counts the edits that are left out because the files in ShownIn show them.
 	Repeats int
 	ShownIn []*File
+	// Copies are the files that have every edit which is shown. An edit does not list its one place in each.
+	Copies []*File
 	// Follows counts the edits that are left out because they only follow a rename.
 	Follows int
 	// Hunks gives what is shown, and is nil if nothing is. It is good while the artifacts are open.
@@ -56,6 +58,8 @@ type Form struct {
 	Reprinted bool
 	// Renamed counts the local names that differ and were matched. Old lines are printed with the new names.
 	Renamed int
+	// Exposed is true if a changed line has a local name that eval or with can see. Those are not matched.
+	Exposed bool
 	// LineEndings is set, as in "CRLF → LF", if every line's ending changed and that is left out.
 	LineEndings string
 	// Problem says why the file was not unpacked or reprinted.
@@ -88,6 +92,8 @@ type Detail struct {
 
 // Also gives the other places of an edit, or of several that follow each other at each place.
 type Also struct {
+	// File is the one that shows them.
+	File  *File
 	Edits int
 	// Places are those of the first edit, grouped by file.
 	Places []Place

@@ -29,6 +29,8 @@ type Comparison struct {
 	Keys [][]Key
 	// Renamed counts the paired bindings whose names differ.
 	Renamed int
+	// Exposed is true if a new name that eval or with can see found no partner.
+	Exposed bool
 	// Lines is the length of the longer reprint.
 	Lines int
 }
@@ -64,6 +66,9 @@ func Compare(old, current *Text, context int, seed maphash.Seed) Comparison {
 		}
 		h.make(edits[:n], int32(context))
 		result.Hunks, result.Keys, edits = append(result.Hunks, h.hunk), append(result.Keys, h.keys), edits[n:]
+	}
+	for i := range current.bindings {
+		result.Exposed = result.Exposed || current.bindings[i].exposed && m.partners[1][i] < 0
 	}
 	return result
 }
@@ -145,10 +150,17 @@ type addedLines struct {
 	bindings map[int32]bool
 	// byText gives the uses of the first line with each text.
 	byText map[string][]use
+	// respelled holds the new names that the deleted lines take in place of their own.
+	respelled map[string]bool
 }
 
 func (h *hunkMaker) noteAdded(edit linediff.Edit) {
-	h.added = addedLines{edit, map[string]bool{}, map[int32]bool{}, map[string][]use{}}
+	h.added = addedLines{edit, map[string]bool{}, map[int32]bool{}, map[string][]use{}, map[string]bool{}}
+	for _, u := range h.old.usesIn(edit.OldStart, edit.OldEnd) {
+		if partner := h.partners[0][u.binding]; partner >= 0 && h.current.bindings[partner].name != h.old.bindings[u.binding].name {
+			h.added.respelled[h.current.bindings[partner].name] = true
+		}
+	}
 	for j := edit.NewEnd - 1; j >= edit.NewStart && edit.OldStart < edit.OldEnd; j-- {
 		uses := h.current.usesIn(j, j+1)
 		h.added.byText[string(h.spell(nil, 1, j, nil))] = uses
@@ -158,13 +170,16 @@ func (h *hunkMaker) noteAdded(edit linediff.Edit) {
 	}
 }
 
-// mistakable tells which uses in an old line read like an added one that means another variable.
+// mistakable tells which uses in an old line read like an added or a respelled one that means another variable.
 // A variable that the edit's own deleted lines declare is plain to see, unless the whole line reads the same.
 func (h *hunkMaker) mistakable(line int32) func(k int, name string) bool {
 	uses, twin := h.old.usesIn(line, line+1), h.added.byText[string(h.spell(nil, 0, line, nil))]
 	from, to := h.old.lines[h.added.edit.OldStart].firstUse, h.old.lines[h.added.edit.OldEnd].firstUse
 	return func(k int, name string) bool {
 		label, b := h.label(0, uses[k].binding), &h.old.bindings[uses[k].binding]
+		if h.partners[0][uses[k].binding] < 0 && h.added.respelled[name] {
+			return true
+		}
 		if k < len(twin) {
 			return twin[k].binding != label
 		}

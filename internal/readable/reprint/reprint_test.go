@@ -137,6 +137,21 @@ func TestAChangeHasItsPlaceAndTheNewNames(t *testing.T) {
 	}
 }
 
+func TestTwoOldVariablesNeverReadAlike(t *testing.T) {
+	c := compare(t, "a.mjs", "function f(a,b){g(a,b);return a.first+a.second}", "function f(b){h();return b.first+b.second}")
+	if got := shown(c); !strings.Contains(got, "-function f(b, b′) {") || !strings.Contains(got, "g(b, b′);") {
+		t.Errorf("the old lines are:\n%s", got)
+	}
+}
+
+func TestNamesThatEvalSeesAreToldFromOthers(t *testing.T) {
+	for source, want := range map[string]bool{"function f(N){eval(x)}": true, "function f(N){with(x)y()}": true, "function f(N){}function g(){eval(x)}": false} {
+		if c := compare(t, "a.cjs", strings.Replace(source, "N", "b", 1), strings.Replace(source, "N", "c", 1)); c.Exposed != want {
+			t.Errorf("%s: exposed is %v", source, c.Exposed)
+		}
+	}
+}
+
 // A reprint must hold every byte of its source but for space, commas and what it adds.
 func FuzzReprint(f *testing.F) {
 	for _, c := range alike {

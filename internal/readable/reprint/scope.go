@@ -8,6 +8,8 @@ type binding struct {
 	name string
 	// global is true if nothing in the file declares it, and pinned if other code can tell its name.
 	global, pinned bool
+	// exposed is true if eval or with is what pins it.
+	exposed bool
 	// named is true for a function or a class, which keeps its name as a property.
 	named bool
 	// declaration is the first use that declares it, and depth that of its scope.
@@ -180,7 +182,7 @@ func (r *resolution) open(s *scope) {
 			r.visible[d.name] = found
 		}
 		b := &r.text.bindings[found]
-		b.named = b.named || d.named
+		b.named, b.exposed = b.named || d.named, b.exposed || s.pinned
 		b.pinned = b.pinned || d.pinned || s.pinned || isSpecial(b.name, s.depth)
 	}
 	for i := int(first); i < len(r.hidden); i++ {

@@ -22,6 +22,15 @@ import { isViewed, setting } from "./storage.js";
 /** @type {(pair: Pair) => string[]} */
 const pairNames = (pair) => [...new Set(pair.sides.flatMap((line) => (line ? namesOf(line) : [])))];
 
+/** @type {(row: Element) => boolean} */
+function isOnScreen(row) {
+  const covered = byId("main").querySelector(".file")?.clientHeight ?? 0;
+  return offsetOf(row) + row.clientHeight > covered && offsetOf(row) < byId("main").clientHeight;
+}
+
+/** @type {(row: Element | undefined) => Place["anchor"]} */
+const anchorAt = (row) => (row instanceof HTMLElement ? { path: [row.dataset.at ?? ""], offset: offsetOf(row) } : undefined);
+
 /** @type {(file: Changed, actions: FileActions, ...tools: (Node | string)[]) => HTMLElement} */
 function fileHead(file, actions, ...tools) {
   const box = Object.assign(make("input", ""), { type: "checkbox", id: "viewed", checked: isViewed(file), onchange: actions.toggleViewed });
@@ -90,6 +99,14 @@ export async function fileScreen(file, at, place, actions) {
   // A selection keeps to the side where it starts.
   body.onpointerdown = (event) => (body.dataset.side = event.clientX < body.getBoundingClientRect().left + body.clientWidth / 2 ? "old" : "new");
 
+  /** @type {(name: string) => Element | undefined} */
+  const rowNamed = (name) => body.item(itemOf.get(name) ?? -1);
+  const anchor = () => anchorAt([...body.querySelectorAll(".row")].find(isOnScreen));
+  const showWhole = () => actions.change({
+    revealed: [[0, whole.length]],
+    anchor: anchorAt([...body.querySelectorAll(".target")].find(isOnScreen)) ?? anchor(),
+  });
+
   const notes = raw ? ["the plain diff, with nothing left out"] : file.fold ? [] : [...content.notes];
   if (!notes.length && file.remarks && !file.remarks.endsWith(" to read")) notes.push(file.remarks);
   if (items.length && !isComplete && !content.derived) notes.push("the page does not hold this file's other lines");
@@ -99,7 +116,7 @@ export async function fileScreen(file, at, place, actions) {
   const hasGaps = items.some((item) => "heading" in item && item.to > item.from);
   const nodes = [
     fileHead(file, actions,
-      hasGaps ? button("expand", "Whole file", () => reveal(0, whole.length)) : "",
+      hasGaps ? button("expand", "Whole file", showWhole) : "",
       content.bytes && (raw || !file.fold) ? button("unfold", raw ? "Fold again" : "Plain diff", toggleRaw) : ""),
     notes.length ? make("div", "notes soft", ...notes.map((note) => make("div", "", note))) : "",
     unplaced.length ? findingCards(unplaced, true) : "",
@@ -107,16 +124,5 @@ export async function fileScreen(file, at, place, actions) {
     fileFoot(actions),
   ];
 
-  /** @type {(name: string) => Element | undefined} */
-  const rowNamed = (name) => body.item(itemOf.get(name) ?? -1);
-  return {
-    nodes,
-    arrive: () => rowNamed(target)?.scrollIntoView({ block: "center" }),
-    find: ([name]) => rowNamed(name),
-    anchor() {
-      const covered = byId("main").querySelector(".file")?.clientHeight ?? 0;
-      const row = [...body.querySelectorAll(".row")].find((one) => offsetOf(one) + one.clientHeight > covered);
-      return row instanceof HTMLElement ? { path: [row.dataset.at ?? ""], offset: offsetOf(row) } : undefined;
-    },
-  };
+  return { nodes, arrive: () => rowNamed(target)?.scrollIntoView({ block: "center" }), find: ([name]) => rowNamed(name), anchor };
 }

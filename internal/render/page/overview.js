@@ -10,7 +10,7 @@ import { isViewed } from "./storage.js";
 /** @import {Blame, BrokenLine, Changed, Package, Place, ReleaseNotes, UsersLines, Verdict, WayOut} from "./types.js" */
 /** @typedef {(Node | string)[]} Nodes */
 
-const FEW_NOTES = 10;
+const FEW_NOTES = 6;
 const LONG_MANIFEST = 12;
 
 /** @type {(verdict: Verdict | null, notes: string[]) => Nodes} */
@@ -47,12 +47,13 @@ export const usersLines = ({ brokenTitle, broken, doubtsTitle, doubts }, key, pl
 
 /** @type {(notes: ReleaseNotes, few: number, key: string, place: Place) => Nodes} */
 export function releaseNotes({ compare, remark, lines }, few, key, place) {
-  /** @type {(line: ReleaseNotes["lines"][0]) => HTMLElement} */
-  const item = ({ label, text, breaking }) => make("p", "release", make("span", breaking ? "FAIL" : "soft", label && label + ": "), text);
+  /** @type {(line: ReleaseNotes["lines"][0], i: number) => HTMLElement} */
+  const item = ({ label, text, breaking }, i) =>
+    make("div", "", label === lines[i - 1]?.label ? "" : make("p", breaking ? "FAIL" : "soft", label), make("p", "release", text));
   const rest = lines.slice(few);
   return [
     ...lines.slice(0, few).map(item),
-    rest.length ? keptDisclosure(place, key, make("summary", "soft", `and ${figure(rest.length)} more`), false, () => [chunked(rest, item, { key })]) : "",
+    rest.length ? keptDisclosure(place, key, make("summary", "soft", `and ${figure(rest.length)} more`), false, () => [chunked(rest, (line, i) => item(line, few + i), { key })]) : "",
     compare ? make("p", "soft", Object.assign(link(compare, "", compare), { rel: "noreferrer" }), remark) : "",
   ];
 }

@@ -27,6 +27,7 @@ export function codeCell(path, line, query) {
   const [mark, , , , ...texts] = line;
   const cell = make("div", "code" + (mark === "+" ? " add" : mark === "-" ? " del" : ""));
   const text = textOf(line);
+  cell.style.setProperty("--indent", `${text.search(/[^ ]|$/)}ch`);
   const hits = query ? [...text.matchAll(patternOf(query, "g"))].slice(0, 100) : [];
   const spans = [...hits.map((hit) => ({ from: hit.index, to: hit.index + hit[0].length, kind: "hit" })), ...syntaxSpans(path, text)];
   const edges = spans.flatMap((span) => [span.from, span.to]).sort((a, b) => a - b);

@@ -3,7 +3,7 @@
 /** @typedef {{from: number, to: number, kind: string}} Span */
 
 const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
-const LITERAL = String.raw`\b(?:\d[\w.]*|true|false|null|undefined|True|False|None)\b`;
+const LITERAL = String.raw`(?<![\w$])(?:\d[\w.]*|true|false|null|undefined|True|False|None)\b`;
 
 /**
  * @param {string} comment
@@ -19,7 +19,7 @@ function grammar(comment, keywords) {
 const GRAMMARS = [
   [/\.([cm]?[jt]sx?|json|c|cc|cpp|h|rs|go|css)$/, grammar(String.raw`//.*|/\*.*?(?:\*/|$)|^\s*\*(?:\s.*|/|$)`,
     `abstract as async await break case catch class const continue declare default delete else enum export extends finally for from function if
-     implements import in instanceof interface keyof let namespace new of private protected public readonly return static switch this throw try
+     implements import in instanceof interface keyof let module namespace new of private protected public readonly return static switch this throw try
      type typeof var void while yield`)],
   [/\.(pyi?|toml|ya?ml|sh|cfg)$/, grammar("#.*",
     "and as assert async await break class continue def del elif else except finally for from global if import in is lambda not or pass raise return self try while with yield")],
