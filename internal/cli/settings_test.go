@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -246,4 +247,12 @@ func TestCheckExpandsAGlobThatTheShellLeft(t *testing.T) {
 		w.save("dist/"+name+"-1.0.0.tgz", fixture.Files{}.Tarball(name, "1.0.0"))
 	}
 	w.want(w.run("check", "--each", filepath.Join(w.home, "dist", "*"), "--accept", "first-release"), 0, "2 of 2 packages passed")
+}
+
+func TestHugeSettingsAreRefused(t *testing.T) {
+	p := newPrivate(t)
+	if err := os.Truncate(p.save("app/.npmrc", nil), 65<<20); err != nil {
+		t.Fatal(err)
+	}
+	p.want(p.in("app", "npm", "sdk"), 2, ".npmrc is over 64 MiB")
 }

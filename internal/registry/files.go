@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -65,13 +66,27 @@ func IsMember(root, folder string, globs []string) (isMember bool) {
 	return isMember
 }
 
+// maxSettings is above any lockfile, and stops a link to an endless device.
+const maxSettings = 64 << 20
+
 // ReadSettings gives the text of an installer's file. A missing file reads as an empty one.
 func ReadSettings(name string) (string, error) {
-	text, err := textfile.Read(name)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+	file, err := os.Open(name)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return "", nil
+	}
+	var data []byte
+	if err == nil {
+		defer file.Close()
+		data, err = io.ReadAll(io.LimitReader(file, maxSettings+1))
+	}
+	if len(data) > maxSettings {
+		err = fmt.Errorf("%s is over 64 MiB; remove it", name)
+	}
+	if err != nil {
 		return "", fmt.Errorf("cannot read your installer's settings: %w", err)
 	}
-	return text, nil
+	return textfile.Decode(data), nil
 }
 
 // invalidSettings never quotes the parser, whose words may hold a password.
@@ -119,7 +134,7 @@ func ReadYAML(name string) (*jsontree.Node, error) {
 
 // WithDotEnv adds the variables of a project's .env file, below those of the environment.
 func (s Setup) WithDotEnv(name string) Setup {
-	text, _ := textfile.Read(name)
+	text, _ := ReadSettings(name)
 	values, err := godotenv.Unmarshal(text)
 	if err != nil {
 		s.Warn("not reading the variables of %s, which is not valid", name)

@@ -8,7 +8,6 @@ import (
 
 	"pkgdiff/internal/jsontree"
 	"pkgdiff/internal/registry"
-	"pkgdiff/internal/textfile"
 )
 
 // installer is a package manager, with the files that show that a project uses it.
@@ -53,7 +52,7 @@ func installerOf(setup registry.Setup) installer {
 }
 
 func manifestIn(folder string) *jsontree.Node {
-	text, _ := textfile.Read(filepath.Join(folder, "package.json"))
+	text, _ := registry.ReadSettings(filepath.Join(folder, "package.json"))
 	manifest, _ := jsontree.Parse(text)
 	return manifest
 }

@@ -10,14 +10,13 @@ import (
 
 	"pkgdiff/internal/jsontree"
 	"pkgdiff/internal/registry"
-	"pkgdiff/internal/textfile"
 )
 
 // addYarn tells Yarn classic from its successors by the lockfile, and else by the name of the settings file.
 func (s settings) addYarn(setup registry.Setup) error {
 	folders := append(registry.Upwards(setup.WorkDir), setup.Home())
 	root := cmp.Or(registry.Nearest(setup.WorkDir, "yarn.lock"), projectRoot(setup.WorkDir))
-	lock, _ := textfile.Read(filepath.Join(root, "yarn.lock"))
+	lock, _ := registry.ReadSettings(filepath.Join(root, "yarn.lock"))
 	isBerry := strings.Contains(lock, "__metadata:")
 	if strings.TrimSpace(lock) == "" {
 		isBerry = slices.ContainsFunc(folders, func(folder string) bool { return registry.Holds(folder, ".yarnrc.yml") })

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"pkgdiff/internal/registry"
-	"pkgdiff/internal/textfile"
 )
 
 // sources is what one installer's settings say.
@@ -84,7 +83,7 @@ func managerOf(setup registry.Setup) *manager {
 	}
 	if at < 0 {
 		at = slices.IndexFunc(all, func(m manager) bool {
-			text, _ := textfile.Read(filepath.Join(root, m.file))
+			text, _ := registry.ReadSettings(filepath.Join(root, m.file))
 			return strings.Contains(text, m.sign)
 		})
 	}

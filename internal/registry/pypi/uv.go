@@ -14,7 +14,6 @@ import (
 
 	"pkgdiff/internal/pyreq"
 	"pkgdiff/internal/registry"
-	"pkgdiff/internal/textfile"
 )
 
 type uvURLs struct {
@@ -141,7 +140,7 @@ var uvTable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 
 // mentionsUV keeps a broken pyproject.toml that has nothing of uv's from being an error.
 func mentionsUV(name string) bool {
-	text, _ := textfile.Read(name)
+	text, _ := registry.ReadSettings(name)
 	return uvTable().MatchString(text)
 }
 
