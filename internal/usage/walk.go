@@ -31,20 +31,20 @@ type walker struct {
 func (w *walker) walk(top string) error {
 	w.links = []string{top}
 	for i := 0; i < len(w.links); i++ {
-		real, err := filepath.EvalSymlinks(w.links[i])
+		resolved, err := filepath.EvalSymlinks(w.links[i])
 		if i > 0 && err != nil {
 			// A link that leads nowhere holds no code.
 			continue
 		}
 		if err == nil {
-			real, err = filepath.Abs(real)
+			resolved, err = filepath.Abs(resolved)
 		}
 		if err != nil {
 			return err
 		}
-		info, err := os.Stat(real)
+		info, err := os.Stat(resolved)
 		if err == nil {
-			err = w.visit(w.links[i], real, info.Mode())
+			err = w.visit(w.links[i], resolved, info.Mode())
 		}
 		if err != nil {
 			return err
@@ -53,19 +53,19 @@ func (w *walker) walk(top string) error {
 	return nil
 }
 
-func (w *walker) visit(path, real string, mode fs.FileMode) error {
-	if w.seen[real] {
+func (w *walker) visit(path, resolved string, mode fs.FileMode) error {
+	if w.seen[resolved] {
 		w.met++
 		return nil
 	}
 	if !mode.IsDir() {
 		if language := w.languageOf(path, mode); language != nil {
-			w.found, w.seen[real] = append(w.found, sourceFile{path, language}), true
+			w.found, w.seen[resolved] = append(w.found, sourceFile{path, language}), true
 			w.met++
 		}
 		return nil
 	}
-	w.seen[real] = true
+	w.seen[resolved] = true
 	entries, err := os.ReadDir(path)
 	for _, entry := range entries {
 		inner := filepath.Join(path, entry.Name())
@@ -74,7 +74,7 @@ func (w *walker) visit(path, real string, mode fs.FileMode) error {
 		case entry.Type()&fs.ModeSymlink != 0:
 			w.links = append(w.links, inner)
 		default:
-			err = errors.Join(err, w.visit(inner, filepath.Join(real, entry.Name()), entry.Type()))
+			err = errors.Join(err, w.visit(inner, filepath.Join(resolved, entry.Name()), entry.Type()))
 		}
 	}
 	return err

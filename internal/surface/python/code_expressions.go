@@ -328,6 +328,7 @@ func (p *parser) strings() *code.Node {
 		n.Type = nil
 	case !strings.Contains(prefix, "f") && p.tokens.At(1).Kind != py.String && len(first.Text) < maxLiteral:
 		n.Type = surface.LiteralOf("str", py.Spell(p.tokens[:1]))
+		n.Parts = p.namedInText(first)
 	}
 	for p.tokens.At(0).Kind == py.String {
 		for _, field := range p.take().Fields() {

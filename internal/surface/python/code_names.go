@@ -2,6 +2,7 @@ package python
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -182,4 +183,39 @@ func (r *reader) loading(at py.Token, name, path string) *code.Node {
 		n.Flags |= code.Tolerated
 	}
 	return n
+}
+
+var wholePath = regexp.MustCompile(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)+$`)
+
+// namedInText reads a string that spells a path into a package, as a patch or a setting does. It may be any other text.
+func (r *reader) namedInText(at py.Token) (nodes []*code.Node) {
+	path := at.Value()
+	if !wholePath.MatchString(path) {
+		return nil
+	}
+	if top := topOf(path); r.modules[top] == nil && len(r.namesakes(top, true)) == 0 {
+		// A file's name is no reason to download the distributions that sound like it.
+		return nil
+	}
+	m, length := r.nearest(r.locate(r.module, path))
+	if m == nil || m.own != nil || isOwn(m.name) {
+		return nil
+	}
+	defer func(outer guards) { r.guards = outer }(r.guards)
+	r.guards = guards{someVersions: true}
+	r.module.own.addPackage(r.program.PackageOf(m.root.File))
+	rest := strings.Split(path, ".")[length:]
+	if length > 1 {
+		nodes = append(nodes, r.loading(at, m.name, m.name))
+	}
+	if len(rest) > 0 {
+		at.Text = rest[0]
+		n := r.named(at, r.takenFrom(m, rest[0], false))
+		if len(rest) > 1 {
+			at.Text = rest[1]
+			n = r.member(n, at)
+		}
+		nodes = append(nodes, n)
+	}
+	return nodes
 }

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -48,6 +49,7 @@ func ReadProgram(sources *code.Project, installed code.Installed) (*code.Program
 	for _, m := range named {
 		p.noteImports(m)
 	}
+	noteFixtures(named)
 	// Reading one file may lead to another, outside the named folders.
 	for i := 0; i < len(p.files) && p.budget.Err() == nil; i++ {
 		if i >= len(named) {
@@ -79,6 +81,27 @@ func (p *project) noteImports(m *module) {
 		seen[found] = true
 		for _, unread := range p.unreadFor[topOf(name)] {
 			m.own.addPackage(unread)
+		}
+	}
+}
+
+// noteFixtures has each test import the conftest.py files above it, whose values a test runner passes to it.
+func noteFixtures(files []*module) {
+	byFolder := map[string]*code.File{}
+	for _, m := range files {
+		if folder, name := path.Split(m.own.Path); name == "conftest.py" {
+			byFolder[path.Clean(folder)] = m.own.File
+		}
+	}
+	for _, m := range files {
+		name := path.Base(m.own.Path)
+		if !strings.HasPrefix(name, "test_") && !strings.HasSuffix(name, "_test.py") {
+			continue
+		}
+		for inner := m.own.Path; path.Dir(inner) != inner; inner = path.Dir(inner) {
+			if fixtures := byFolder[path.Dir(inner)]; fixtures != nil {
+				m.own.Imports = append(m.own.Imports, fixtures)
+			}
 		}
 	}
 }

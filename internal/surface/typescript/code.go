@@ -193,8 +193,8 @@ func useOf(declared *code.Node) *code.Node {
 }
 
 // try undoes a reading that meets a fault or gives false, since code may only look like what is tried.
-func (p *parser) try(read func() bool) (succeeded bool) {
-	s := p.file.source
+func (p *parser) try(read func() bool) {
+	s, succeeded := p.file.source, false
 	before, state := *p, *p.code
 	references, names, inferred, statements := len(p.file.unresolved), len(s.names), len(s.Inferred), len(*state.out)
 	defer func() {
@@ -209,11 +209,12 @@ func (p *parser) try(read func() bool) (succeeded bool) {
 			*state.out = (*state.out)[:statements]
 		}
 	}()
-	return read()
+	succeeded = read()
 }
 
 // operatorAhead joins the marks that stand together, since the lexer gives most of them one by one.
 func (p *parser) operatorAhead() (text string, length int) {
+	const joiningMarks = "=<>&|?*+-."
 	first := p.peek()
 	if first.Kind != js.Punct {
 		return first.Text, 1
@@ -221,7 +222,7 @@ func (p *parser) operatorAhead() (text string, length int) {
 	text, length = first.Text, 1
 	for joined, n := text, 1; n < 4; n++ {
 		next := p.ahead(n)
-		if next.Kind != js.Punct || next.Offset != first.Offset+int32(len(joined)) || !strings.Contains("=<>&|?*+-.", next.Text) {
+		if next.Kind != js.Punct || next.Offset != first.Offset+int32(len(joined)) || !strings.Contains(joiningMarks, next.Text) {
 			break
 		}
 		if joined += next.Text; longOperators[joined] {

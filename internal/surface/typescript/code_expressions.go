@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/lex/js"
@@ -250,7 +251,7 @@ func (p *parser) callTypeArguments() (arguments *surface.Type) {
 		list := p.typeArguments()
 		next := p.peek()
 		isTag := next.Kind == js.TemplateHead || next.Kind == js.String && next.Text[0] == '`'
-		if list != nil && (isTag || next.OnNewLine || next.Nesting() < 0 || strings.Contains("(;,", next.Text)) {
+		if list != nil && (isTag || next.OnNewLine || next.Nesting() < 0 || slices.Contains([]string{"(", ";", ",", ""}, next.Text)) {
 			arguments = &surface.Type{Op: surface.Tuple, Args: list}
 		}
 		return arguments != nil

@@ -139,11 +139,12 @@ func (p *parser) functionRest(way code.Flags, on *receiver) (n *code.Node, imple
 }
 
 func (p *parser) functionBody(signature *surface.Signature, on *receiver) []*code.Node {
-	if on == nil {
+	switch {
+	case on == nil:
 		p.expect("=>")
-	} else if signature.Receiver != nil {
+	case signature.Receiver != nil:
 		p.declareReceiver(receiver{this: signature.Receiver})
-	} else {
+	default:
 		p.declareReceiver(*on)
 	}
 	return p.collect(func() {

@@ -78,9 +78,10 @@ func (p *parser) load(word *js.Token, synchronous bool) *code.Node {
 	if !isWritten {
 		n := nodeAt(code.ComputedImport, word, arguments...)
 		p.file.source.Computes = true
-		if first.Kind == js.String {
+		switch first.Kind {
+		case js.String:
 			n.Module = first.Value()
-		} else if first.Kind == js.TemplateHead {
+		case js.TemplateHead:
 			n.Module = first.Text[1 : len(first.Text)-2]
 		}
 		if slices.ContainsFunc(p.tokens[start:min(p.at, start+maxPathTokens)], marksPath) {

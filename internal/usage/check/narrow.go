@@ -62,9 +62,10 @@ func rootOf(n *code.Node) *surface.Symbol {
 func pathOf(n *code.Node) path {
 	p := path{root: rootOf(n)}
 	for ; p.root != nil && n.Kind != code.Name; n = n.Parts[0] {
-		if n.Kind == code.Member {
+		switch n.Kind {
+		case code.Member:
 			p.members += "." + n.Name
-		} else if n.Kind == code.Index {
+		case code.Index:
 			key := n.Parts[1]
 			name, _ := spelling(key.Type)
 			p.members += "." + name + key.Name

@@ -119,10 +119,10 @@ func (c *checker) either(parts ...part) value {
 func (c *checker) written(n *code.Node) value {
 	t := &text{kind: n.Kind, name: n.Name, notes: c.notes}
 	for _, item := range n.Parts {
-		switch {
-		case item.Kind == code.Spread:
+		switch item.Kind {
+		case code.Spread:
 			c.spread(t, item)
-		case item.Kind == code.Field:
+		case code.Field:
 			t.parts = append(t.parts, c.handed(item, item.Parts[0]))
 			t.open = t.open || item.Name == ""
 		default:
