@@ -159,7 +159,7 @@ const (
 func TestALockfileGetsItsOwnProjectsSettings(t *testing.T) {
 	p := newPrivate(t)
 	p.write(fixture.Files{"web/package.json": "{}", "web/.npmrc": scopedNpmrc})
-	p.want(p.review("web/package-lock.json", packageLock), 1, "1 breaking")
+	p.want(p.review("web/package-lock.json", packageLock), 1, "(cd ./web && pkgdiff npm @corp/sdk 1.0.0 2.0.0)")
 	p.want(p.review("other/package-lock.json", packageLock), 2, "but an address there is never followed")
 }
 
@@ -167,7 +167,7 @@ func TestANamedRegistryIsLookedUpInTheSettings(t *testing.T) {
 	p := newPrivate(t)
 	p.want(p.review("app/pnpm-lock.yaml", namedLock), 2, "the registry named work, which no setting names")
 	p.write(fixture.Files{"app/pnpm-workspace.yaml": "namedRegistries:\n  work: {url}\n", ".config/pnpm/auth.ini": "//{host}/:_authToken={secret}"})
-	p.want(p.review("app/pnpm-lock.yaml", namedLock), 1, "1 breaking")
+	p.want(p.review("app/pnpm-lock.yaml", namedLock), 1, "2.0.0 --registry '"+p.server.URL+"/'")
 	if asked := p.Requests(); len(asked) > 0 {
 		t.Errorf("the default registry was asked for %s", asked[0].URL)
 	}

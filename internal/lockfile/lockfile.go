@@ -62,6 +62,8 @@ type Pin struct {
 	// Peers are the ranges of its peer dependencies, and Folder is where it is installed, if the format says.
 	Peers  map[string]string
 	Folder string
+	// Group is the set of packages that it is installed with, where the format pins each set apart.
+	Group string
 	// Direct says that some workspace of the project depends on it.
 	Direct bool
 	// Format names the kind of lockfile, since each has its own way with addresses and hashes.

@@ -68,20 +68,32 @@ func TestFormats(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"a==1\n<<<<<<< HEAD\n":                  "x:2 has a merge-conflict marker",
-		`{"lockfileVersion": 5}`:                "unknown version 5",
-		"lockfileVersion: '12.0'\n":             "unknown version 12.0",
-		"__metadata:\n  version: 99\n":          "unknown version 99",
-		"version = 2\n":                         "unknown version 2",
-		"lock-version = \"2.0\"\n":              "unknown version 2.0",
-		"# yarn lockfile v2\n":                  "unknown version 2",
-		"this is some prose, and no lockfile\n": "no lockfile that pkgdiff knows",
-		"-r /run/secrets/token\n":               "not named as a requirements file",
-		"lockfileVersion: &v 9\nb: *v\n":        "line 2 has a YAML alias",
-		"-r absent.txt\n":                       "includes a file that cannot be read",
+		"a==1\n<<<<<<< HEAD\n":                                   "x:2 has a merge-conflict marker",
+		`{"lockfileVersion": 5}`:                                 "unknown version 5",
+		"lockfileVersion: '12.0'\n":                              "unknown version 12.0",
+		"__metadata:\n  version: 99\n":                           "unknown version 99",
+		"version = 2\n":                                          "unknown version 2",
+		"lock-version = \"2.0\"\n":                               "unknown version 2.0",
+		"# yarn lockfile v2\n":                                   "unknown version 2",
+		"this is some prose, and no lockfile\n":                  "no lockfile that pkgdiff knows",
+		"-r /run/secrets/token\n":                                "not named as a requirements file",
+		"lockfileVersion: &v 9\nb: *v\n":                         "line 2 has a YAML alias",
+		`{"lockfileVersion": 2, "packages": {"a": ["a@1.0.0"]}}`: "line 1 is no package's entry",
+		"-r absent.txt\n":                                        "includes a file that cannot be read",
 	} {
 		if _, err := readFrom(fixture.Files{"x": text}, "x"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v", text, err)
+		}
+	}
+}
+
+func TestAPackageLockIsReadAsNpmInstallsItWhateverItsVersion(t *testing.T) {
+	for _, text := range []string{
+		`{"lockfileVersion": 3, "dependencies": {"a": {"version": "2.0.0"}}}`,
+		`{"lockfileVersion": 1, "dependencies": {"a": {"version": "1.0.0"}}, "packages": {"node_modules/a": {"version": "2.0.0"}}}`,
+	} {
+		if lock, err := readFrom(fixture.Files{"x": text}, "x"); err != nil || describe(lock) != "a 2.0.0 line=1\n" {
+			t.Errorf("%s: got %+v, %v", text, lock, err)
 		}
 	}
 }

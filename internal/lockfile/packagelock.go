@@ -3,7 +3,9 @@ package lockfile
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -29,14 +31,15 @@ func (d document) json() (*Lock, error) {
 		return d.pipfile(root)
 	case root.Get("workspaces").Is(jsontree.Object) && version != "":
 		return d.bun(root, version)
-	case version == "1":
-		return lock, lock.addVersion1(root, d)
-	case version == "2" || version == "3" || version == "4":
-		return lock, lock.addPackages(root.Get("packages"))
 	case version == "":
 		return nil, errors.New("it is JSON, and no package-lock.json, bun.lock or Pipfile.lock")
-	default:
+	case !slices.Contains([]string{"1", "2", "3", "4"}, version):
 		return nil, unknownVersion("a package-lock.json", version)
+	// npm goes by what the file has, whatever version it claims.
+	case root.Get("packages").Is(jsontree.Object):
+		return lock, lock.addPackages(root.Get("packages"))
+	default:
+		return lock, lock.addVersion1(root, d)
 	}
 }
 
@@ -103,6 +106,9 @@ func (l *Lock) addPackages(packages *jsontree.Node) error {
 	for _, entry := range packages.Items() {
 		if err := checkDepth(entry.Line, entry.Key); err != nil {
 			return err
+		}
+		if !entry.Is(jsontree.Object) {
+			return fmt.Errorf("line %d is no package's entry; have your installer write the file again", entry.Line)
 		}
 		entries[entry.Key] = entry
 	}

@@ -33,7 +33,7 @@ func (d document) pipfile(root *jsontree.Node) (*Lock, error) {
 				return nil, fmt.Errorf("line %d is no package's entry; have Pipenv write the file again", entry.Line)
 			}
 			pin := pipfilePin(entry, indexes)
-			pin.Direct = direct[pin.Name]
+			pin.Direct, pin.Group = direct[pin.Name], group.Key
 			lock.add(pin)
 		}
 	}

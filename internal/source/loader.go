@@ -151,6 +151,21 @@ func projectOf(workDir string, ref Ref) string {
 	return workDir
 }
 
+// OwnProject is the folder of a pin's project, if its settings send the package elsewhere than those of the working directory.
+func (l *Loader) OwnProject(ref Ref) string {
+	ref.Origin = registry.Origin{}
+	own, ownErr := l.registry(ref)
+	here, hereErr := l.registry(Ref{Ecosystem: ref.Ecosystem})
+	if ownErr != nil || hereErr == nil && slices.Equal(own.Addresses(ref.Name), here.Addresses(ref.Name)) {
+		return ""
+	}
+	folder, _ := filepath.Rel(l.Setup.WorkDir, projectOf(l.Setup.WorkDir, ref))
+	if folder == "." {
+		return ""
+	}
+	return filepath.ToSlash(folder)
+}
+
 // Package lists a package's releases.
 func (l *Loader) Package(ctx context.Context, ref Ref) (*registry.Package, error) {
 	if ref.Name == "" {

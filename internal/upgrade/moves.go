@@ -66,6 +66,11 @@ func Moves(e *ecosystem.Ecosystem, before, after *lockfile.Lock) (moves []Move, 
 		}
 		reachers[pair] = append(reachers[pair], w.reachers[i])
 	}
+	for _, pair := range groupPairs(locks, joined) {
+		if reachers[pair] == nil {
+			exchanged[pair[1].Name], reachers[pair] = append(exchanged[pair[1].Name], Move{Old: pair[0], New: pair[1]}), [][]int{}
+		}
+	}
 	knownHosts := hostsOf(before, after)
 	for _, name := range slices.Sorted(maps.Keys(sides)) {
 		for _, move := range pairPins(e.Scheme, sides[name][0], sides[name][1], exchanged[name], after.IsFlat()) {
@@ -74,7 +79,7 @@ func Moves(e *ecosystem.Ecosystem, before, after *lockfile.Lock) (moves []Move, 
 				continue
 			}
 			lists := reachers[pinPair{move.Old, move.New}]
-			if lists == nil {
+			if len(lists) == 0 {
 				lists = slices.Concat(reachers[pinPair{move.Old, nil}], reachers[pinPair{nil, move.New}])
 			}
 			for _, workspace := range sortedSet(slices.Concat(lists...)) {
@@ -85,6 +90,23 @@ func Moves(e *ecosystem.Ecosystem, before, after *lockfile.Lock) (moves []Move, 
 		}
 	}
 	return moves, nil
+}
+
+// groupPairs gives what each group exchanges, since it can move to a version that another group already had.
+func groupPairs(locks [2]*lockfile.Lock, joined [2][]*lockfile.Pin) (pairs []pinPair) {
+	key := func(pin lockfile.Pin) [2]string { return [2]string{pin.Group, pin.Name} }
+	olds := map[[2]string]*lockfile.Pin{}
+	for i, pin := range locks[0].Pins {
+		if pin.Group != "" {
+			olds[key(pin)] = joined[0][i]
+		}
+	}
+	for i, pin := range locks[1].Pins {
+		if old := olds[key(pin)]; old != nil {
+			pairs = append(pairs, pinPair{old, joined[1][i]})
+		}
+	}
+	return pairs
 }
 
 func sortedSet[T cmp.Ordered](list []T) []T {

@@ -78,3 +78,15 @@ func TestEmptyFilesHaveNoMoves(t *testing.T) {
 		t.Errorf("got %v, %v", moves, err)
 	}
 }
+
+func TestAGroupMovesToAVersionThatAnotherHad(t *testing.T) {
+	var locks [2]*lockfile.Lock
+	for i, version := range []string{"1.0", "2.0"} {
+		text := fmt.Appendf(nil, `{"_meta": {"pipfile-spec": 6}, "default": {"a": {"version": "==%s"}}, "docs": {"a": {"version": "==2.0"}}}`, version)
+		locks[i], _ = lockfile.Read("Pipfile.lock", func(string) ([]byte, error) { return text, nil })
+	}
+	moves, err := Moves(ecosystem.Published("pypi"), locks[0], locks[1])
+	if err != nil || len(moves) != 1 || moves[0].New == nil || moves[0].Old.Version+" "+moves[0].New.Version != "1.0 2.0" {
+		t.Errorf("got %+v, %v", moves, err)
+	}
+}

@@ -67,7 +67,7 @@ func (v *Reviewer) review(ctx context.Context, move Move) *report.Report {
 		if compared, err := v.compare(ctx, move); err != nil {
 			locked.Error = err.Error()
 		} else {
-			r = compared
+			r, locked.Command = compared, v.routed(locked.Command, move, compared.New.Registry)
 		}
 	}
 	r.Locked, r.Findings = locked, slices.DeleteFunc(r.Findings, func(f report.Finding) bool {
@@ -78,6 +78,17 @@ func (v *Reviewer) review(ctx context.Context, move Move) *report.Report {
 		r.Findings = append(r.Findings, rule.LockChanged.At(locked.File, locked.Line, r.Subject().Name, move.Warning))
 	}
 	return r
+}
+
+// routed has a command ask the registry that the review did, and not the default one for a private name.
+func (v *Reviewer) routed(command string, move Move, registry string) string {
+	if move.New.Registry != "" {
+		command += " --registry " + shellLine([]string{registry})
+	}
+	if folder := v.Loader.OwnProject(source.PinnedRef(move.Ecosystem, move.New, move.lockfile())); folder != "" {
+		command = "(cd " + shellLine([]string{"./" + folder}) + " && " + command + ")"
+	}
+	return command
 }
 
 // outline starts a report with what the lockfiles alone tell. Only a move that can be compared gets a command.
