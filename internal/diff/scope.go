@@ -92,9 +92,15 @@ func opensScope(code []byte) bool {
 	return !slices.Contains(statementWords, string(word))
 }
 
-// scopeName is a declaration without its parameters and its opening bracket.
+// scopeName is a declaration without its modifiers, its bases, its parameters and its opening bracket.
 func scopeName(line []byte) []byte {
 	name := bytes.TrimSpace(line)
-	name, _, _ = bytes.Cut(name[:min(len(name), scopeWidth)], []byte("("))
+	for _, modifier := range []string{"export ", "declare "} {
+		name = bytes.TrimPrefix(name, []byte(modifier))
+	}
+	name = name[:min(len(name), scopeWidth)]
+	for _, end := range []string{"(", " extends ", " implements "} {
+		name, _, _ = bytes.Cut(name, []byte(end))
+	}
 	return bytes.TrimRight(name, " {:=")
 }

@@ -218,17 +218,24 @@ func alsoAt(also *report.Also) string {
 	return "also at "
 }
 
+// placeName leaves out the path of the file that is being read.
+func placeName(place report.Place, reading *report.File) string {
+	switch {
+	case place.File != reading:
+		return place.File.Path + ":" + position(place.Position)
+	case place.InOld:
+		return "old line " + position(place.Position)
+	}
+	return "line " + position(place.Position)
+}
+
 // otherPlaces names the other places of edits, in lines of about listWidth. Of many places it names the files.
 func otherPlaces(also *report.Also) []string {
 	var names []string
 	opening := alsoAt(also)
 	if len(also.Places) <= fewPlaces {
 		for _, place := range also.Places {
-			if place.File == also.File {
-				names = append(names, "line "+position(place.Position))
-			} else {
-				names = append(names, place.File.Path+":"+position(place.Position))
-			}
+			names = append(names, placeName(place, also.File))
 		}
 	} else {
 		for _, file := range filesOf(also.Places) {

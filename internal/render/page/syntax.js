@@ -22,8 +22,14 @@ const GRAMMARS = [
      implements import in instanceof interface keyof let module namespace new of private protected public readonly return static switch this throw try
      type typeof var void while yield`)],
   [/\.(pyi?|toml|ya?ml|sh|cfg)$/, grammar("#.*",
-    "and as assert async await break class continue def del elif else except finally for from global if import in is lambda not or pass raise return self try while with yield")],
+    "and as assert async await break class continue def del elif else except finally for from global if import in is lambda nonlocal not or pass raise return self try while with yield")],
 ];
+
+/**
+ * Tells a line of a docstring from Python, where two names never follow each other.
+ * @type {(line: string, tokens: RegExp) => boolean}
+ */
+const isProse = (line, tokens) => /\w +[A-Za-z]/.test(line.replace(tokens, ";"));
 
 /**
  * Colours one line by itself, since a hunk starts in the middle of a file.
@@ -34,6 +40,7 @@ const GRAMMARS = [
 export function syntaxSpans(path, line) {
   const found = GRAMMARS.find(([suffix]) => suffix.test(path));
   if (!found || line.length > 2000) return [];
+  if (/\.pyi?$/.test(path) && isProse(line, found[1])) return [];
   return [...line.matchAll(found[1])].map((match) => ({
     from: match.index,
     to: match.index + match[0].length,

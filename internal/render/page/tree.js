@@ -15,11 +15,19 @@ const SMALL_TREE = 80;
 /** @type {{listed: Changed[], root?: Branch, current?: Changed}} */
 const tree = { listed: files };
 
+/**
+ * Marks a file or a folder that has a breaking or a risky finding.
+ * @type {(list: Changed[]) => HTMLElement | string}
+ */
+function dot(list) {
+  const levels = new Set(list.flatMap((file) => file.findings).map((finding) => (finding.unused ? "" : finding.level)));
+  const level = LEVELS.slice(0, 2).find((one) => levels.has(one));
+  return level ? Object.assign(make("span", "dot " + level, " ●"), { title: `Has a ${level} finding` }) : "";
+}
+
 /** @type {(file: Changed, name: string) => Branch} */
 function leaf(file, name) {
-  const level = LEVELS.slice(0, 2).find((one) => file.findings.some((finding) => finding.level === one && !finding.unused));
-  const dot = level ? Object.assign(make("span", "dot " + level, " ●"), { title: `Has a ${level} finding` }) : "";
-  const node = link(fileHref(file), file.fold ? "folded" : "", make("span", "status " + file.status, file.status), make("span", "name", name, dot), stats([file]));
+  const node = link(fileHref(file), file.fold ? "folded" : "", make("span", "status " + file.status, file.status), make("span", "name", name, dot([file])), stats([file]));
   node.title = file.label;
   node.dataset.file = String(file.id);
   markLeaf(node, file);
@@ -51,7 +59,7 @@ function branches(groups, build) {
 function folder(label, list, open, build, lead = "") {
   /** @type {Branch | undefined} */
   let inside;
-  const node = disclosure(make("summary", "", make("span", "name", label), stats(list)), open, () => [lead, (inside = build()).node]);
+  const node = disclosure(make("summary", "", make("span", "name", label, dot(list)), stats(list)), open, () => [lead, (inside = build()).node]);
   return {
     node,
     reveal(file) {
@@ -99,7 +107,7 @@ function packageContent(list) {
   return branches(groups, (name, inner) => {
     const build = () => folderContent(inner, 0, inner.length <= SMALL_TREE);
     if (!name) return build();
-    const branch = folder(`Folded (${figure(inner.length)})`, [], field("filter").value !== "", build);
+    const branch = folder(`Folded (${figure(inner.length)})`, inner, field("filter").value !== "", build);
     branch.node.className = "folds";
     return branch;
   });
