@@ -248,7 +248,7 @@ func reviewingALockfile(p page, old, current []byte) {
 }
 
 func readingALargeSDK(p page) {
-	p.until(`one(".finding") && all("body :not(script)").length < 10000`)
+	p.until(`one("#tree summary .dot.breaking") && one(".finding") && all("body :not(script)").length < 10000`)
 	var offset float64
 	p.script(`one("main").scrollTop = 20000; await new Promise((done) => setTimeout(done, 500));
 		const top = all(".finding").find((one) => one.getBoundingClientRect().top > 50);

@@ -55,7 +55,7 @@ func enclosing(open []opener, indent int) []opener {
 	return open
 }
 
-// codeOf gives no code for a line that ends no declaration: a comment, or the bracket that closes long parameters.
+// codeOf gives no code for a line that ends no declaration: a comment, or the bracket between long parameters and a body.
 func codeOf(line []byte) (indent int, code []byte) {
 	for indent < len(line) && (line[indent] == ' ' || line[indent] == '\t') {
 		indent++
@@ -64,10 +64,14 @@ func codeOf(line []byte) (indent int, code []byte) {
 		return indent, nil
 	}
 	switch line[indent] {
-	case '#', '/', '*', ')', '\r', '\n':
+	case '#', '/', '*':
 		return indent, nil
 	}
-	return indent, bytes.TrimSpace(line[indent:])
+	code = bytes.TrimSpace(line[indent:])
+	if line[indent] == ')' && !bytes.HasSuffix(code, []byte(";")) {
+		return indent, nil
+	}
+	return indent, code
 }
 
 func firstIndent(text linediff.Text, from, to int32) (indent int, found bool) {

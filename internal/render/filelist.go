@@ -134,7 +134,7 @@ func viewRemarks(view *report.View) []string {
 	case view.Reprinted:
 		all = append(all, "reprinted: "+shownCounts(view))
 	case view.Added != file.Added || view.Deleted != file.Deleted:
-		all = append(all, shownCounts(view)+" to read")
+		all = append(all, countsToRead(view))
 	}
 	if view.LineEndings != "" {
 		all = append(all, "line endings "+view.LineEndings)
@@ -144,6 +144,8 @@ func viewRemarks(view *report.View) []string {
 	}
 	return all
 }
+
+func countsToRead(view *report.View) string { return shownCounts(view) + " to read" }
 
 func shownCounts(view *report.View) string {
 	return "+" + number(view.Added) + " -" + number(view.Deleted)

@@ -14,6 +14,8 @@ const (
 	// maxHighlighted and maxHighlightedLines bound the block in which words are matched.
 	maxHighlightedLines = 200
 	maxHighlighted      = 16 << 10
+	// scrap is the average length below which the stretches that two sides share are taken for chance.
+	scrap = 6
 )
 
 // extent is the bytes [from, to) of a text.
@@ -55,7 +57,9 @@ func highlights(deleted, added []report.Line) (marks [2][][]extent) {
 	for _, pair := range pairs {
 		kept -= pair[0].size()
 	}
-	if kept*2 < min(len(before), len(after)) {
+	// A short text finds scraps of itself in any longer one.
+	onlyScraps := kept*2 < max(len(before), len(after)) && kept < len(pairs)*scrap
+	if kept*2 < min(len(before), len(after)) || onlyScraps {
 		return marks
 	}
 	for side, lines := range [2][]report.Line{deleted, added} {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -185,9 +186,11 @@ func packageStanding(r *report.Report) string {
 // pageListing is what the tree and the head of a file say.
 func pageListing(view *report.View) object {
 	file := view.File
+	// The page's counts are already those to read.
+	remarks := slices.DeleteFunc(viewRemarks(view), func(remark string) bool { return remark == countsToRead(view) })
 	listing := object{
 		"path": safetext.Line(file.Path), "label": safetext.Line(displayPath(file)), "status": statusLetter(file),
-		"added": view.Added, "deleted": view.Deleted, "remarks": safetext.Line(strings.Join(viewRemarks(view), "; ")), "fold": "",
+		"added": view.Added, "deleted": view.Deleted, "remarks": safetext.Line(strings.Join(remarks, "; ")), "fold": "",
 	}
 	if view.Fold != "" {
 		listing["added"], listing["deleted"], listing["fold"] = file.Added, file.Deleted, foldPhrase(view.Fold)

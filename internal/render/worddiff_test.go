@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"pkgdiff/internal/report"
 )
 
 // changedText lists the changes as "old→new". It fails unless they turn one text into the other.
@@ -35,6 +37,17 @@ func TestOnlyTheChangedWordsAreMarked(t *testing.T) {
 	got := changedText(t, []byte("let total = add(first, café);"), []byte("const total = add(first, cafè, 1);"))
 	if want := []string{"let→const", "café→cafè, 1"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestARewrittenBlockHasNoMarkedWords(t *testing.T) {
+	line := func(text string) []report.Line { return []report.Line{{Text: []byte(text + "\n")}} }
+	long := line("return { href: link.href, host: link.host, port: link.port === 80 ? null : link.port, hash: strip(link.hash) };")
+	if marks := highlights(long, line("return a.host === b.port ? x : y(z.hash);")); marks[0] != nil {
+		t.Errorf("scraps are marked: %v", marks)
+	}
+	if marks := highlights(long, line("return { href: link.href };")); marks[0] == nil {
+		t.Error("a shortened line has no marks")
 	}
 }
 

@@ -107,8 +107,8 @@ export async function fileScreen(file, at, place, actions) {
     anchor: anchorAt([...body.querySelectorAll(".target")].find(isOnScreen)) ?? anchor(),
   });
 
-  const notes = raw ? ["the plain diff, with nothing left out"] : file.fold ? [] : [...content.notes];
-  if (!notes.length && file.remarks && !file.remarks.endsWith(" to read")) notes.push(file.remarks);
+  const notes = raw ? ["the plain diff, with no edit left out"] : file.fold ? [] : [...content.notes];
+  if (!notes.length && file.remarks) notes.push(file.remarks);
   if (items.length && !isComplete && !content.derived) notes.push("the page does not hold this file's other lines");
   if (target && !itemOf.has(target)) notes.push(`line ${target.slice(1)} is not on this page`);
   const unplaced = file.findings.filter((finding) => !itemOf.has(finding.spot?.at ?? ""));

@@ -33,7 +33,7 @@ function findingText(finding, ...tags) {
 }
 
 /** @type {(finding: Finding) => HTMLElement} */
-const levelBadge = (finding) => make("span", "badge", finding.level + (finding.unused ? ", not reached" : ""));
+const levelBadge = (finding) => make("span", "badge", finding.level + (finding.unused ? ", not reached " : " "));
 
 /** @type {(finding: Finding) => HTMLElement} */
 const ruleTag = (finding) => make("span", "soft tag", `[${finding.rule}] `);

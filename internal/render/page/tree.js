@@ -59,7 +59,8 @@ function branches(groups, build) {
 function folder(label, list, open, build, lead = "") {
   /** @type {Branch | undefined} */
   let inside;
-  const node = disclosure(make("summary", "", make("span", "name", label, dot(list)), stats(list)), open, () => [lead, (inside = build()).node]);
+  const toRead = list.filter((file) => !file.fold);
+  const node = disclosure(make("summary", "", make("span", "name", label, dot(list)), stats(toRead)), open, () => [lead, (inside = build()).node]);
   return {
     node,
     reveal(file) {
