@@ -101,6 +101,14 @@ func (p page) until(condition string) {
 	p.Fatalf("never true: %s (%v)\n%.1500s", condition, err, shown)
 }
 
+// reload waits for the new document itself, since chromedp takes a saved place for the end of loading.
+func (p page) reload() {
+	p.Helper()
+	p.script("window.isStale = true", nil)
+	p.do(devtools.Reload())
+	p.until("!window.isStale")
+}
+
 // back presses the browser's Back.
 func (p page) back(steps int) {
 	p.Helper()

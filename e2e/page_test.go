@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"pkgdiff/internal/fixture"
@@ -100,7 +99,7 @@ func TestThePage(t *testing.T) {
 	})
 	feature("viewed", "#/src/notify.js", wide, func(p page) {
 		p.press("v", `text(".file strong") != "src/notify.js" && text("#progress").startsWith("1 of")`)
-		p.do(chromedp.Reload())
+		p.reload()
 		p.click("#tree .viewed")
 		p.until(`text(".file strong") == "src/notify.js" && one("#viewed").checked`)
 		p.click("#viewed")
@@ -205,7 +204,7 @@ func expanding(p page) {
 	p.click(".gap .up")
 	p.until(`text(".row .code") == "step(77);"`)
 	p.press("\r", `text(".row .code") == "step(57);"`)
-	p.do(chromedp.Reload())
+	p.reload()
 	p.until(`text(".row .code") == "step(57);"`)
 	p.press("e", `!one(".gap") && text(".row .code") == "step(1);"`)
 }
@@ -216,7 +215,7 @@ func keepingThePlace(p page) {
 	p.script(`one("main").scrollTop += 510; await new Promise((done) => setTimeout(done, 300)); return topRow()`, &row)
 	same := fmt.Sprintf("topRow() == %q", row)
 	p.press("sd", `one(".split") && `+same)
-	p.do(chromedp.Reload())
+	p.reload()
 	p.until(`one(".split") && getComputedStyle(document.body).backgroundColor != "rgb(255, 255, 255)" && ` + same)
 	p.press("o", `one("h2")`)
 	p.back(1)
