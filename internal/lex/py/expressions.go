@@ -18,18 +18,21 @@ func IsKeyword(word string) bool {
 
 // CheckOperands catches text that is no Python: two values with nothing between them, or an operator with nothing after it.
 func CheckOperands(t Tokens) *SyntaxError {
-	isValue := func(token Token) bool {
-		return token.Kind != Operator && (token.Kind != Name || !IsKeyword(token.Text))
-	}
-	for i := 1; i <= len(t); i++ {
-		before, token := t[i-1], t.At(i)
-		needsValue := before.Text == "=" || before.Text == "->" || before.Text == "import" || before.Text == "<<"
-		lacksValue := token.Kind == End || token.Text == "=" || token.Text == "," || token.Text == "<<" || token.Nesting() < 0
-		joinsStrings := before.Kind == String && token.Kind == String
+	isValue := func(token *Token) bool { return token.Kind != Name || !IsKeyword(token.Text) }
+	end := new(Token)
+	for i := range t {
+		before, token := &t[i], end
+		if i+1 < len(t) {
+			token = &t[i+1]
+		}
 		switch {
-		case needsValue && lacksValue:
-			return &SyntaxError{Line: before.Line, Message: "expected a value after " + before.Text}
-		case token.Kind != End && token.Kind != Operator && !joinsStrings && isValue(before) && isValue(token):
+		case token.Kind == End || token.Kind == Operator:
+			needsValue := before.Text == "=" || before.Text == "->" || before.Text == "import" || before.Text == "<<"
+			if needsValue && (token.Kind == End || token.Text == "=" || token.Text == "," || token.Text == "<<" || token.nesting < 0) {
+				return &SyntaxError{Line: before.Line, Message: "expected a value after " + before.Text}
+			}
+		case before.Kind == Operator, before.Kind == String && token.Kind == String:
+		case isValue(before) && isValue(token):
 			return &SyntaxError{Line: token.Line, Message: "unexpected " + token.Text[:min(len(token.Text), 20)]}
 		}
 	}

@@ -57,8 +57,9 @@ func LexInto(storage *Tokens, source string) (File, *SyntaxError) {
 			if token.Kind == End {
 				break
 			}
-			tokens = append(tokens, token)
-			open = l.balance(open, tokens)
+			if tokens = append(tokens, token); token.nesting != 0 {
+				open = l.balance(open, tokens)
+			}
 		}
 		if len(open) > 0 {
 			last := tokens[open[len(open)-1]]
@@ -72,14 +73,18 @@ func LexInto(storage *Tokens, source string) (File, *SyntaxError) {
 	return file, l.fault
 }
 
-// balance takes the last token, and the places of the brackets that are open before it.
+var (
+	closers  = [256]byte{'(': ')', '[': ']', '{': '}'}
+	nestings = [256]int8{'(': 1, '[': 1, '{': 1, ')': -1, ']': -1, '}': -1}
+)
+
+// balance takes the last token, which is a bracket, and the places of the brackets that are open before it.
 func (l *lexer) balance(open []int, tokens Tokens) []int {
 	at := len(tokens) - 1
 	switch last, token := len(open)-1, tokens[at]; {
 	case token.Nesting() > 0:
 		return append(open, at)
-	case token.Nesting() == 0:
-	case last < 0 || strings.Index("([{", tokens[open[last]].Text) != strings.Index(")]}", token.Text):
+	case last < 0 || closers[tokens[open[last]].Text[0]] != token.Text[0]:
 		l.fail(token.Line, "unmatched "+token.Text)
 	default:
 		tokens[open[last]].span = int32(at - open[last])
@@ -102,9 +107,9 @@ func (l *lexer) peek(n int) byte {
 	return 0
 }
 
-func (l *lexer) indentation() int {
-	for column := 0; ; l.at++ {
-		switch l.peek(0) {
+func (l *lexer) indentation() (column int) {
+	for i, c := range []byte(l.source[l.at:]) {
+		switch c {
 		case ' ':
 			column++
 		case '\t':
@@ -112,21 +117,34 @@ func (l *lexer) indentation() int {
 		case '\f':
 			column = 0
 		default:
+			l.at += i
 			return column
 		}
 	}
+	l.at = len(l.source)
+	return column
 }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
-func isNameByte(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || isDigit(c) || c == '_' || c >= 0x80
-}
+var nameBytes = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c|0x20 >= 'a' && c|0x20 <= 'z' || isDigit(byte(c)) || c == '_' || c >= 0x80
+	}
+	return table
+}()
+
+func isNameByte(c byte) bool { return nameBytes[c] }
 
 // next returns the zero token at the end of a logical line.
 func (l *lexer) next(inBrackets bool) Token {
 	for l.at < len(l.source) {
-		switch c := l.peek(0); {
+		source, at := l.source, l.at
+		for at < len(source)-1 && source[at] == ' ' {
+			at++
+		}
+		l.at = at
+		switch c := source[at]; {
 		case c == ' ' || c == '\t' || c == '\f' || c == '\r':
 			l.at++
 		case c == '#':
@@ -142,12 +160,13 @@ func (l *lexer) next(inBrackets bool) Token {
 				return Token{}
 			}
 		default:
-			token := Token{Line: l.line, Offset: int32(l.at)}
-			if token.Kind = l.scan(); l.fault != nil {
+			line, kind := l.line, Operator
+			if nestings[c] != 0 || c == ',' {
+				l.at++
+			} else if kind = l.scan(); l.fault != nil {
 				return Token{}
 			}
-			token.Text = l.source[token.Offset:l.at]
-			return token
+			return Token{Text: source[at:l.at], Line: line, Offset: int32(at), Kind: kind, nesting: nestings[c]}
 		}
 	}
 	return Token{}
@@ -161,10 +180,12 @@ func (l *lexer) scan() Kind {
 		}
 		return Number
 	}
-	for isNameByte(l.peek(0)) {
-		l.at++
+	source, end := l.source, start
+	for end < len(source) && isNameByte(source[end]) {
+		end++
 	}
-	word := l.source[start:l.at]
+	word := source[start:end]
+	l.at = end
 	if quote := l.peek(0); (quote == '"' || quote == '\'') && len(word) <= 2 && strings.Trim(word, "rRbBuUfFtT") == "" {
 		l.scanString(strings.ContainsAny(word, "fFtT"), strings.ContainsAny(word, "rR"))
 		return String
@@ -193,6 +214,10 @@ func (l *lexer) scanString(formatted, raw bool) {
 	if l.peek(1) == quote[0] && l.peek(2) == quote[0] {
 		quote = l.source[l.at : l.at+3]
 	}
+	if len(quote) == 3 && !formatted {
+		l.skipLongString(quote)
+		return
+	}
 	for l.at += len(quote); l.at < len(l.source); {
 		switch c := l.source[l.at]; {
 		case c == quote[0] && strings.HasPrefix(l.source[l.at:], quote):
@@ -213,6 +238,23 @@ func (l *lexer) scanString(formatted, raw bool) {
 		}
 	}
 	l.fail(line, "a string is never closed")
+}
+
+// skipLongString searches for the end, since docstrings are over half of a generated SDK (BenchmarkAPI, pulumi-aws).
+func (l *lexer) skipLongString(quote string) {
+	text := l.source[l.at+len(quote):]
+	for end := 0; ; end++ {
+		next := strings.Index(text[end:], quote)
+		if next < 0 {
+			l.fail(l.line, "a string is never closed")
+			return
+		}
+		end += next
+		if backslashes := end - len(strings.TrimRight(text[:end], `\`)); backslashes%2 == 0 {
+			l.at, l.line = l.at+end+2*len(quote), l.line+int32(strings.Count(text[:end], "\n"))
+			return
+		}
+	}
 }
 
 // plainRun counts the bytes that mean nothing in any kind of string.

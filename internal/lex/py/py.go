@@ -22,8 +22,9 @@ type Token struct {
 	Text         string
 	Line, Offset int32
 	// span is how many tokens on an opening bracket closes.
-	span int32
-	Kind Kind
+	span    int32
+	Kind    Kind
+	nesting int8
 }
 
 // Value is a string's content with its escapes as written, or the text of any other token.
@@ -39,17 +40,7 @@ func (t Token) Value() string {
 }
 
 // Nesting is 1 for a token that opens a bracket, -1 for one that closes it, and else 0.
-func (t Token) Nesting() int {
-	if t.Kind == Operator {
-		switch t.Text[0] {
-		case '(', '[', '{':
-			return 1
-		case ')', ']', '}':
-			return -1
-		}
-	}
-	return 0
-}
+func (t Token) Nesting() int { return int(t.nesting) }
 
 // Tokens is a run of tokens.
 type Tokens []Token
@@ -79,13 +70,13 @@ func (t Tokens) Close(i int) int {
 
 // Find returns the index of the first token with this text outside all brackets and lambda parameters, or -1.
 func (t Tokens) Find(text string) int {
-	for i, lambdas := 0, 0; i < len(t); i = t.Close(i) + 1 {
-		switch token := t[i]; {
+	for i, lambdas := 0, 0; i < len(t); i += int(t[i].span) + 1 {
+		switch token := &t[i]; {
 		case token.Text == "lambda":
 			lambdas++
 		case lambdas > 0 && token.Text == ":":
 			lambdas--
-		case lambdas == 0 && token.Text == text:
+		case lambdas == 0 && len(token.Text) == len(text) && token.Text[0] == text[0] && token.Text == text:
 			return i
 		}
 	}

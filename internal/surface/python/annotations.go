@@ -104,6 +104,9 @@ func (c context) namedType(name string, args []py.Tokens) *surface.Type {
 		return surface.Named(surface.External, lastPart(name), c.typesOf(args)...)
 	}
 	symbol := c.symbolOf(d)
+	if symbol.Kind == surface.TypeParameter {
+		c.particulars++
+	}
 	if symbol.Kind == surface.TypeParameter && c.variables != nil && !slices.Contains(*c.variables, symbol) {
 		*c.variables = append(*c.variables, symbol)
 	}
@@ -136,8 +139,10 @@ func (c context) standardType(name string, args []py.Tokens) *surface.Type {
 	case "Literal":
 		return c.literals(args)
 	case "Callable":
+		c.particulars++
 		return c.callable(args)
 	case "Self":
+		c.particulars++
 		if c.scope.class != nil && c.project != nil {
 			return c.receiver()
 		}
@@ -233,7 +238,7 @@ func (c context) result(t py.Tokens) *surface.Type {
 	if len(t) == 1 && t[0].Text == "None" {
 		return surface.Named(surface.Void, "None")
 	}
-	return c.typeOf(t)
+	return c.annotated(t)
 }
 
 func isTypeVariable(callee string) bool {

@@ -56,15 +56,21 @@ func docstringOf(body []py.Statement) documentation {
 }
 
 func disclaims(text string) bool {
-	text = strings.ToLower(text[:min(len(text), maxIntroduction)])
-	// Most docstrings have none of these words, and are spared the patterns.
-	if !containsAny(text, "internal", "private", "experimental", "public") {
+	text = text[:min(len(text), maxIntroduction)]
+	if !mayDisclaim(text) {
 		return false
 	}
+	text = strings.ToLower(text)
 	if at := sectionHeading.FindStringIndex(text); at != nil {
 		text = text[:at[0]]
 	}
-	return disclaimer.MatchString(strings.Join(strings.Fields(text), " "))
+	return mayDisclaim(text) && disclaimer.MatchString(strings.Join(strings.Fields(text), " "))
+}
+
+// mayDisclaim looks for a rare part of internal, private, experimental or public, in either case.
+// Most docstrings have none, and are spared the patterns.
+func mayDisclaim(text string) bool {
+	return containsAny(text, "rnal", "vate", "xperi", "blic", "RNAL", "VATE", "XPERI", "BLIC")
 }
 
 // saysGenerated reports whether a file opens with the notice that code generators write.

@@ -1,7 +1,6 @@
 package python
 
 import (
-	"slices"
 	"strings"
 
 	"pkgdiff/internal/lex/py"
@@ -21,11 +20,11 @@ func lastPart(name string) string { return name[strings.LastIndexByte(name, '.')
 
 func isConstantName(name string) bool { return name == "None" || name == "True" || name == "False" }
 
-// cut copies both parts, so that the rest of the file's tokens can be freed.
+// cut parts tokens at the first separator outside brackets.
 func cut(t py.Tokens, separator string) (before, after py.Tokens) {
 	at := t.Find(separator)
 	if at < 0 {
-		return slices.Clone(t), nil
+		return t, nil
 	}
-	return slices.Clone(t[:at]), slices.Clone(t[at+1:])
+	return t[:at:at], t[at+1:]
 }

@@ -29,6 +29,10 @@ type extractor struct {
 	wanted    []*module
 	// dependencies holds the names of the required distributions, spelled as modules.
 	dependencies map[string]bool
+	// particulars counts the types that hold only where they stand: type variables, Self, and callables, whose parameters are symbols.
+	particulars int
+	// spelling is a buffer for the text of an annotation.
+	spelling []byte
 	// project is set where a user's program is read, and not one package.
 	project *project
 }

@@ -163,7 +163,7 @@ func (c context) parameter(t py.Tokens, passing surface.Flags) *surface.Symbol {
 	if strings.HasPrefix(p.Name, "__") && !isDunder(p.Name) && p.Has(surface.ByPosition) {
 		p.Flags &^= surface.ByName
 	}
-	p.Value = c.typeOf(annotation)
+	p.Value = c.annotated(annotation)
 	c.setDefault(p, fallback)
 	return p
 }

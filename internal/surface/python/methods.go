@@ -70,6 +70,6 @@ func (s *scope) attribute(method *definition, t py.Tokens, docstring documentati
 		}
 	}
 	if d.onInstance && t[1].Text == ":" {
-		d.annotation, _ = cut(t[2:], "=")
+		d.annotation, _ = cut(slices.Clone(t[2:]), "=")
 	}
 }

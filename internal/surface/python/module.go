@@ -60,6 +60,8 @@ type module struct {
 	// starred is the names that `import *` gives.
 	starred []string
 	exports map[string]int
+	// types holds its annotations by their spelling.
+	types map[string]*surface.Type
 }
 
 type listingState uint8

@@ -80,6 +80,8 @@ type scope struct {
 	selfReads map[string]bool
 	// branching counts the conditions around the statement being read.
 	branching int
+	// namesTypes is the answer of hidesTypes, once it is known.
+	searchedForTypes, namesTypes bool
 }
 
 func (s *scope) bind(d *definition) {

@@ -137,11 +137,11 @@ func (s *scope) assignment(d definition, t py.Tokens) {
 		s.module.allStatements = append(s.module.allStatements, slices.Clone(t[1:]))
 	case t[0].Text == "type" && t.At(1).Kind == py.Name && t.Find("=") > 0:
 		d.kind, d.name = typeAlias, t[1].Text
-		d.header, d.value = cut(t[2:], "=")
+		d.header, d.value = cut(slices.Clone(t[2:]), "=")
 		s.bind(&d)
 	case t[0].Kind == py.Name && t.Match(1, ":"):
 		d.name = t[0].Text
-		d.annotation, d.value = cut(t[2:], "=")
+		d.annotation, d.value = cut(slices.Clone(t[2:]), "=")
 		s.bind(&d)
 	case t.Find("=") > 0:
 		s.targets(d, t.Split("="))

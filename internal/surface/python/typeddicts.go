@@ -20,7 +20,7 @@ func (c context) keys(d *definition) (all []*surface.Symbol) {
 }
 
 func (c context) key(field *definition, total bool) *surface.Symbol {
-	key := &surface.Symbol{Name: field.name, Kind: "key", Place: field.place, Value: c.typeOf(field.annotation)}
+	key := &surface.Symbol{Name: field.name, Kind: "key", Place: field.place, Value: c.annotated(field.annotation)}
 	text := py.Spell(field.annotation)
 	if strings.Contains(text, "NotRequired[") || !total && !strings.Contains(text, "Required[") {
 		key.Flags |= surface.Optional
