@@ -28,10 +28,11 @@ type Options struct {
 	Surface bool
 	UsedBy  *usage.Project
 	// Traces leaves that to the caller, and gives the findings their traces.
-	Traces bool
-	Fetch  Fetch
-	Diff   diff.Options
-	Filter diff.Filter
+	Traces    bool
+	Fetch     Fetch
+	Shortcuts Shortcuts
+	Diff      diff.Options
+	Filter    diff.Filter
 	// Contents, if set, is told where the listed files are, for a renderer that shows their hunks.
 	Contents *Contents
 }

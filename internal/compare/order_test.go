@@ -46,7 +46,7 @@ func reorder(random *rand.Rand, s *surface.Surface) {
 
 // verdicts lists the harmful findings by their places, since a tie between paths may go either way.
 func verdicts(old, current *surface.Surface) (all []string) {
-	for _, change := range judge.Compare(old, current) {
+	for _, change := range judge.Compare(old, current, false) {
 		if change.Level.Rank() >= report.Risky.Rank() {
 			all = append(all, fmt.Sprint(change.Level, " ", change.Rule, " ", change.File, ":", change.Line))
 		}

@@ -7,6 +7,7 @@ import (
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/source"
+	"pkgdiff/internal/surface"
 	"pkgdiff/internal/surface/judge"
 	"pkgdiff/internal/version"
 )
@@ -18,20 +19,14 @@ func addSurface(ctx context.Context, r *report.Report, old, current *source.Arti
 	if slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Rule == rule.Unreadable.ID }) {
 		return nil
 	}
-	surfaces, err := extraction.surfaces(ctx)
+	tracing := options.Traces || options.UsedBy != nil
+	compare := compareWhole
+	if options.Shortcuts.splits(old, current) {
+		compare = compareInPieces
+	}
+	changes, err := compare(ctx, r, extraction, options.Fetch, tracing)
 	if err != nil {
 		return err
-	}
-	r.Symbols = symbolsOf(surfaces)
-	compare := judge.Compare
-	if options.Traces || options.UsedBy != nil {
-		compare = judge.Trace
-	}
-	changes := compare(surfaces[0], surfaces[1])
-	if old.OpenTypes != nil && !surfaces[0].IsDeclared() && surfaces[1].IsDeclared() {
-		if changes, err = withMovedTypes(ctx, r, extraction.sides, options.Fetch, compare, changes); err != nil {
-			return err
-		}
 	}
 	r.Findings = slices.Grow(r.Findings, len(changes))
 	for _, change := range changes {
@@ -41,4 +36,18 @@ func addSurface(ctx context.Context, r *report.Report, old, current *source.Arti
 		markUsed(ctx, r, extraction, options.UsedBy)
 	}
 	return nil
+}
+
+func compareWhole(ctx context.Context, r *report.Report, e *extraction, fetch Fetch, tracing bool) ([]*judge.Change, error) {
+	surfaces, err := e.surfaces(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r.Symbols = symbolsOf(surfaces)
+	compare := func(old, current *surface.Surface) []*judge.Change { return judge.Compare(old, current, tracing) }
+	changes := compare(surfaces[0], surfaces[1])
+	if e.sides[0].OpenTypes != nil && !surfaces[0].IsDeclared() && surfaces[1].IsDeclared() {
+		return withMovedTypes(ctx, r, e.sides, fetch, compare, changes)
+	}
+	return changes, nil
 }

@@ -26,6 +26,6 @@ var pypi = Ecosystem{
 	OpenRegistry: pyregistry.Open, SplitSpec: pyregistry.SplitSpec, NormalName: pyreq.NormalName,
 	ReadManifest: pymanifest.Read, JudgeManifest: pymanifest.Judge, Project: pymanifest.Project, Standing: pymanifest.Standing,
 	Hooks: pymanifest.Hooks, Outline: pymanifest.Outline, VerifyInventory: pymanifest.VerifyRecord,
-	Extract: alone(python.Extract), Load: pyload.New,
+	Extract: alone(python.Extract), Split: python.Split, Load: pyload.New,
 	Program: &usage.Language{Extensions: []string{".py", ".pyi"}, Interpreter: "python", Notebooks: true, Read: python.ReadProgram},
 }

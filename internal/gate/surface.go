@@ -56,12 +56,22 @@ func (p *Policy) markSurface(r *report.Report) {
 	if r.Symbols == nil {
 		return
 	}
+	var unseen []*Boundary
 	for _, b := range p.Surface {
-		b.tried = true
-		for symbol := range r.Symbols {
-			if b.used = b.used || b.covers(symbol); b.used {
-				break
-			}
+		if b.tried = true; !b.used {
+			unseen = append(unseen, b)
+		}
+	}
+	if len(unseen) == 0 {
+		return
+	}
+	for symbol := range r.Symbols {
+		unseen = slices.DeleteFunc(unseen, func(b *Boundary) bool {
+			b.used = b.covers(symbol)
+			return b.used
+		})
+		if len(unseen) == 0 {
+			return
 		}
 	}
 }

@@ -48,26 +48,35 @@ type judge struct {
 }
 
 // Compare lists the changes between two surfaces, and what could not be read of either.
-func Compare(old, current *surface.Surface) []*Change { return compare(old, current, false) }
-
-// Trace is Compare, and also says which declarations each change is about.
-func Trace(old, current *surface.Surface) []*Change {
-	changes := compare(old, current, true)
-	for _, change := range changes {
-		if t := change.traced; t != nil && len(t.Declarations[0])+len(t.Declarations[1])+len(t.Modules) > 0 && !rule.Blinds(change.Rule) {
-			change.Trace = t
-		}
-	}
-	return changes
+// With tracing, it also says which declarations each change is about.
+func Compare(old, current *surface.Surface, tracing bool) []*Change {
+	c := newComparison(tracing)
+	changes, _ := c.judge(old, current)
+	return c.finish(changes)
 }
 
-func compare(old, current *surface.Surface, tracing bool) []*Change {
+// comparison is what the pieces of two surfaces have in common.
+type comparison struct {
+	tracing  bool
+	work     relate.Work
+	wrappers reach.Wrappers
+	// sawNames is true once either side has had anything to compare.
+	sawNames bool
+}
+
+func newComparison(tracing bool) *comparison {
+	c := &comparison{tracing: tracing, wrappers: reach.Wrappers{}}
+	c.work.Renew()
+	return c
+}
+
+func (c *comparison) judge(old, current *surface.Surface) ([]*Change, map[reach.Doubt]bool) {
 	j := &judge{
-		Matcher: match.Matcher{Relation: relate.New(current.Language)}, old: old, new: current, tracing: tracing,
+		Matcher: match.Matcher{Relation: relate.New(current.Language)}, old: old, new: current, tracing: c.tracing,
 		reported: map[changeKey]*Change{}, judged: map[judgement]int{}, expanding: map[*surface.Symbol]bool{},
 		namespaces: map[*surface.Symbol]map[string]surface.Export{},
 	}
-	j.graph = reach.New(j.Relation)
+	j.Work, j.graph = c.work, reach.New(j.Relation, c.wrappers)
 	modules := match.Modules(old, current)
 	var tiers [match.Tiers][]match.Declaration
 	later := j.judgeModules(modules)
@@ -82,7 +91,21 @@ func compare(old, current *surface.Surface, tracing bool) []*Change {
 		}
 	}
 	j.addProblems()
-	return j.changes
+	c.work, c.sawNames = j.Work, c.sawNames || !old.Empty() || !current.Empty()
+	return j.changes, j.graph.Doubts
+}
+
+func (c *comparison) finish(changes []*Change) []*Change {
+	for _, change := range changes {
+		if t := change.traced; t != nil && len(t.Declarations[0])+len(t.Declarations[1])+len(t.Modules) > 0 && !rule.Blinds(change.Rule) {
+			change.Trace = t
+		}
+	}
+	unreadable := slices.ContainsFunc(changes, func(change *Change) bool { return change.Rule == rule.Unreadable.ID })
+	if !c.sawNames && !unreadable {
+		changes = append(changes, &Change{Finding: rule.NoSurface.Finding("", "neither release has declarations or exported names that can be read")})
+	}
+	return changes
 }
 
 // judgeTier judges all that some roots hold, and returns the less public names that it left for later.
@@ -147,9 +170,5 @@ func (j *judge) addProblems() {
 			problem.InOld = true
 			j.changes = append(j.changes, &Change{Finding: problem})
 		}
-	}
-	unreadable := slices.ContainsFunc(j.changes, func(change *Change) bool { return change.Rule == rule.Unreadable.ID })
-	if j.old.Empty() && j.new.Empty() && !unreadable {
-		j.changes = append(j.changes, &Change{Finding: rule.NoSurface.Finding("", "neither release has declarations or exported names that can be read")})
 	}
 }

@@ -73,7 +73,7 @@ func (x *extractor) strings(m *module, t py.Tokens, depth int) (texts []string, 
 		case slices.Contains([]string{"list", "tuple", "sorted", "set", "split", "__all__"}, name):
 			continue
 		case isAll:
-			more, whole = x.allOf(cmp.Or(x.moduleOf[x.resolve(m.scope, owner).symbol], x.modules[m.name+"."+owner]))
+			more, whole = x.allOf(cmp.Or(x.moduleOf[x.resolve(m.scope, owner).symbol], x.find(m.name+"."+owner)))
 		case d != nil && d.original == "__all__":
 			more, whole = x.allOf(x.sourceOf(d))
 		case isList && depth < 3:

@@ -16,11 +16,11 @@ type heritage struct {
 }
 
 func (x *extractor) heritageOf(d *definition) *heritage {
-	if h := x.heritages[d]; h != nil {
-		return h
+	if d.heritage != nil {
+		return d.heritage
 	}
 	h, c := &heritage{}, context{extractor: x, scope: d.owner}
-	x.heritages[d] = h
+	d.heritage = h
 	_, bases, _ := py.SplitHeader(d.header)
 	for _, base := range bases {
 		if base.Match(1, "=") {

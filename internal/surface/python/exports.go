@@ -19,7 +19,7 @@ type lister struct {
 }
 
 func (x *extractor) list(m *module) {
-	if m.listing != notListed {
+	if x.ties.shares(m); m.listing != notListed {
 		return
 	}
 	m.listing, m.exports = beingListed, map[string]int{}
@@ -87,6 +87,9 @@ func (l *lister) add(name string, symbol *surface.Symbol, visibility surface.Vis
 		visibility = surface.Hidden
 	case l.strict && visibility == surface.Public && !l.served[name]:
 		visibility = surface.Unlisted
+	}
+	if other := l.moduleOf[symbol]; other != nil && visibility != surface.Hidden {
+		l.ties.shares(other)
 	}
 	l.exports[name] = len(l.root.Exports)
 	export := surface.Export{Name: name, Symbol: symbol, Visibility: visibility, Listed: l.all[name]}

@@ -3,7 +3,6 @@ package python
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -11,8 +10,6 @@ import (
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/lex/py"
 	"pkgdiff/internal/manifest"
-	pymanifest "pkgdiff/internal/manifest/python"
-	"pkgdiff/internal/parallel"
 	"pkgdiff/internal/surface"
 )
 
@@ -22,7 +19,6 @@ type extractor struct {
 	budget    *surface.Budget
 	modules   map[string]*module
 	moduleOf  map[*surface.Symbol]*module
-	heritages map[*definition]*heritage
 	searches  int
 	following map[*definition]bool
 	unfilled  []*definition
@@ -33,6 +29,10 @@ type extractor struct {
 	particulars int
 	// spelling is a buffer for the text of an annotation.
 	spelling []byte
+	// ties is set while the package is read in pieces.
+	ties *ties
+	// questions, if set, collects what the current piece asks of others.
+	questions map[question]bool
 	// project is set where a user's program is read, and not one package.
 	project *project
 }
@@ -40,51 +40,24 @@ type extractor struct {
 func newExtractor(budget *surface.Budget) *extractor {
 	return &extractor{
 		language: language(), budget: budget, modules: map[string]*module{}, moduleOf: map[*surface.Symbol]*module{},
-		heritages: map[*definition]*heritage{}, following: map[*definition]bool{},
+		following: map[*definition]bool{},
 	}
 }
 
 // Extract reads a package.
 func Extract(tree *archive.Tree, m *manifest.Manifest, _ string) (*surface.Surface, error) {
-	readme, err := readReadme(tree, m)
+	r, err := openRelease(tree, m)
 	if err != nil {
 		return nil, err
 	}
-	x := newExtractor(surface.NewBudget(tree))
-	x.readme, x.dependencies = readme, dependenciesOf(m)
-	s := &surface.Surface{Language: x.language, Version: m.Version, Unchecked: true}
-	installed := pymanifest.Installer(tree, m)
-	for _, file := range tree.Files {
-		name := installed(file.Path)
-		if x.addFile(name, file); path.Base(name) == "py.typed" || strings.HasSuffix(name, ".pyi") {
-			s.Unchecked = false
-		}
-	}
-	// A shallower module comes first, so that a name is known by its shortest path.
-	all := slices.SortedFunc(maps.Values(x.modules), func(a, b *module) int {
-		return cmp.Or(strings.Count(a.name, ".")-strings.Count(b.name, "."), strings.Compare(a.name, b.name))
-	})
-	public := slices.DeleteFunc(slices.Clone(all), func(m *module) bool { return !m.public() })
-	// What private modules import tells which public ones are only helpers.
-	library := slices.DeleteFunc(slices.Clone(all), (*module).isTest)
-	parallel.Do(len(library), func(i int) { library[i].parse() })
-	x.complete(public)
-	if err := x.budget.Err(); err != nil {
+	if err := r.read(r.all); err != nil {
 		return nil, err
 	}
-	markInternal(public, readme)
-	unoffered := x.markUnoffered(public)
-	for _, one := range public {
-		s.Modules = append(s.Modules, &surface.Module{Name: one.name, Root: one.root, Internal: one.internal, Unoffered: unoffered[one]})
+	s, err := r.surfaceOf(r.all)
+	if err == nil {
+		s.Problems = append(s.Problems, r.unreadModels(r.tree, r.installed)...)
 	}
-	for _, one := range all {
-		if one.err != nil {
-			return nil, one.err
-		}
-		s.Problems = append(s.Problems, x.problems(one)...)
-	}
-	s.Problems = append(s.Problems, x.unreadModels(tree, installed)...)
-	return s, x.budget.Err()
+	return s, err
 }
 
 func dependenciesOf(m *manifest.Manifest) map[string]bool {
@@ -112,8 +85,11 @@ func (x *extractor) complete(public []*module) {
 }
 
 func (x *extractor) load(m *module) {
-	m.parse()
-	m.loaded = true
+	if !m.loaded {
+		x.ties.needs(m, m.wasLoaded)
+		m.parse()
+		m.loaded = true
+	}
 }
 
 // addFile prefers a stub to source, and source to a compiled module.

@@ -28,8 +28,7 @@ func (m *module) isTop() bool {
 }
 
 // markInternal marks the modules that are not for users. It takes parents before their children.
-func markInternal(public []*module, readme *readme) {
-	hasLibrary := slices.ContainsFunc(public, func(m *module) bool { return m.parent == nil && !pymanifest.IsTooling(m.name) })
+func markInternal(public []*module, readme *readme, hasLibrary bool) {
 	for _, m := range public {
 		switch {
 		case m.parent == nil:

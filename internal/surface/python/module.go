@@ -20,10 +20,33 @@ type module struct {
 	parent          *module
 	children        []*module
 	root            *surface.Symbol
+	// sourceFile is the source beside a stub. behindStub marks the module that is read from it.
+	sourceFile *archive.File
+	behindStub bool
 	// inProgram marks a module that is read for a user's program, and own is set for one of the user's.
 	inProgram bool
 	own       *ownFile
+	// piece is the number of the piece that holds it.
+	piece int
 
+	standing
+	content
+}
+
+// standing is what other modules need to know of one, and so outlives its content.
+type standing struct {
+	// internal marks a module that is not for users, and curated one at or below a package that gathers names for them.
+	internal, curated bool
+	// offersNothing is about its own names, and unoffered about the modules below it too.
+	offersNothing, unoffered bool
+	// buildsClasses marks a module whose functions make classes or members under computed names.
+	buildsClasses bool
+	// wasLoaded and wasListed say what its own piece needed of it.
+	wasLoaded, wasListed bool
+}
+
+// content is what reading a module gives.
+type content struct {
 	*scope
 	text  string
 	fault *py.SyntaxError
@@ -31,18 +54,14 @@ type module struct {
 	stars []*definition
 	// allStatements are what follows `__all__` in each statement that starts with it.
 	allStatements []py.Tokens
-	// sourceFile is the source beside a stub, and source the module read from it, which has behindStub set.
-	sourceFile *archive.File
-	source     *module
-	behindStub bool
+	// source is the module that is read from the source beside a stub.
+	source *module
 	// dynamic marks a module that makes names in a way that cannot be followed.
 	dynamic bool
 	// servesAny marks a module whose hook may give a value for any name, and refusesAll one that is open only by a hook that gives none.
 	servesAny, refusesAll bool
-	// generated marks a file that says a tool wrote it, and internal a module that is not for users.
-	generated, internal bool
-	// buildsClasses marks a module whose functions make classes or members under computed names.
-	buildsClasses bool
+	// generated marks a file that says a tool wrote it.
+	generated     bool
 	documentation documentation
 	// importedPaths are the dotted names of all that the module imports, in its functions too.
 	importedPaths []string
@@ -128,4 +147,15 @@ func isPrivate(name string) bool { return strings.HasPrefix(name, "_") }
 
 func isDunder(name string) bool {
 	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
+}
+
+func (m *module) noteNeeds() {
+	m.wasLoaded, m.wasListed = m.wasLoaded || m.loaded, m.wasListed || m.listing == listed
+}
+
+// unload frees a module's content. It can be read again.
+func (m *module) unload() {
+	m.noteNeeds()
+	m.content = content{}
+	m.root.Exports, m.root.Flags = nil, 0
 }

@@ -17,32 +17,58 @@ import (
 // offers gathers the evidence for one release.
 type offers struct {
 	*extractor
-	// symbols holds the declarations and modules that some list or re-export offers.
+	// symbols holds the declarations that some list or re-export offers, in the modules that were read last.
 	symbols map[*surface.Symbol]bool
-	// imported holds the dotted names of the modules and declarations that the package itself imports.
-	imported map[string]bool
-	curated  map[*module]bool
+	// paths holds the evidence of all the modules that have been read, and latest that of the last ones.
+	paths  map[evidence]bool
+	latest []evidence
 }
 
-// markUnoffered marks the names of some modules, and returns the modules in which nothing is offered.
-// It takes parents before their children.
-func (x *extractor) markUnoffered(public []*module) (unoffered map[*module]bool) {
-	o := &offers{x, map[*surface.Symbol]bool{}, map[string]bool{}, map[*module]bool{}}
-	for _, m := range x.modules {
-		for _, name := range m.importedPaths {
-			o.imported[name] = true
+// evidence says that the package itself imports a module or a declaration, or that it offers a module.
+type evidence struct {
+	path      string
+	isOffered bool
+}
+
+func (o *offers) isImported(path string) bool { return o.paths[evidence{path, false}] }
+
+func (o *offers) note(e evidence) {
+	o.latest = append(o.latest, e)
+	if o.paths[e] {
+		return
+	}
+	o.paths[e] = true
+	// All that a package's __init__ has is offered, whatever the evidence.
+	for _, m := range []*module{o.modules[e.path], o.modules[parentOf(e.path)]} {
+		if m != nil && !m.isPackage {
+			o.ties.revises(m)
 		}
 	}
-	for _, m := range public {
-		o.curated[m] = o.curated[m.parent] || o.curates(m)
-		o.gather(m)
+}
+
+func parentOf(name string) string { return name[:max(strings.LastIndexByte(name, '.'), 0)] }
+
+// gather takes the evidence of some modules, parents before their children.
+func (o *offers) gather(modules []*module) {
+	o.symbols, o.latest = map[*surface.Symbol]bool{}, nil
+	for _, m := range modules {
+		for _, name := range m.importedPaths {
+			o.note(evidence{name, false})
+		}
+		if m.public() {
+			m.curated = m.parent != nil && m.parent.curated || o.curates(m)
+			o.gatherExports(m)
+		}
 	}
-	unoffered = map[*module]bool{}
+}
+
+// markUnoffered marks the names of some modules, and the modules in which nothing is offered.
+func (o *offers) markUnoffered(public []*module) {
 	for _, m := range slices.Backward(public) {
-		holdsOffers := slices.ContainsFunc(m.children, func(child *module) bool { return child.public() && !unoffered[child] })
-		unoffered[m] = !o.mark(m) && !holdsOffers
+		holdsOffers := slices.ContainsFunc(m.children, func(child *module) bool { return child.public() && !child.unoffered })
+		m.offersNothing = !o.mark(m)
+		m.unoffered = m.offersNothing && !holdsOffers
 	}
-	return unoffered
 }
 
 // curates reports whether a package's __init__ lists or re-exports a class or a function.
@@ -59,19 +85,30 @@ func (m *module) reexports(name string) bool {
 	return d == nil || d.kind == imported && (d.repeated || !d.used)
 }
 
-// gather notes what a module offers of others.
-func (o *offers) gather(m *module) {
+// gatherExports notes what a module offers of others.
+func (o *offers) gatherExports(m *module) {
 	for _, e := range m.root.Exports {
-		isModule := o.moduleOf[e.Symbol] != nil
-		passedOn := e.Visibility == surface.Public && m.reexports(e.Name) || isModule && m.byName[e.Name] != nil && m.reexports(e.Name)
-		if !m.internal && (e.Listed || m.isPackage && passedOn) {
+		other := o.moduleOf[e.Symbol]
+		passedOn := e.Visibility == surface.Public && m.reexports(e.Name) || other != nil && m.byName[e.Name] != nil && m.reexports(e.Name)
+		switch {
+		case m.internal || !e.Listed && (!m.isPackage || !passedOn):
+		case other != nil:
+			o.note(evidence{other.name, true})
+		default:
 			o.symbols[e.Symbol] = true
 		}
 	}
 }
 
+func (o *offers) isOffered(s *surface.Symbol) bool {
+	if m := o.moduleOf[s]; m != nil {
+		return o.paths[evidence{m.name, true}]
+	}
+	return o.symbols[s]
+}
+
 func (o *offers) isBackstage(m *module) bool {
-	return o.curated[m] && o.imported[m.name] && !o.symbols[m.root] && !o.readme.shows(m.name)
+	return m.curated && o.isImported(m.name) && !o.isOffered(m.root) && !o.readme.shows(m.name)
 }
 
 // mark marks a module's names, and reports whether it or any of them is offered.
@@ -83,11 +120,12 @@ func (o *offers) mark(m *module) (offered bool) {
 		if e.Visibility != surface.Public {
 			continue
 		}
+		e.Unoffered = false
 		switch d := m.byName[e.Name]; {
 		case e.Listed, o.readme.shows(m.name + "." + e.Name):
 		case d != nil && o.isStrayImport(m, d):
 			e.Unoffered = true
-		case whole, o.symbols[e.Symbol], d != nil && o.speaksToUsers(d):
+		case whole, o.isOffered(e.Symbol), d != nil && o.speaksToUsers(d):
 		default:
 			e.Unoffered = backstage || documents && d != nil && o.isHelper(m, d)
 		}
@@ -112,7 +150,7 @@ func (o *offers) speaksToUsers(d *definition) bool {
 
 // isHelper reports whether the package has a use of its own for a function. What it never calls is there for users.
 func (o *offers) isHelper(m *module, d *definition) bool {
-	return d.kind == function && (d.used || o.imported[m.name+"."+d.name])
+	return d.kind == function && (d.used || o.isImported(m.name+"."+d.name))
 }
 
 // isStrayImport is true of a plain import from outside the package and its dependencies, which may be only a leftover.

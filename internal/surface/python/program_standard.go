@@ -97,7 +97,7 @@ func (p *project) declareStandard() {
 	p.language.Declare(builtIn("slice : ..."))
 	p.language.Relate = relateInProgram
 	p.language.Inherited[""] = append(p.language.Inherited[""], strings.Fields("__init__ __new__ __class__ __dict__ __doc__ __module__ __name__")...)
-	stub := &module{file: &archive.File{}, stub: true, text: standardStub, root: &surface.Symbol{}}
+	stub := &module{file: &archive.File{}, stub: true, content: content{text: standardStub}, root: &surface.Symbol{}}
 	stub.scope = &scope{module: stub, byName: map[string]*definition{}}
 	stub.read(new(py.Tokens))
 	symbols := map[string]*surface.Symbol{}

@@ -21,7 +21,7 @@ func (x *extractor) sourceOf(d *definition) *module {
 	if x.project != nil {
 		return x.project.imported(d)
 	}
-	return x.modules[d.from]
+	return x.find(d.from)
 }
 
 // child gives a module within a package, or nil.
@@ -29,7 +29,14 @@ func (x *extractor) child(m *module, name string) *module {
 	if x.project != nil && m.isPackage {
 		return x.project.find(m.name + "." + name)
 	}
-	return x.modules[m.name+"."+name]
+	return x.find(m.name + "." + name)
+}
+
+// find gives a module of the package, or nil.
+func (x *extractor) find(name string) *module {
+	m := x.modules[name]
+	x.ask(m, question{module: name})
+	return m
 }
 
 // resolve follows a dotted name from a scope.
@@ -139,8 +146,8 @@ func (x *extractor) exportable(d *definition) *surface.Symbol {
 	case t.definition != nil:
 		return x.symbolOf(t.definition)
 	case t.symbol != nil:
-		if x.project == nil {
-			x.wanted = append(x.wanted, x.moduleOf[t.symbol])
+		if m := x.moduleOf[t.symbol]; x.project == nil && !x.ties.listsElsewhere(m) {
+			x.wanted = append(x.wanted, m)
 		}
 		return t.symbol
 	default:
@@ -150,7 +157,7 @@ func (x *extractor) exportable(d *definition) *surface.Symbol {
 
 // symbolOf makes a definition's symbol at once, and fills it in later: declarations refer to each other in cycles.
 func (x *extractor) symbolOf(d *definition) *surface.Symbol {
-	if d.symbol == nil {
+	if x.ties.shares(d.owner.module); d.symbol == nil {
 		d.symbol = &surface.Symbol{Name: d.name, Place: d.place}
 		if callee, _, _ := py.Call(d.value); isTypeVariable(callee) {
 			d.symbol.Kind = surface.TypeParameter

@@ -64,8 +64,9 @@ type definition struct {
 	// replaced stands for what the decorators of a user's function make of it.
 	inferred, replaced *surface.Type
 
-	symbol *surface.Symbol
-	filled bool
+	heritage *heritage
+	symbol   *surface.Symbol
+	filled   bool
 }
 
 // scope is the names that a module or a class binds.

@@ -7,6 +7,7 @@ const manyStars = 8
 // inModule finds a name that a module defines, or that one of its stars brings.
 func (x *extractor) inModule(m *module, name string) (target, bool) {
 	x.load(m)
+	x.ask(m, question{m.name, name})
 	d := m.byName[name]
 	if d == nil || x.following[d] {
 		d = x.throughStars(m, name)
@@ -59,6 +60,7 @@ func (x *extractor) visitStars(start *module, visit func(source *module) bool) {
 				continue
 			}
 			source.searched = x.searches
+			x.ties.between(m, source)
 			x.load(source)
 			if !visit(source) || !walk(source) {
 				return false

@@ -11,7 +11,7 @@ import (
 
 // mergeSource reads the source beside a stub, and completes the stub from it.
 func (m *module) mergeSource() {
-	source := &module{name: m.name, file: m.sourceFile, isPackage: m.isPackage, behindStub: true, inProgram: m.inProgram}
+	source := &module{name: m.name, file: m.sourceFile, isPackage: m.isPackage, behindStub: true, inProgram: m.inProgram, piece: m.piece}
 	source.parse()
 	m.err = cmp.Or(m.err, source.err)
 	if source.fault != nil {

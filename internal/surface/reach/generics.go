@@ -1,35 +1,34 @@
 package reach
 
 import (
-	"slices"
 	"strings"
 
 	"pkgdiff/internal/surface"
 )
 
-// kindsOfAWrapper is how many kinds of plain value an unread generic must be put around to count as holding values.
-const kindsOfAWrapper = 2
-
 // Variance is the relation's answer, with one addition. An unread generic that the package
 // puts around strings, numbers and booleans alike, as generated SDKs do, is taken to hold its argument.
 func (g *Graph) Variance(t *surface.Type, i int) (variance surface.Direction, known bool) {
 	variance, known = g.relation.ArgumentVariance(t, i)
-	if !known && t.Op == surface.External && len(g.wrappers[t.Name]) >= kindsOfAWrapper {
+	if known || t.Op != surface.External {
+		return variance, known
+	}
+	asked := Doubt{t.Name, g.round}
+	if g.wrappers.Settles(asked) {
 		return surface.Out, true
 	}
-	return variance, known
+	if !g.Doubts[asked] {
+		// A copy lets the piece's text be freed.
+		g.Doubts[Doubt{strings.Clone(t.Name), g.round}] = true
+	}
+	return variance, false
 }
 
 // findWrappers notes which plain values each external generic is put around.
 func (g *Graph) findWrappers(t *surface.Type) {
 	t.Each(func(t *surface.Type) {
-		if t.Op != surface.External || len(t.Args) != 1 {
-			return
-		}
-		held := t.Args[0]
-		isPlain := held.Is(surface.Primitive) && !g.relation.Language.IsNothing(held)
-		if isPlain && !slices.Contains(g.wrappers[t.Name], held.Name) {
-			g.wrappers[t.Name] = append(g.wrappers[t.Name], held.Name)
+		if t.Op == surface.External && len(t.Args) == 1 && t.Args[0].Is(surface.Primitive) && !g.relation.Language.IsNothing(t.Args[0]) {
+			g.wrappers.add(t.Name, t.Args[0].Name, g.round)
 		}
 	})
 }

@@ -19,9 +19,10 @@ type Graph struct {
 	// named holds the path of each declaration that a program can import.
 	named map[*surface.Symbol]*match.Declaration
 	// picked holds the members that an index or a selection takes. A generic's copies of one share its place.
-	picked map[surface.Place]*surface.Symbol
-	// wrappers holds the kinds of plain value that each unread generic is put around.
-	wrappers map[string][]string
+	picked   map[surface.Place]*surface.Symbol
+	wrappers Wrappers
+	// Doubts holds the generics on which more roots could have changed an answer.
+	Doubts map[Doubt]bool
 	// decoded holds the types that a function makes from any value at all.
 	decoded map[*surface.Symbol]bool
 	// optionalMakers remembers which generic aliases make their argument's members optional.
@@ -93,10 +94,11 @@ const (
 )
 
 // New makes an empty graph.
-func New(relation *relate.Relation) *Graph {
+func New(relation *relate.Relation, wrappers Wrappers) *Graph {
 	return &Graph{
 		relation: relation, nodes: map[nodeKey]*node{}, named: map[*surface.Symbol]*match.Declaration{},
-		picked: map[surface.Place]*surface.Symbol{}, decoded: map[*surface.Symbol]bool{}, wrappers: map[string][]string{}, optionalMakers: map[*surface.Symbol]bool{},
+		picked: map[surface.Place]*surface.Symbol{}, decoded: map[*surface.Symbol]bool{}, optionalMakers: map[*surface.Symbol]bool{},
+		wrappers: wrappers, Doubts: map[Doubt]bool{},
 	}
 }
 
