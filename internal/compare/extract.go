@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"pkgdiff/internal/load"
 	"pkgdiff/internal/parallel"
 	"pkgdiff/internal/source"
 	"pkgdiff/internal/surface"
@@ -28,6 +29,8 @@ type extraction struct {
 	fetches bool
 	// extracted holds the surfaces, once they are read.
 	extracted [2]*surface.Surface
+	// inspector, if set, has been handed the files that were parsed for the surfaces.
+	inspector load.Inspector
 }
 
 func newExtraction(old, current *source.Artifact, fetch Fetch) *extraction {

@@ -26,12 +26,16 @@ func addLoad(ctx context.Context, r *report.Report, old, current *source.Artifac
 		}
 		return release
 	}
+	inspector := opened.inspector
+	if inspector == nil {
+		inspector = current.Ecosystem.Load()
+	}
 	var outcome load.Outcome
 	var err error
 	if r.Old == nil {
-		outcome, err = load.All(current.Ecosystem.Load(), release(current), rule.NewPackage)
+		outcome, err = load.All(inspector, release(current), rule.NewPackage)
 	} else {
-		outcome, err = load.Compare(current.Ecosystem.Load(), release(old), release(current))
+		outcome, err = load.Compare(inspector, release(old), release(current))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot tell whether %s loads: %w", current.Side.Artifact, err)

@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"pkgdiff/internal/archive"
+	"pkgdiff/internal/load"
 	"pkgdiff/internal/manifest"
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/source"
@@ -32,27 +33,27 @@ func (s Shortcuts) splits(old, current *source.Artifact) bool {
 	return isWorthIt && current.Ecosystem.Split != nil && old.Ecosystem == current.Ecosystem
 }
 
-func (e *extraction) split() (surface.Pieces, error) {
+func (e *extraction) split() (surface.Pieces, load.Inspector, error) {
 	old, current := e.sides[0], e.sides[1]
 	return current.Ecosystem.Split([2]*archive.Tree{old.Tree, current.Tree}, [2]*manifest.Manifest{old.Manifest, current.Manifest})
 }
 
 func compareInPieces(_ context.Context, r *report.Report, e *extraction, _ Fetch, tracing bool) (changes []*judge.Change, err error) {
-	pieces, err := e.split()
-	if err == nil {
+	pieces, inspector, err := e.split()
+	if e.inspector = inspector; err == nil {
 		changes, err = judge.ComparePieces(pieces, tracing)
 	}
 	if failure, isOfASide := errors.AsType[*surface.SideError](err); isOfASide {
 		return nil, fmt.Errorf("cannot read %s: %w", e.sides[failure.Side].Side.Artifact, failure.Err)
 	}
-	r.Symbols = symbolsOfPieces(e)
+	r.Symbols = symbolsOfPieces(&extraction{sides: e.sides})
 	return changes, err
 }
 
 // symbolsOfPieces reads the releases again, which few runs need. The first reading has reported any error.
 func symbolsOfPieces(e *extraction) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		pieces, err := e.split()
+		pieces, _, err := e.split()
 		for i := 0; err == nil && i <= pieces.Count(); i++ {
 			var pair *[2]*surface.Surface
 			if i < pieces.Count() {

@@ -45,8 +45,8 @@ type Ecosystem struct {
 
 	// Extract reads the surface, with its modules named as if the package had the given name.
 	Extract Extractor
-	// Split reads the surfaces of an old and a new release in pieces.
-	Split func([2]*archive.Tree, [2]*manifest.Manifest) (surface.Pieces, error)
+	// Split reads the surfaces of an old and a new release in pieces. Its inspector parses no file that they have.
+	Split func([2]*archive.Tree, [2]*manifest.Manifest) (surface.Pieces, load.Inspector, error)
 	// TypesFor, if set, names the package in which others publish a package's declarations.
 	TypesFor func(name string) string
 	// Load makes the inspector that says, for one comparison, what does not load.

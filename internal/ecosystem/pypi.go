@@ -2,10 +2,13 @@ package ecosystem
 
 import (
 	"pkgdiff/internal/archive"
+	"pkgdiff/internal/load"
 	pyload "pkgdiff/internal/load/python"
+	"pkgdiff/internal/manifest"
 	pymanifest "pkgdiff/internal/manifest/python"
 	"pkgdiff/internal/pyreq"
 	pyregistry "pkgdiff/internal/registry/pypi"
+	"pkgdiff/internal/surface"
 	"pkgdiff/internal/surface/python"
 	"pkgdiff/internal/usage"
 	"pkgdiff/internal/version"
@@ -26,6 +29,12 @@ var pypi = Ecosystem{
 	OpenRegistry: pyregistry.Open, SplitSpec: pyregistry.SplitSpec, NormalName: pyreq.NormalName,
 	ReadManifest: pymanifest.Read, JudgeManifest: pymanifest.Judge, Project: pymanifest.Project, Standing: pymanifest.Standing,
 	Hooks: pymanifest.Hooks, Outline: pymanifest.Outline, VerifyInventory: pymanifest.VerifyRecord,
-	Extract: alone(python.Extract), Split: python.Split, Load: pyload.New,
+	Extract: alone(python.Extract), Split: splitPython, Load: pyload.New,
 	Program: &usage.Language{Extensions: []string{".py", ".pyi"}, Interpreter: "python", Notebooks: true, Read: python.ReadProgram},
+}
+
+func splitPython(trees [2]*archive.Tree, manifests [2]*manifest.Manifest) (surface.Pieces, load.Inspector, error) {
+	inspector, parsed := pyload.Sharing()
+	pieces, err := python.Split(trees, manifests, parsed)
+	return pieces, inspector, err
 }

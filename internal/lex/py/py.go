@@ -85,16 +85,17 @@ func (t Tokens) Find(text string) int {
 
 // Split cuts at each separator that Find would find, and drops empty parts.
 func (t Tokens) Split(separator string) []Tokens {
-	var parts []Tokens
+	// Most lists are short, and then take one allocation.
+	parts := make([]Tokens, 0, 16)
 	for len(t) > 0 {
 		at := t.Find(separator)
 		if at < 0 {
-			return append(parts, t)
+			at = len(t)
 		}
 		if at > 0 {
 			parts = append(parts, t[:at])
 		}
-		t = t[at+1:]
+		t = t[min(at+1, len(t)):]
 	}
-	return parts
+	return append([]Tokens(nil), parts...)
 }

@@ -1,6 +1,9 @@
 package py
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // MaxDepth caps blocks within each other, and the parts of a name.
 const MaxDepth = 500
@@ -25,6 +28,20 @@ func CloneStatements(body []Statement) (copies []Statement) {
 		copies = append(copies, Statement{slices.Clone(st.Tokens), CloneStatements(st.Body)})
 	}
 	return copies
+}
+
+// Source is a parsed file. Its tokens may be in storage that is used again.
+type Source struct {
+	Lines      []Line
+	Statements []Statement
+	Fault      *SyntaxError
+}
+
+// Read lexes and parses a text, in the storage of a file that is done with.
+func Read(storage *Tokens, text string) Source {
+	lexed, lexFault := LexInto(storage, text)
+	statements, blockFault := Parse(lexed.Lines)
+	return Source{lexed.Lines, statements, cmp.Or(lexFault, blockFault)}
 }
 
 // Parse turns logical lines into a tree by their indentation. After a fault it reads on.

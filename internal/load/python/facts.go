@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"pkgdiff/internal/lex/py"
-	"pkgdiff/internal/textfile"
 )
 
 // facts is all that is kept of a file. It depends on the text alone, and holds none of it.
@@ -115,22 +114,20 @@ type reader struct {
 	lazyAnnotations bool
 }
 
-func readFacts(data []byte, storage *py.Tokens) *facts {
-	lexed, lexFault := py.LexInto(storage, textfile.Decode(data))
-	statements, blockFault := py.Parse(lexed.Lines)
+func readFacts(source py.Source) *facts {
 	r := &reader{
 		facts: &facts{names: map[string]binding{}}, aliases: map[string]string{}, flags: map[string]outcome{},
 		members: map[string]bool{}, tried: map[string]bool{}, seen: map[mention]bool{}, values: map[string]py.Tokens{},
 		evaluated: map[string]evaluation{},
 	}
-	r.block(statements, context{runs: everyPython})
-	r.scan(statements, false)
+	r.block(source.Statements, context{runs: everyPython})
+	r.scan(source.Statements, false)
 	r.readHook()
 	r.dropBound()
-	if r.fault = cmp.Or(lexFault, blockFault, r.fault); r.fault != nil {
-		r.fault.Message = strings.Clone(r.fault.Message)
+	if fault := cmp.Or(source.Fault, r.fault); fault != nil {
+		r.fault = &py.SyntaxError{Line: fault.Line, Message: strings.Clone(fault.Message)}
 		r.makesNames = true
-		if isTooDeep(lexed.Lines, r.fault) {
+		if isTooDeep(source.Lines, r.fault) {
 			r.fault, r.unread = nil, "its blocks nest too deeply"
 		}
 	}

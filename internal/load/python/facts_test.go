@@ -26,7 +26,7 @@ func TestNoOrderOfWordsCrashes(t *testing.T) {
 					t.Fatalf("%q: %v", source.String(), crash)
 				}
 			}()
-			readFacts([]byte(source.String()), storage)
+			readFacts(py.Read(storage, source.String()))
 		}()
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"pkgdiff/internal/lex/py"
 	"pkgdiff/internal/load"
 	"pkgdiff/internal/parallel"
+	"pkgdiff/internal/textfile"
 )
 
 // inspector keeps what one comparison has read.
@@ -19,6 +20,8 @@ type inspector struct {
 	read     map[string]readFile
 	releases map[*archive.Tree]*release
 	buffers  sync.Pool
+	// handed holds the facts of the files that something else has parsed, by their *archive.File.
+	handed sync.Map
 }
 
 // buffers serve one file after another, since facts hold no part of their file.
@@ -34,9 +37,19 @@ type readFile struct {
 
 // New makes the inspector for one comparison.
 func New() load.Inspector {
+	inspect, _ := Sharing()
+	return inspect
+}
+
+// Sharing is New with a function that hands it a file which is parsed already. That is safe for concurrent use.
+func Sharing() (load.Inspector, func(*archive.File, py.Source)) {
 	in := &inspector{library: readLibrary(), read: map[string]readFile{}, releases: map[*archive.Tree]*release{}}
 	in.buffers.New = func() any { return new(buffers) }
-	return in.inspect
+	return in.inspect, func(file *archive.File, source py.Source) {
+		if _, isKnown := in.handed.Load(file); !isKnown {
+			in.handed.Store(file, readFacts(source))
+		}
+	}
 }
 
 func (in *inspector) inspect(current, previous *load.Release) (*load.Result, error) {
@@ -76,6 +89,9 @@ func (in *inspector) factsOf(file *archive.File) (*facts, error) {
 	if file == nil {
 		return &facts{}, nil
 	}
+	if known, isKnown := in.handed.Load(file); isKnown {
+		return known.(*facts), nil
+	}
 	unread := &facts{makesNames: true, unread: "it is too large"}
 	if file.Size > archive.MaxTextSize {
 		return unread, nil
@@ -91,5 +107,5 @@ func (in *inspector) factsOf(file *archive.File) (*facts, error) {
 	if err != nil {
 		return unread, err
 	}
-	return readFacts(data, &storage.tokens), nil
+	return readFacts(py.Read(&storage.tokens, textfile.Decode(data))), nil
 }

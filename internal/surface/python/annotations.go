@@ -60,8 +60,10 @@ func (c context) typeOf(t py.Tokens) *surface.Type {
 	if c.depth++; len(t) == 0 || c.depth > surface.MaxNesting {
 		return &surface.Type{}
 	}
-	if parts := t.Split("|"); len(parts) > 1 {
-		return surface.UnionOf(c.typesOf(parts)...)
+	if t.Find("|") >= 0 {
+		if parts := t.Split("|"); len(parts) > 1 {
+			return surface.UnionOf(c.typesOf(parts)...)
+		}
 	}
 	switch enclosed := len(t) > 1 && t.Close(0) == len(t)-1; {
 	case t[0].Kind == py.String:

@@ -26,16 +26,21 @@ const (
 	codeNoun    = `(api|class|decorator|feature|function|helper|interface|method|module|package|property|utility|utilities|implementation)(s|es)?`
 )
 
-// disclaimer matches whole phrases, since "a private key" and "internal server error" disclaim nothing.
-var disclaimer = regexp.MustCompile(strings.Join([]string{
-	`^\W*` + unsupported + `\W*?([.:!)*\]]|$| -)`,
-	`^\W*(an? )?` + unsupported + ` (base |helper |utility )?` + codeNoun + `\b`,
-	`^\W*(internal|private) (\w+ ){1,3}(helpers?|utilities|utils)\b`,
-	`\b(this|these)( \w+)?( ` + codeNoun + `)? (is|are) (still |currently |considered |strictly )*` + unsupported + `([.,;:]|$| and| to)`,
-	`\b(this|these)( ` + codeNoun + `)? (is|are) (an? )?` + unsupported + ` ` + codeNoun + `\b`,
-	`\bnot (considered )?(a )?(part of (the|our|its|\S+'s) )?(\w+ )?public (api|interface)`,
-	`\b(for internal use|internal use only)\b`,
-}, "|"))
+// These match whole phrases, since "a private key" and "internal server error" disclaim nothing.
+var (
+	openingWord       = regexp.MustCompile(`^\W*(an? )?` + unsupported)
+	openingDisclaimer = regexp.MustCompile(`^\W*(` + strings.Join([]string{
+		unsupported + `\W*?([.:!)*\]]|$| -)`,
+		`(an? )?` + unsupported + ` (base |helper |utility )?` + codeNoun + `\b`,
+		`(internal|private) (\w+ ){1,3}(helpers?|utilities|utils)\b`,
+	}, "|") + `)`)
+	innerDisclaimer = regexp.MustCompile(strings.Join([]string{
+		`\b(this|these)( \w+)?( ` + codeNoun + `)? (is|are) (still |currently |considered |strictly )*` + unsupported + `([.,;:]|$| and| to)`,
+		`\b(this|these)( ` + codeNoun + `)? (is|are) (an? )?` + unsupported + ` ` + codeNoun + `\b`,
+		`\bnot (considered )?(a )?(part of (the|our|its|\S+'s) )?(\w+ )?public (api|interface)`,
+		`\b(for internal use|internal use only)\b`,
+	}, "|"))
+)
 
 // sectionHeading ends the part of a docstring that is about the subject itself, and not about its parameters.
 var sectionHeading = regexp.MustCompile(`(?m)^\s*(:param|:ivar|:arg|#|(args|arguments|attributes|parameters|returns|examples?):?\s*$)`)
@@ -55,22 +60,40 @@ func docstringOf(body []py.Statement) documentation {
 	return documented
 }
 
+// disclaims spares most docstrings the patterns, which are slow (BenchmarkAPI, pulumi-aws).
 func disclaims(text string) bool {
 	text = text[:min(len(text), maxIntroduction)]
-	if !mayDisclaim(text) {
+	if !containsAny(text, "rnal", "vate", "xperi", "blic", "RNAL", "VATE", "XPERI", "BLIC") {
 		return false
 	}
 	text = strings.ToLower(text)
+	if !mayDisclaim(strings.Fields(text)) {
+		return false
+	}
 	if at := sectionHeading.FindStringIndex(text); at != nil {
 		text = text[:at[0]]
 	}
-	return mayDisclaim(text) && disclaimer.MatchString(strings.Join(strings.Fields(text), " "))
+	text = strings.Join(strings.Fields(text), " ")
+	return openingDisclaimer.MatchString(text) || innerDisclaimer.MatchString(text)
 }
 
-// mayDisclaim looks for a rare part of internal, private, experimental or public, in either case.
-// Most docstrings have none, and are spared the patterns.
-func mayDisclaim(text string) bool {
-	return containsAny(text, "rnal", "vate", "xperi", "blic", "RNAL", "VATE", "XPERI", "BLIC")
+// mayDisclaim is true of every text that either pattern matches a start of.
+func mayDisclaim(words []string) bool {
+	if openingWord.MatchString(strings.Join(words, " ")) {
+		return true
+	}
+	for i := 1; i < len(words); i++ {
+		switch before, word := words[i-1], words[i]; {
+		case strings.HasSuffix(before, "public") && (strings.HasPrefix(word, "api") || strings.HasPrefix(word, "interface")),
+			strings.HasSuffix(before, "internal") && strings.HasPrefix(word, "use"):
+			return true
+		case strings.HasPrefix(word, "internal") || strings.HasPrefix(word, "private") || strings.HasPrefix(word, "experimental"):
+			if slices.Contains([]string{"is", "are", "a", "an", "still", "currently", "considered", "strictly"}, before) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // saysGenerated reports whether a file opens with the notice that code generators write.

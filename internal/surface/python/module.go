@@ -28,6 +28,10 @@ type module struct {
 	own       *ownFile
 	// piece is the number of the piece that holds it.
 	piece int
+	// parsed, if set, is shown each file that is parsed for it.
+	parsed func(*archive.File, py.Source)
+	// parsing lets a module be parsed ahead of its turn.
+	parsing sync.Mutex
 
 	standing
 	content
@@ -101,6 +105,8 @@ var tokenBuffers = sync.Pool{New: func() any { return new(py.Tokens) }}
 
 // parse reads the module once.
 func (m *module) parse() {
+	m.parsing.Lock()
+	defer m.parsing.Unlock()
 	if m.scope != nil {
 		return
 	}
@@ -123,19 +129,21 @@ func (m *module) parse() {
 
 // read binds what the module's text defines.
 func (m *module) read(storage *py.Tokens) []py.Statement {
-	lexed, fault := py.LexInto(storage, m.text)
-	statements, blockFault := py.Parse(lexed.Lines)
-	m.generated, m.documentation = saysGenerated(m.text, lexed.Lines), docstringOf(statements)
-	m.collect(statements, false)
-	m.fault = cmp.Or(fault, blockFault, m.fault)
-	m.noteMentions(lexed.Lines)
+	source := py.Read(storage, m.text)
+	if m.parsed != nil && m.err == nil {
+		m.parsed(m.file, source)
+	}
+	m.generated, m.documentation = saysGenerated(m.text, source.Lines), docstringOf(source.Statements)
+	m.collect(source.Statements, false)
+	m.fault = cmp.Or(source.Fault, m.fault)
+	m.noteMentions(source.Lines)
 	switch {
 	case m.stub && m.sourceFile != nil:
 		m.mergeSource()
 	case !m.stub && !m.behindStub:
 		m.readDescriptor()
 	}
-	return statements
+	return source.Statements
 }
 
 // absolute resolves the leading dots of an import.

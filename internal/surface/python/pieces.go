@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"pkgdiff/internal/archive"
+	"pkgdiff/internal/lex/py"
 	"pkgdiff/internal/manifest"
 	"pkgdiff/internal/parallel"
 	"pkgdiff/internal/surface"
@@ -18,10 +20,15 @@ type pieces struct {
 	modules [][2][]*module
 	// open is the piece whose content is held and can be freed, if it is not negative.
 	open int
+	// prepared parses a piece, and says whether its files are the same on both sides. It holds those that have been started.
+	prepared []func() bool
 }
 
-// Split prepares to read an old and a new release in pieces.
-func Split(trees [2]*archive.Tree, manifests [2]*manifest.Manifest) (surface.Pieces, error) {
+// piecesAhead is how many pieces are parsed while an earlier one is filled and compared, which takes one core for each side.
+const piecesAhead = 3
+
+// Split prepares to read an old and a new release in pieces. It shows parsed the new release's files, from several goroutines.
+func Split(trees [2]*archive.Tree, manifests [2]*manifest.Manifest, parsed func(*archive.File, py.Source)) (surface.Pieces, error) {
 	p := &pieces{open: -1}
 	err := parallel.Each(2, func(side int) (err error) {
 		p.sides[side], err = openRelease(trees[side], manifests[side])
@@ -46,6 +53,9 @@ func Split(trees [2]*archive.Tree, manifests [2]*manifest.Manifest) (surface.Pie
 				m.piece, p.modules[piece][side] = piece, append(p.modules[piece][side], m)
 			}
 		}
+	}
+	for _, m := range p.sides[1].all {
+		m.parsed = parsed
 	}
 	for _, r := range p.sides {
 		r.ties = &ties{tied: map[int]bool{}}
@@ -79,6 +89,22 @@ func (p *pieces) turnTo(piece int) {
 	p.open = -1
 }
 
+func (p *pieces) prepare(piece int) (isSame bool) {
+	for next := len(p.prepared); next <= piece+piecesAhead && next < p.Count(); next++ {
+		before, after := p.modules[next][0], p.modules[next][1]
+		p.prepared = append(p.prepared, sync.OnceValue(func() bool {
+			if hasSameFiles(p.sides[0], p.sides[1], before, after) {
+				parseLibrary(after)
+				return true
+			}
+			parseLibrary(slices.Concat(after, before))
+			return false
+		}))
+		go p.prepared[next]()
+	}
+	return p.prepared[piece]()
+}
+
 func (p *pieces) Open(piece int) (*[2]*surface.Surface, error) {
 	p.turnTo(piece)
 	modules, old, current := p.modules[piece], p.sides[0], p.sides[1]
@@ -90,7 +116,7 @@ func (p *pieces) Open(piece int) (*[2]*surface.Surface, error) {
 		return surface.OnSide(side, err)
 	}
 	var err error
-	if p.IsTied(piece) || !hasSameFiles(old, current, modules[0], modules[1]) {
+	if !p.prepare(piece) || p.IsTied(piece) {
 		err = parallel.Each(2, read)
 	} else {
 		questions := map[question]bool{}

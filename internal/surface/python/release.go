@@ -58,11 +58,15 @@ func publicOf(modules []*module) []*module {
 	return slices.DeleteFunc(slices.Clone(modules), func(m *module) bool { return !m.public() })
 }
 
-// read fills the symbols of some modules, and notes what they offer. Reading a module again changes nothing.
-func (r *release) read(modules []*module) error {
-	// What private modules import tells which public ones are only helpers.
+// parseLibrary takes the private modules too, since what they import tells which public ones are only helpers.
+func parseLibrary(modules []*module) {
 	library := slices.DeleteFunc(slices.Clone(modules), (*module).isTest)
 	parallel.Do(len(library), func(i int) { library[i].parse() })
+}
+
+// read fills the symbols of some modules, and notes what they offer. Reading a module again changes nothing.
+func (r *release) read(modules []*module) error {
+	parseLibrary(modules)
 	public := publicOf(modules)
 	r.complete(public)
 	if err := r.budget.Err(); err != nil {

@@ -11,7 +11,7 @@ import (
 
 // mergeSource reads the source beside a stub, and completes the stub from it.
 func (m *module) mergeSource() {
-	source := &module{name: m.name, file: m.sourceFile, isPackage: m.isPackage, behindStub: true, inProgram: m.inProgram, piece: m.piece}
+	source := &module{name: m.name, file: m.sourceFile, isPackage: m.isPackage, behindStub: true, inProgram: m.inProgram, piece: m.piece, parsed: m.parsed}
 	source.parse()
 	m.err = cmp.Or(m.err, source.err)
 	if source.fault != nil {

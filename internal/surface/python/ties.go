@@ -35,9 +35,9 @@ func (t *ties) needs(m *module, neededAtHome bool) {
 	}
 }
 
-// listsElsewhere reports whether another piece lists a module's names.
+// listsElsewhere reports whether another piece lists a module's names. One that is tied may have to do so again.
 func (t *ties) listsElsewhere(m *module) bool {
-	return t.isForeign(m) && (m.public() || m.wasListed)
+	return t.isForeign(m) && (m.public() || m.wasListed && !t.tied[m.piece])
 }
 
 // revises is told of new evidence on a module, which comes too late if its piece has been compared.
