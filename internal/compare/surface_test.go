@@ -151,7 +151,7 @@ func TestFindings(t *testing.T) {
 	// These need a registry, a lockfile or an odd archive, and are in the command tests.
 	elsewhere := []*rule.Rule{
 		rule.DuplicateEntry, rule.ArchiveOddity, rule.ManifestMismatch, rule.ProvenanceLost, rule.FirstRelease, rule.NativeBinary, rule.UseBroken,
-		rule.LockChanged, rule.PeerUnmet, rule.PeerDuplicated,
+		rule.LockChanged, rule.PeerUnmet, rule.PeerDuplicated, rule.PublisherChanged, rule.TooNew, rule.NoDate,
 	}
 	for _, r := range rule.All() {
 		if !covered[r.ID] && !slices.Contains(elsewhere, r) {
