@@ -1,5 +1,5 @@
 // Command bench runs pkgdiff beside its peers, and prints Markdown tables of times, ratios and peak memory.
-// Its arguments choose among the sections: diff, reading, wheels, api, start, download, lock, scale, lists and large.
+// Its arguments choose among the sections: bun, compiler, sdks, griffe, diff, wheels, start, download, lock, scale, lists and large.
 package main
 
 import (
@@ -27,7 +27,8 @@ func main() {
 		name string
 		run  func()
 	}{
-		{"diff", b.tarballs}, {"reading", b.reading}, {"wheels", b.wheels}, {"api", b.surfaces}, {"start", b.start},
+		{"bun", b.bun}, {"compiler", b.compiler}, {"sdks", b.largeSDKs}, {"griffe", b.griffe},
+		{"diff", b.tarballs}, {"wheels", b.wheels}, {"start", b.start},
 		{"download", b.download}, {"lock", b.lock}, {"scale", b.scale}, {"lists", b.lists}, {"large", b.large},
 	} {
 		if len(os.Args) == 1 || slices.Contains(os.Args, section.name) {

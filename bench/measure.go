@@ -51,6 +51,10 @@ func (r result) against(others ...result) string {
 	return fmt.Sprintf("%s (%s%.1f×)", r.time(), bound, r.seconds/slowest)
 }
 
+func (r result) memoryAgainst(other result) string {
+	return fmt.Sprintf("%d MiB (%.1f×)", r.peakMiB, float64(r.peakMiB)/float64(other.peakMiB))
+}
+
 func header(names ...string) {
 	row(names...)
 	fmt.Println(strings.Repeat("| --- ", len(names)) + "|")
@@ -97,10 +101,10 @@ func (b *bench) measure(registry string, args ...string) result {
 	return r
 }
 
-// once times a single run of pkgdiff. Refusing a package that is past a limit is no failure here.
-func (b *bench) once(args ...string) result {
+// once times a single run. Refusing a package that is past a limit is no failure here.
+func (b *bench) once(registry string, args ...string) result {
 	stats := filepath.Join(b.scratch, "stats")
-	command := b.command(nowhere, append([]string{"time", "-q", "-f", "%M", "-o", stats}, args...)...)
+	command := b.command(registry, append([]string{"time", "-q", "-f", "%M", "-o", stats}, args...)...)
 	var complaint strings.Builder
 	command.Stderr = &complaint
 	start := time.Now()

@@ -31,6 +31,7 @@ func BenchmarkAPI(b *testing.B) {
 	defer debug.SetGCPercent(debug.SetGCPercent(100))
 	runOnPair(b, "npm", generatedSDK, "api")
 	runOnPair(b, "pypi", framework, "api")
+	runOnPair(b, "pypi", largeWheels[0], "api")
 }
 
 func runOnPair(b *testing.B, kind string, pair [3]string, word string) {

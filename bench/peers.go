@@ -17,9 +17,9 @@ var (
 	framework    = [3]string{"django", "5.0.7", "5.1"}
 	tarballPairs = [][3]string{
 		{"lodash", "4.17.20", "4.17.21"}, {"react-dom", "18.2.0", "18.3.1"},
-		generatedSDK, {"@pulumi/aws", "6.83.0", "7.2.0"}, {"typescript", "5.4.5", "5.5.4"},
+		generatedSDK, {"@pulumi/aws", "6.83.0", "7.2.0"}, {"typescript", "5.4.5", "5.5.4"}, {"date-fns", "3.6.0", "4.1.0"},
 	}
-	builtPairs = [][3]string{{"vue", "3.5.11", "3.5.12"}, {"prettier", "3.3.2", "3.3.3"}, {"react-dom", "18.2.0", "18.3.1"}, {"typescript", "5.4.5", "5.5.4"}}
+	builtPairs = [][3]string{{"vue", "3.5.11", "3.5.12"}, {"prettier", "3.3.2", "3.3.3"}}
 	wheelPairs = [][3]string{{"botocore", "1.34.100", "1.34.110"}, {"numpy", "1.26.3", "1.26.4"}}
 )
 
@@ -33,24 +33,13 @@ func (b *bench) unpackAndDiff(unpack, old, current string) result {
 }
 
 func (b *bench) tarballs() {
-	floor := b.build("floor")
-	header("pair", "text", "patch", "floor", "`tar` + `git diff -M`", "`npm diff`")
+	header("pair", "text", "patch", "`tar` + `git diff -M`", "`npm diff`")
 	for _, c := range tarballPairs {
 		old, current := b.fetch("npm", c[0], c[1]), b.fetch("npm", c[0], c[2])
 		text, patch := b.local(b.binary, old, current), b.local(b.binary, old, current, "--format=patch")
-		row(label(c), text.String(), patch.String(), b.local(floor, old, current).time(),
+		row(label(c), text.String(), patch.String(),
 			b.unpackAndDiff("tar -xf %s -C %s", old, current).against(text, patch),
 			b.local("npm", "diff", "--offline", "--diff="+old, "--diff="+current).against(text, patch))
-	}
-}
-
-// reading sets the coloured text beside Bun's, which reprints minified code too.
-func (b *bench) reading() {
-	header("pair", "text", "`bun pm diff`")
-	for _, c := range builtPairs {
-		old, current := b.fetch("npm", c[0], c[1]), b.fetch("npm", c[0], c[2])
-		text := b.local(b.binary, old, current, "--color=always")
-		row(label(c), text.String(), b.local("env", "FORCE_COLOR=1", filepath.Join(b.work, "bun/node_modules/.bin/bun"), "pm", "diff", old, current).against(text))
 	}
 }
 
@@ -64,25 +53,16 @@ func (b *bench) wheels() {
 	}
 }
 
-func (b *bench) surfaces() {
-	scripts, err := filepath.Abs("bench/testdata")
+func (b *bench) griffe() {
+	script, err := filepath.Abs("bench/testdata/breakages.py")
 	check(err)
-	header("pair", "`pkgdiff api`", "peer, on unpacked files", "its time", "its memory")
-	for _, c := range []struct {
-		pair               [3]string
-		kind, unpack, name string
-		peer               []string
-	}{
-		{generatedSDK, "npm", "tar -xf %s -C %s", "the TypeScript compiler", []string{"node", scripts + "/compiler.cjs", b.work + "/node/node_modules/typescript"}},
-		{framework, "pypi", "unzip -q %s -d %s", "griffe", []string{b.work + "/peers/bin/python", scripts + "/breakages.py", "django"}},
-	} {
-		old, current := b.fetch(c.kind, c.pair[0], c.pair[1]), b.fetch(c.kind, c.pair[0], c.pair[2])
-		// Neither side should be timed while the system writes the unpacked files out.
-		b.shell(fmt.Sprintf("mkdir a b && "+c.unpack+" && "+c.unpack+" && sync", old, "a", current, "b"))
-		ours, theirs := b.local(b.binary, "api", old, current), b.local(append(c.peer, "a", "b")...)
-		row(label(c.pair), ours.String(), c.name, theirs.against(ours), fmt.Sprint(theirs.peakMiB, " MiB"))
-		b.shell("rm -rf a b")
-	}
+	old, current := b.fetch("pypi", framework[0], framework[1]), b.fetch("pypi", framework[0], framework[2])
+	// Neither side should be timed while the system writes the unpacked files out.
+	b.shell(fmt.Sprintf("unzip -q %s -d a && unzip -q %s -d b && sync", old, current))
+	defer b.shell("rm -rf a b")
+	ours := b.local(b.binary, "api", old, current)
+	header("pair", "`pkgdiff api`", "griffe, on unpacked files")
+	row(label(framework), ours.String(), b.local(b.work+"/peers/bin/python", script, framework[0], "a", "b").beside(ours))
 }
 
 func (b *bench) start() {

@@ -78,7 +78,7 @@ func (b *bench) growth(command string, size int, pack func(n, side int) []byte, 
 	}
 	for range rounds {
 		for i, line := range lines {
-			runs[i] = append(runs[i], b.once(line...))
+			runs[i] = append(runs[i], b.once(nowhere, line...))
 		}
 	}
 	for _, list := range runs {
@@ -91,7 +91,7 @@ func (b *bench) scale() {
 	header("shape", "a tenth of it", "all of it", "memory")
 	for _, shape := range shapes {
 		tenth, full := b.growth(shape.command, shape.full, func(n, side int) []byte { return shape.side(n, side).Tarball("a", fmt.Sprint("1.0.", side)) }, nil)
-		row(shape.label, tenth.time(), full.against(tenth), fmt.Sprint(full.peakMiB, " MiB"))
+		row(shape.label, tenth.time(), full.against(tenth), full.memoryAgainst(tenth))
 	}
 }
 
@@ -111,7 +111,7 @@ func (b *bench) lists() {
 	})
 	header("list", "a tenth of it", "all of it", "memory")
 	for _, g := range all {
-		row(g.label, g.tenth.time(), g.full.against(g.tenth), fmt.Sprint(g.full.peakMiB, " MiB"))
+		row(g.label, g.tenth.time(), g.full.against(g.tenth), g.full.memoryAgainst(g.tenth))
 	}
 }
 

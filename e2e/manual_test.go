@@ -53,7 +53,7 @@ func (r *reader) next(kind string) string {
 }
 
 // types runs the next block, and looks for the lines of the output that the page shows after it, in their order.
-func (r *reader) types(want int) string {
+func (r *reader) types(want int) {
 	r.Helper()
 	script := r.next("bash")
 	command := r.command("bash", "-eo", "pipefail", "-c", script)
@@ -62,7 +62,7 @@ func (r *reader) types(want int) string {
 		r.Fatalf("%s%v, want exit %d\n%.6000s", script, err, want, output)
 	}
 	if len(r.blocks) == 0 || r.blocks[0][1] != "text" {
-		return string(output)
+		return
 	}
 	rest := "\n" + string(output)
 	for run := range strings.SplitSeq(r.next("text"), "…\n") {
@@ -72,7 +72,6 @@ func (r *reader) types(want int) string {
 			break
 		}
 	}
-	return string(output)
 }
 
 // edits applies the next block, a diff, to a file.

@@ -49,6 +49,9 @@ func (a *Artifact) Surface(name string) (*surface.Surface, error) {
 	})
 }
 
+// ForgetSurfaces frees those that were extracted, of an artifact that stays open for its files.
+func (a *Artifact) ForgetSurfaces() { a.surfaces.values.Clear() }
+
 // Close frees the artifact. It is safe on nil, on one that is half opened, and more than once.
 func (a *Artifact) Close() {
 	if a == nil {

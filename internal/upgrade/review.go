@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"pkgdiff/internal/compare"
 	"pkgdiff/internal/lockfile"
 	"pkgdiff/internal/parallel"
@@ -17,8 +19,12 @@ import (
 	"pkgdiff/internal/version"
 )
 
-// workers is enough to hide a registry's latency, and few enough to bound memory.
-const workers = 4
+const (
+	// workers is enough to hide a registry's latency, and few enough to bound memory.
+	workers = 4
+	// unpackedAtOnce bounds the releases that are analysed together, since memory follows their size. A larger pair runs alone.
+	unpackedAtOnce = 256 << 20
+)
 
 // Reviewer compares the packages of some moves.
 type Reviewer struct {
@@ -32,6 +38,7 @@ type Reviewer struct {
 	lock   sync.Mutex
 	opened []*source.Artifact
 	done   int
+	room   *semaphore.Weighted
 }
 
 // Close frees the artifacts that were kept.
@@ -40,6 +47,7 @@ func (v *Reviewer) Close() { source.Close(v.opened...) }
 // Review gives a report for every move. A package that cannot be fetched has its error in its report.
 func (v *Reviewer) Review(ctx context.Context, moves []Move) (*report.Batch, error) {
 	batch := &report.Batch{Schema: report.Schema, Packages: make([]*report.Report, len(moves)), Notes: []string{}}
+	v.room = semaphore.NewWeighted(unpackedAtOnce)
 	v.Progress(0, len(moves))
 	err := parallel.Limit(workers, len(moves), func(i int) error {
 		batch.Packages[i] = v.review(ctx, moves[i])
@@ -156,18 +164,35 @@ func (v *Reviewer) compare(ctx context.Context, move Move) (*report.Report, erro
 		old.Pins, artifacts[1].Pins = move.Locks[0].Pins, move.Locks[1].Pins
 		old.OpenTypes = v.typesOpener(ctx, move)
 	}
-	r, err := compare.Pair(ctx, old, artifacts[len(artifacts)-1], v.Options)
+	r, err := v.whenThereIsRoom(ctx, artifacts, func() (*report.Report, error) {
+		return compare.Pair(ctx, old, artifacts[len(artifacts)-1], v.Options)
+	})
 	if err == nil && old == nil && move.Old != nil {
 		r.Old = &report.Side{Name: move.Old.Name, Version: move.Old.Version}
 	}
 	if err == nil && v.Options.Contents != nil {
 		v.lock.Lock()
 		defer v.lock.Unlock()
-		v.opened = append(v.opened, artifacts...)
+		v.opened, r.Symbols = append(v.opened, artifacts...), nil
+		for _, a := range artifacts {
+			a.ForgetSurfaces()
+		}
 		return r, nil
 	}
 	if source.Close(artifacts...); err == nil {
 		r.Detach()
 	}
 	return r, err
+}
+
+func (v *Reviewer) whenThereIsRoom(ctx context.Context, artifacts []*source.Artifact, analyse func() (*report.Report, error)) (*report.Report, error) {
+	var size int64
+	for _, a := range artifacts {
+		size = min(size+a.Tree.Size(), unpackedAtOnce)
+	}
+	if err := v.room.Acquire(ctx, size); err != nil {
+		return nil, err
+	}
+	defer v.room.Release(size)
+	return analyse()
 }
