@@ -56,7 +56,7 @@ func (t Tokens) At(i int) Token {
 // Match reports whether the tokens from i on have these texts.
 func (t Tokens) Match(i int, texts ...string) bool {
 	for k, text := range texts {
-		if t.At(i+k).Text != text {
+		if isWithin := i+k >= 0 && i+k < len(t); isWithin && t[i+k].Text != text || !isWithin && text != "" {
 			return false
 		}
 	}

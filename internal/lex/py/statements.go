@@ -16,10 +16,13 @@ type Statement struct {
 
 // Keyword is the first word, apart from async.
 func (s Statement) Keyword() string {
-	if s.Tokens.At(0).Text == "async" {
+	switch {
+	case len(s.Tokens) == 0:
+		return ""
+	case s.Tokens[0].Text == "async":
 		return s.Tokens.At(1).Text
 	}
-	return s.Tokens.At(0).Text
+	return s.Tokens[0].Text
 }
 
 // CloneStatements copies statements out of their file's tokens, whose storage is used again.
@@ -37,17 +40,20 @@ type Source struct {
 	Fault      *SyntaxError
 }
 
-// Read lexes and parses a text, in the storage of a file that is done with.
-func Read(storage *Tokens, text string) Source {
-	lexed, lexFault := LexInto(storage, text)
-	statements, blockFault := Parse(lexed.Lines)
+// Read lexes and parses a text. What it gave for the text before is no longer valid.
+func (s *Storage) Read(text string) Source {
+	lexed, lexFault := s.lex(text)
+	statements, blockFault := s.parse(lexed.Lines)
 	return Source{lexed.Lines, statements, cmp.Or(lexFault, blockFault)}
 }
 
 // Parse turns logical lines into a tree by their indentation. After a fault it reads on.
-func Parse(lines []Line) ([]Statement, *SyntaxError) {
-	p := &blockParser{lines: lines, done: make([]Statement, 0, len(lines))}
+func Parse(lines []Line) ([]Statement, *SyntaxError) { return new(Storage).parse(lines) }
+
+func (s *Storage) parse(lines []Line) ([]Statement, *SyntaxError) {
+	p := &blockParser{lines: lines, open: s.open[:0], done: slices.Grow(s.done[:0], len(lines))}
 	statements := p.block(0, 0)
+	s.open, s.done = p.open, p.done
 	return statements, p.fault
 }
 
@@ -112,7 +118,7 @@ func (p *blockParser) simple(t Tokens) {
 	for len(t) > 0 {
 		end := 0
 		for end < len(t) && t[end].Text != ";" {
-			end = t.Close(end) + 1
+			end += int(t[end].span) + 1
 		}
 		if end > 0 {
 			p.open = append(p.open, Statement{Tokens: t[:end]})

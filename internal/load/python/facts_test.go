@@ -14,7 +14,7 @@ func TestNoOrderOfWordsCrashes(t *testing.T) {
 		lambda not and or a a . .. , : : = = += := == >= * / | -> @ ; () [] {} (a) [a] [0] [:2] (3,8) (*) [*] (,) ('a') (__name__) 'a.b' '' f'{a=}' f'{=}' f'\N{' b''
 		sys.version_info sys.modules __all__ __getattr__ __file__ __import__ files open setattr globals list None`)
 	words = append(words, "\n", "\n", "\n", "\n ", ":\n ")
-	chance, storage := rand.New(rand.NewPCG(1, 2)), new(py.Tokens)
+	chance, storage := rand.New(rand.NewPCG(1, 2)), new(py.Storage)
 	for range 30_000 {
 		var source strings.Builder
 		for range 1 + chance.IntN(9) {
@@ -26,7 +26,7 @@ func TestNoOrderOfWordsCrashes(t *testing.T) {
 					t.Fatalf("%q: %v", source.String(), crash)
 				}
 			}()
-			readFacts(py.Read(storage, source.String()))
+			readFacts(storage.Read(source.String()))
 		}()
 	}
 }

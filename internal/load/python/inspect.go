@@ -27,7 +27,7 @@ type inspector struct {
 // buffers serve one file after another, since facts hold no part of their file.
 type buffers struct {
 	text   []byte
-	tokens py.Tokens
+	syntax py.Storage
 }
 
 type readFile struct {
@@ -107,5 +107,5 @@ func (in *inspector) factsOf(file *archive.File) (*facts, error) {
 	if err != nil {
 		return unread, err
 	}
-	return readFacts(py.Read(&storage.tokens, textfile.Decode(data))), nil
+	return readFacts(storage.syntax.Read(textfile.Decode(data))), nil
 }

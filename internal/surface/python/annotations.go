@@ -41,7 +41,10 @@ func canonical(name string) string {
 // standardName is the canonical name of something from outside the package, or "". A
 // package's own compatibility module often defines the typing names as fallbacks.
 func (c context) standardName(name string) string {
-	t := c.resolve(c.scope, name)
+	return standardNameOf(name, c.resolve(c.scope, name))
+}
+
+func standardNameOf(name string, t target) string {
 	if special := []string{"Protocol", "TypedDict", "Literal", "NotRequired", "Required", "Annotated", "Final", "TypeAlias", "Self"}; slices.Contains(special, lastPart(name)) && !isOtherProtocol(t) {
 		return lastPart(name)
 	}
@@ -98,10 +101,11 @@ func (c context) namedType(name string, args []py.Tokens) *surface.Type {
 			return &surface.Type{Op: surface.Ref, Decl: parameter}
 		}
 	}
-	if standard := c.standardName(name); standard != "" {
+	meant := c.resolve(c.scope, name)
+	if standard := standardNameOf(name, meant); standard != "" {
 		return c.standardType(standard, args)
 	}
-	d := c.resolve(c.scope, name).definition
+	d := meant.definition
 	if d == nil || d.kind == function || d.kind == variable && !c.definesType(d) {
 		return surface.Named(surface.External, lastPart(name), c.typesOf(args)...)
 	}

@@ -8,25 +8,39 @@ import (
 	"pkgdiff/internal/surface"
 )
 
+// decorator is `@name` or `@name(args)`. The name is "" for any other expression.
+type decorator struct {
+	name, lastPart string
+	args           []py.Tokens
+}
+
+func readDecorator(t py.Tokens) decorator {
+	if len(t) > 0 && t[len(t)-1].Nesting() < 0 {
+		// The arguments outlive the file's tokens.
+		t = slices.Clone(t)
+	}
+	name, _, args := py.Call(t)
+	return decorator{name, lastPart(name), args}
+}
+
 // decorator finds a decorator by the last part of its name.
 func (d *definition) decorator(matches func(name string) bool) (args []py.Tokens, found bool) {
-	for _, tokens := range d.decorators {
-		if name, _, args := py.Call(tokens); matches(lastPart(name)) {
-			return args, true
+	for _, one := range d.decorators {
+		if matches(one.lastPart) {
+			return one.args, true
 		}
 	}
 	return nil, false
 }
 
 func (d *definition) decorated(names ...string) bool {
-	_, found := d.decorator(func(own string) bool { return slices.Contains(names, own) })
-	return found
+	return slices.ContainsFunc(d.decorators, func(one decorator) bool { return slices.Contains(names, one.lastPart) })
 }
 
 // flags gives what a definition's decorators, docstring and body say of it.
 func (d *definition) flags() (all surface.Flags) {
-	for _, tokens := range d.decorators {
-		switch name, _, _ := py.Call(tokens); strings.ToLower(lastPart(name)) {
+	for _, one := range d.decorators {
+		switch strings.ToLower(one.lastPart) {
 		case "deprecated":
 			all |= surface.Deprecated
 		case "final":
@@ -55,14 +69,13 @@ func (d *definition) flags() (all surface.Flags) {
 
 // calledByFramework reports whether a decorator hands a function to a framework, which supplies its arguments.
 func (x *extractor) calledByFramework(d *definition) bool {
-	return slices.ContainsFunc(d.decorators, func(decorator py.Tokens) bool {
-		name, _, args := py.Call(decorator)
-		if name == "" {
+	return slices.ContainsFunc(d.decorators, func(one decorator) bool {
+		if one.name == "" {
 			return false
 		}
-		t := x.resolve(d.owner, name)
+		t := x.resolve(d.owner, one.name)
 		// The package's own decorator may share a name with a framework's, and do anything.
-		return t.external != "" && registers(t.external, args)
+		return t.external != "" && registers(t.external, one.args)
 	})
 }
 

@@ -101,7 +101,7 @@ func (m *module) place(token py.Token) surface.Place {
 
 func (m *module) fail(fault *py.SyntaxError) { m.fault = cmp.Or(m.fault, fault) }
 
-var tokenBuffers = sync.Pool{New: func() any { return new(py.Tokens) }}
+var storages = sync.Pool{New: func() any { return new(py.Storage) }}
 
 // parse reads the module once.
 func (m *module) parse() {
@@ -115,21 +115,21 @@ func (m *module) parse() {
 		return
 	}
 	if m.own != nil {
-		m.own.statements = m.read(new(py.Tokens))
+		m.own.statements = m.read(new(py.Storage))
 		return
 	}
 	var data []byte
 	data, m.err = m.file.Bytes()
-	storage := tokenBuffers.Get().(*py.Tokens)
+	storage := storages.Get().(*py.Storage)
 	// Definitions copy their tokens, so the storage can be used again.
-	defer tokenBuffers.Put(storage)
+	defer storages.Put(storage)
 	m.text = textfile.Decode(data)
 	m.read(storage)
 }
 
 // read binds what the module's text defines.
-func (m *module) read(storage *py.Tokens) []py.Statement {
-	source := py.Read(storage, m.text)
+func (m *module) read(storage *py.Storage) []py.Statement {
+	source := storage.Read(m.text)
 	if m.parsed != nil && m.err == nil {
 		m.parsed(m.file, source)
 	}

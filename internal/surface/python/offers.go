@@ -37,7 +37,8 @@ func (o *offers) note(e evidence) {
 	if o.paths[e] {
 		return
 	}
-	o.paths[e] = true
+	// A copy lets the module's text be freed.
+	o.paths[evidence{strings.Clone(e.path), e.isOffered}] = true
 	// All that a package's __init__ has is offered, whatever the evidence.
 	for _, m := range []*module{o.modules[e.path], o.modules[parentOf(e.path)]} {
 		if m != nil && !m.isPackage {

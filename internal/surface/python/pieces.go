@@ -92,7 +92,12 @@ func (p *pieces) turnTo(piece int) {
 func (p *pieces) prepare(piece int) (isSame bool) {
 	for next := len(p.prepared); next <= piece+piecesAhead && next < p.Count(); next++ {
 		before, after := p.modules[next][0], p.modules[next][1]
+		earlier := p.prepared[max(next-1, 0):]
 		p.prepared = append(p.prepared, sync.OnceValue(func() bool {
+			// One piece at a time keeps every core busy, and needs the fewest buffers.
+			for _, wait := range earlier {
+				wait()
+			}
 			if hasSameFiles(p.sides[0], p.sides[1], before, after) {
 				parseLibrary(after)
 				return true

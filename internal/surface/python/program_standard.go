@@ -99,7 +99,7 @@ func (p *project) declareStandard() {
 	p.language.Inherited[""] = append(p.language.Inherited[""], strings.Fields("__init__ __new__ __class__ __dict__ __doc__ __module__ __name__")...)
 	stub := &module{file: &archive.File{}, stub: true, content: content{text: standardStub}, root: &surface.Symbol{}}
 	stub.scope = &scope{module: stub, byName: map[string]*definition{}}
-	stub.read(new(py.Tokens))
+	stub.read(new(py.Storage))
 	symbols := map[string]*surface.Symbol{}
 	for _, name := range stub.order {
 		symbols[strings.ReplaceAll(name[1:], "__", ".")] = p.exportable(stub.byName[name])

@@ -23,7 +23,7 @@ type definition struct {
 	owner *scope
 	// header is what follows a function's or a class's name, or a type alias's parameters.
 	header, annotation, value py.Tokens
-	decorators                []py.Tokens
+	decorators                []decorator
 	async                     bool
 	// earlier holds the overloads that came before, or the getter of a setter.
 	earlier []*definition

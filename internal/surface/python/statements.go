@@ -10,12 +10,12 @@ import (
 
 // collect binds what some statements define.
 func (s *scope) collect(statements []py.Statement, checkOnly bool) {
-	var decorators []py.Tokens
+	var decorators []decorator
 	for i := 0; i < len(statements); i++ {
 		st := statements[i]
 		s.module.fail(py.CheckOperands(st.Tokens))
 		if st.Keyword() == "@" {
-			decorators = append(decorators, slices.Clone(st.Tokens[1:]))
+			decorators = append(decorators, readDecorator(st.Tokens[1:]))
 			continue
 		}
 		d := definition{place: s.module.place(st.Tokens[0]), checkOnly: checkOnly, decorators: decorators}
