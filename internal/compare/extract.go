@@ -27,6 +27,8 @@ type extraction struct {
 	source.Dependencies
 	sides   [2]*source.Artifact
 	fetches bool
+	// outlines lets an extractor leave out of both surfaces what is unchanged, until it is needed.
+	outlines bool
 	// extracted holds the surfaces, once they are read.
 	extracted [2]*surface.Surface
 	// inspector, if set, has been handed the files that were parsed for the surfaces.
@@ -70,7 +72,7 @@ func (e *extraction) surfaceOf(side *source.Artifact) (*surface.Surface, error) 
 // extract names both sides' modules after the old package, which is what programs import.
 func (e *extraction) extract(ctx context.Context, skipped map[string]error) (surfaces [2]*surface.Surface, err error) {
 	var shared any
-	oldIsDone := make(chan struct{})
+	oldIsDone, lent := make(chan struct{}), make(chan any, 1)
 	name := e.sides[0].Side.Name
 	var errs [2]error
 	parallel.Do(2, func(i int) {
@@ -78,13 +80,22 @@ func (e *extraction) extract(ctx context.Context, skipped map[string]error) (sur
 		dependencies := surface.Dependencies{Skipped: skipped, Shared: func() *any { return &shared }}
 		if i == 0 {
 			defer close(oldIsDone)
-		} else {
+		} else if e.fetches {
 			dependencies.Shared = func() *any { <-oldIsDone; return &shared }
+		} else {
+			// With nothing fetched there is nothing to share, and no need to wait.
+			dependencies.Shared = nil
+		}
+		if e.outlines && i == 0 {
+			dependencies.Lend = func(read any) { lent <- read }
+			defer close(lent)
+		} else if e.outlines {
+			dependencies.Borrow = func() any { return <-lent }
 		}
 		if e.fetches {
 			dependencies.Resolver = e.Of(ctx, side)
 		}
-		if e.fetches || len(skipped) > 0 {
+		if e.fetches || e.outlines || len(skipped) > 0 {
 			surfaces[i], errs[i] = side.Ecosystem.Extract(side.Tree, side.Manifest, name, dependencies)
 		} else {
 			surfaces[i], errs[i] = side.Surface(name)

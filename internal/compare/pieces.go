@@ -28,9 +28,13 @@ const (
 // largePair is the unpacked size of two releases from which reading them in pieces saves memory that matters.
 const largePair = 16 << 20
 
-func (s Shortcuts) splits(old, current *source.Artifact) bool {
+func (s Shortcuts) apply(old, current *source.Artifact) bool {
 	isWorthIt := s == ShortcutsAlways || s == ShortcutsIfLarge && old.Tree.Size()+current.Tree.Size() >= largePair
-	return isWorthIt && current.Ecosystem.Split != nil && old.Ecosystem == current.Ecosystem
+	return isWorthIt && old.Ecosystem == current.Ecosystem
+}
+
+func (s Shortcuts) splits(old, current *source.Artifact) bool {
+	return s.apply(old, current) && current.Ecosystem.Split != nil
 }
 
 func (e *extraction) split() (surface.Pieces, load.Inspector, error) {

@@ -25,6 +25,7 @@ func symbolsOf(surfaces [2]*surface.Surface) iter.Seq[string] {
 					return false
 				}
 			}
+			s.Fill()
 			for _, t := range []*surface.Type{s.Type, s.Value} {
 				for i := 0; t.Is(surface.Object) && i < len(t.Shape.Members); i++ {
 					if !yield(match.Join(path, t.Shape.Members[i].Name)) {

@@ -30,4 +30,5 @@ type Dependencies struct {
 	// Shared waits until the old release has been extracted, if this is the new one.
 	// It then gives a place where the extractor can keep what it read, so that both sides use the same declarations.
 	Shared func() *any
+	Outlines
 }

@@ -20,6 +20,8 @@ type Surface struct {
 	Dependencies map[string]error
 	// Unchecked is true where no type checker reads the package's annotations.
 	Unchecked bool
+	// Outlined is true where some shapes may be only outlines.
+	Outlined bool
 	// Runs, if set, reports whether a deep module's code is there, with or without declarations.
 	Runs func(module string) bool
 	// VariantFor, if set, says which variant of a module serves the users of a variant that the module does not have.

@@ -33,6 +33,9 @@ func (p *parts) walk(t *Type) {
 	for _, base := range t.Shape.Bases {
 		p.walk(base)
 	}
+	for _, mention := range t.Shape.mentions() {
+		p.walk(mention)
+	}
 	for _, member := range t.Shape.Members {
 		p.walk(member.Value)
 	}

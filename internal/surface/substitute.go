@@ -82,7 +82,7 @@ func (b Bindings) shape(s *Shape) *Shape {
 	if !inMembers && !inCalls && !inConstructs && !inBases {
 		return s
 	}
-	return &Shape{members, calls, constructs, bases, s.Class}
+	return &Shape{Members: members, Calls: calls, Constructs: constructs, Bases: bases, Class: s.Class}
 }
 
 func (b Bindings) symbol(s *Symbol) *Symbol {

@@ -68,6 +68,8 @@ type Shape struct {
 	Bases             []*Type
 	// Class marks what only the package's own code makes, so that it is never an input.
 	Class bool
+	// Outline, if set, stands for all but the bases. Only the type and the value of a declaration have one.
+	Outline *Outline
 }
 
 // Signature is one way to call something.

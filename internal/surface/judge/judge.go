@@ -76,6 +76,9 @@ func (c *comparison) judge(old, current *surface.Surface) ([]*Change, map[reach.
 		reported: map[changeKey]*Change{}, judged: map[judgement]int{}, expanding: map[*surface.Symbol]bool{},
 		namespaces: map[*surface.Symbol]map[string]surface.Export{},
 	}
+	if old.Outlined || current.Outlined {
+		j.ExpectOutlines()
+	}
 	j.Work, j.graph = c.work, reach.New(j.Relation, c.wrappers)
 	modules := match.Modules(old, current)
 	var tiers [match.Tiers][]match.Declaration
@@ -114,16 +117,17 @@ func (j *judge) judgeTier(roots []match.Declaration, isPublic bool) []match.Decl
 	matched := j.Names(roots)
 	j.Expect(len(matched.Declarations))
 	var changed []match.Declaration
+	var asked []*surface.Symbol
 	for _, d := range matched.Declarations {
-		j.Begin()
-		if !j.IdenticalSymbols(d.Old, d.New) {
-			changed = append(changed, d)
+		if !j.isUnchanged(d) {
+			changed, asked = append(changed, d), append(asked, d.Old)
 		}
 	}
 	j.graph.Add(oldNames(matched))
 	if isPublic {
 		j.offered = j.graph.Unnamed()
 	}
+	j.graph.Expect(asked)
 	for _, name := range matched.Changed {
 		j.judgeName(name)
 	}
@@ -137,6 +141,15 @@ func (j *judge) judgeTier(roots []match.Declaration, isPublic bool) []match.Decl
 		j.judgeDeclaration(j.siteOfName(d), d.Old, d.New)
 	}
 	return matched.Later
+}
+
+// isUnchanged leaves both declarations complete, if they differ.
+func (j *judge) isUnchanged(d match.Declaration) bool {
+	if j.Begin(); j.HasOutlines() && j.PlainlyIdentical(d.Old, d.New) {
+		return true
+	}
+	j.Complete(d.Old, d.New)
+	return j.IdenticalSymbols(d.Old, d.New)
 }
 
 // oldNames lists all that programs could import from one tier, whether or not it is still there.

@@ -15,6 +15,7 @@ func (j *judge) judgeModules(modules []match.Module) (roots []match.Declaration)
 	for _, m := range modules {
 		switch {
 		case m.Old == nil:
+			j.Complete(m.New.Root)
 			j.report(site{path: m.New.Name, module: m.New.Name, new: m.New.Root}.marked(match.ModuleMarks(m.New)), rule.Added, "new module")
 		case m.New != nil:
 			j.judgeLoading(m)
@@ -27,6 +28,7 @@ func (j *judge) judgeModules(modules []match.Module) (roots []match.Declaration)
 func siteOfModule(m *surface.Module) site { return site{path: m.Name, module: m.Name, old: m.Root} }
 
 func (j *judge) reportModule(at site, r *rule.Rule, message string, old *surface.Module) {
+	j.Complete(at.old, at.new)
 	if change := j.report(at, r, message); change != nil {
 		if change.Old, change.New = "", ""; j.tracing {
 			change.traced.Modules = append(change.traced.Modules, old.Name)

@@ -8,6 +8,7 @@ import (
 
 // judgeName reports a name that is new, gone, renamed or less usable.
 func (j *judge) judgeName(name match.Name) {
+	j.Complete(name.Old, name.New)
 	at := j.siteOfName(name.Declaration)
 	if name.Fate == match.Gained {
 		at.owner = name.Container

@@ -153,6 +153,7 @@ func (m *Matcher) asMember(container *surface.Symbol, name string) *surface.Symb
 		return container
 	}
 	if m.flatOf != container {
+		m.Complete(container)
 		m.Begin()
 		m.flatOf, m.flatValue = container, m.Flatten(container.Value)
 		if m.Language.Nominal {

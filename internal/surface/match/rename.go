@@ -53,6 +53,7 @@ const vague = "~"
 
 // exportPrint leaves out the types of an object's members, since they are often renamed with it.
 func (m *Matcher) exportPrint(s *surface.Symbol) string {
+	m.Complete(s)
 	var names []string
 	for _, export := range s.Exports {
 		names = append(names, export.Name)

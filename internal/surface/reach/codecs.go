@@ -14,8 +14,8 @@ func (g *Graph) findDecoder(s *surface.Symbol) {
 		return
 	}
 	for _, call := range s.Value.Shape.Calls {
-		if decodes(call) && call.Result.Is(surface.Ref) && call.Result.Decl.Kind != surface.TypeParameter {
-			g.decoded[call.Result.Decl] = true
+		if decodes(call) && call.Result.Is(surface.Ref) && call.Result.Decl.Kind != surface.TypeParameter && g.decoded[call.Result.Decl] == 0 {
+			g.decoded[call.Result.Decl] = g.round
 		}
 	}
 }
@@ -23,7 +23,10 @@ func (g *Graph) findDecoder(s *surface.Symbol) {
 // encodes reports whether a function turns a type that has a decoder back into any value.
 func (g *Graph) encodes(s *surface.Signature) (found bool) {
 	if len(s.Parameters) > 0 && s.Result.Is(surface.Any) {
-		s.Parameters[0].Value.Each(func(t *surface.Type) { found = found || g.decoded[t.Decl] })
+		s.Parameters[0].Value.Each(func(t *surface.Type) {
+			since, isDecoded := g.decoded[t.Decl]
+			found = found || isDecoded && since <= g.round
+		})
 	}
 	return found
 }

@@ -105,5 +105,6 @@ func (g *Graph) IsOpenSet(decl *surface.Symbol) bool {
 
 // GivesChoices reports whether an input's type is derived from a value's.
 func (g *Graph) GivesChoices(value *surface.Symbol) bool {
+	g.cover(value)
 	return g.nodes[nodeKey{value, true, surface.In}] != nil
 }

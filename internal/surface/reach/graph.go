@@ -23,10 +23,12 @@ type Graph struct {
 	wrappers Wrappers
 	// Doubts holds the generics on which more roots could have changed an answer.
 	Doubts map[Doubt]bool
-	// decoded holds the types that a function makes from any value at all.
-	decoded map[*surface.Symbol]bool
+	// decoded holds the types that a function makes from any value at all, each with the round that first showed it.
+	decoded map[*surface.Symbol]uint32
 	// optionalMakers remembers which generic aliases make their argument's members optional.
 	optionalMakers map[*surface.Symbol]bool
+	// focus is nil where the graph is whole.
+	focus *focus
 
 	// round counts the calls of Add. An answer of an earlier round is stale.
 	round uint32
@@ -95,11 +97,15 @@ const (
 
 // New makes an empty graph.
 func New(relation *relate.Relation, wrappers Wrappers) *Graph {
-	return &Graph{
+	g := &Graph{
 		relation: relation, nodes: map[nodeKey]*node{}, named: map[*surface.Symbol]*match.Declaration{},
-		picked: map[surface.Place]*surface.Symbol{}, decoded: map[*surface.Symbol]bool{}, optionalMakers: map[*surface.Symbol]bool{},
+		picked: map[surface.Place]*surface.Symbol{}, decoded: map[*surface.Symbol]uint32{}, optionalMakers: map[*surface.Symbol]bool{},
 		wrappers: wrappers, Doubts: map[Doubt]bool{},
 	}
+	if relation.HasOutlines() {
+		g.focus = &focus{mentioners: map[*surface.Symbol][]*surface.Symbol{}, namesListed: map[*surface.Symbol]bool{}}
+	}
+	return g
 }
 
 // Add follows all that some importable symbols lead to. It goes breadth first, so that each declaration gets its shortest path.
@@ -113,6 +119,14 @@ func (g *Graph) Add(roots []match.Declaration) {
 			g.findWrappers(root.Old.Type)
 		}
 	}
+	if f := g.focus; f == nil {
+		g.walkFrom(roots)
+	} else {
+		f.rounds, f.covered, f.widenings = append(f.rounds, roots), nil, 0
+	}
+}
+
+func (g *Graph) walkFrom(roots []match.Declaration) {
 	w := &walker{Graph: g}
 	for _, root := range roots {
 		if root.Old.Value != nil {
@@ -132,6 +146,7 @@ func (g *Graph) Add(roots []match.Declaration) {
 func isClass(s *surface.Symbol) bool { return s.Type.Is(surface.Object) && s.Type.Shape.Class }
 
 func (g *Graph) asType(decl *surface.Symbol, way surface.Direction) *node {
+	g.cover(decl)
 	return g.nodes[nodeKey{decl, false, way}]
 }
 
@@ -165,6 +180,7 @@ func (g *Graph) Reaches(decl *surface.Symbol) bool {
 }
 
 // Unnamed gives the types that a signature of the roots leads to, and that are no roots themselves.
+// It knows none in a surface with outlines, whose language leaves no name unoffered.
 func (g *Graph) Unnamed() map[*surface.Symbol]bool {
 	unnamed := map[*surface.Symbol]bool{}
 	for key := range g.nodes {

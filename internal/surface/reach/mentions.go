@@ -31,6 +31,7 @@ func Mentioned(start Origin, reached map[*surface.Symbol]bool) {
 		}
 		if !reached[s] {
 			reached[s] = true
+			s.Fill()
 			s.Value.Each(visit)
 			s.Type.Each(visit)
 		}

@@ -53,7 +53,7 @@ func (r *Relation) Identical(a, b *surface.Type) bool {
 		return false
 	case a.Op == b.Op && r.identicalParts(a, b):
 		return true
-	case a.Op == b.Op && isDeclared(a) && (a.Decl.Name == b.Decl.Name || r.Corresponds(a.Decl, b.Decl)):
+	case r.plainly, a.Op == b.Op && isDeclared(a) && (a.Decl.Name == b.Decl.Name || r.Corresponds(a.Decl, b.Decl)):
 		return false
 	case r.tooDeep(r.unfolding, MaxExpansion/4):
 		return false
@@ -85,7 +85,7 @@ func (r *Relation) identicalParts(a, b *surface.Type) bool {
 	switch a.Op {
 	case surface.Ref, surface.Query:
 		if !r.Corresponds(a.Decl, b.Decl) {
-			return r.identicalDeclarations(a.Decl, b.Decl) && r.identicalLists(surface.Arguments(a), surface.Arguments(b))
+			return !r.plainly && r.identicalDeclarations(a.Decl, b.Decl) && r.identicalLists(surface.Arguments(a), surface.Arguments(b))
 		}
 		if len(a.Args) == len(b.Args) {
 			return r.identicalLists(a.Args, b.Args)
@@ -94,8 +94,8 @@ func (r *Relation) identicalParts(a, b *surface.Type) bool {
 		shared := min(len(x), len(y))
 		return r.identicalLists(x[:shared], y[:shared])
 	case surface.Union, surface.Intersection:
-		if r.identicalLists(a.Args, b.Args) {
-			return true
+		if same := r.identicalLists(a.Args, b.Args); same || r.plainly {
+			return same
 		}
 		onlyA, onlyB := r.Difference(a.Args, b.Args)
 		return len(onlyA)+len(onlyB) == 0
@@ -217,6 +217,9 @@ func (r *Relation) identicalTypeParameters(a, b []*surface.Symbol) bool {
 }
 
 func (r *Relation) identicalShapes(a, b *surface.Shape) bool {
+	if a.Outline != nil || b.Outline != nil {
+		return r.identicalOutlines(a, b)
+	}
 	if len(a.Members) != len(b.Members) || !r.identicalLists(a.Bases, b.Bases) ||
 		!slices.EqualFunc(a.Calls, b.Calls, r.IdenticalSignatures) || !slices.EqualFunc(a.Constructs, b.Constructs, r.IdenticalSignatures) {
 		return false

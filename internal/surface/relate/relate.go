@@ -29,6 +29,9 @@ type Relation struct {
 	openings
 	// serving is true while Serves asks.
 	serving bool
+	// completed holds the declarations that lead to no outline, and plainly is true while PlainlyIdentical asks.
+	completed map[*surface.Symbol]bool
+	plainly   bool
 
 	// These count how deep each kind of recursion is.
 	expansion, unfolding, nesting, chain int
@@ -76,7 +79,9 @@ func (r *Relation) HasPartner(s *surface.Symbol) bool { return r.partner[s] != n
 func (r *Relation) Counterpart(t *surface.Type) *surface.Type {
 	switch {
 	case t.Is(surface.Ref) && r.HasPartner(t.Decl):
-		return &surface.Type{Op: surface.Ref, Decl: r.partner[t.Decl], Args: t.Args}
+		other := &surface.Type{Op: surface.Ref, Decl: r.partner[t.Decl], Args: t.Args}
+		r.completeMentioned(other)
+		return other
 	case t.Is(surface.Union):
 		if members, changed := surface.MapAll(t.Args, r.Counterpart); changed {
 			return surface.UnionOf(members...)

@@ -261,7 +261,7 @@ func (p *parser) callTypeArguments() (arguments *surface.Type) {
 
 func (p *parser) closesAngle() bool {
 	for at, steps := p.at, 0; steps < maxTypeArgumentTokens; at, steps = p.tokens.Close(at)+1, steps+1 {
-		if token := p.tokens.At(at); token.Text == ">" || token.Text == ";" || token.Nesting() < 0 || token.Kind == js.End {
+		if token := p.tokens.Peek(at); token.Text == ">" || token.Text == ";" || token.Nesting() < 0 || token.Kind == js.End {
 			return token.Text == ">"
 		}
 	}

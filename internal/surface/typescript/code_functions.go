@@ -75,7 +75,7 @@ func (p *parser) opensArrow(first int) (opens bool) {
 	case token.Kind == js.Name:
 		return p.ahead(first+1).Text == "=>"
 	case token.Text == "(":
-		if after := p.tokens.At(p.tokens.Close(p.at+first) + 1).Text; after != ":" {
+		if after := p.tokens.Peek(p.tokens.Close(p.at+first) + 1).Text; after != ":" {
 			return after == "=>"
 		}
 	case token.Text != "<" || token.Kind != js.Punct:
@@ -103,7 +103,7 @@ func (p *parser) opensArrow(first int) (opens bool) {
 
 func (p *parser) colonFollows() bool {
 	for at := p.at; at < p.at+maxTypeArgumentTokens; at = p.tokens.Close(at) + 1 {
-		if token := p.tokens.At(at); token.Text == ":" || token.Text == ";" || token.Text == "," || token.Nesting() < 0 {
+		if token := p.tokens.Peek(at); token.Text == ":" || token.Text == ";" || token.Text == "," || token.Nesting() < 0 {
 			return token.Text == ":"
 		}
 	}
@@ -169,7 +169,7 @@ func (p *parser) inferResult(function *code.Node) {
 // codeParameter reads a parameter's default, declares its variables, and gives the type that they hold.
 // Its name or its pattern is at start.
 func (p *parser) codeParameter(parameter *surface.Symbol, start int, spread bool) *surface.Type {
-	token, annotation := &p.tokens[start], parameter.Value
+	token, annotation := p.tokens.Peek(start), parameter.Value
 	if annotation != nil && parameter.Has(surface.Optional) {
 		annotation = surface.UnionOf(annotation, primitive("undefined"))
 	}

@@ -186,7 +186,7 @@ func (p *parser) codeVariables(keyword string, item *code.Node) (names []string)
 	for more := true; more; more = p.accept(",") {
 		start, token, name := p.at, p.peek(), ""
 		if p.is("{") || p.is("[") {
-			names = append(names, patternNames(p.tokens, start)...)
+			names = append(names, p.patternNames(start)...)
 			p.skipGroup()
 		} else {
 			name = p.name()

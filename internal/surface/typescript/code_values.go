@@ -84,7 +84,7 @@ func (p *parser) load(word *js.Token, synchronous bool) *code.Node {
 		case js.TemplateHead:
 			n.Module = first.Text[1 : len(first.Text)-2]
 		}
-		if slices.ContainsFunc(p.tokens[start:min(p.at, start+maxPathTokens)], marksPath) {
+		if slices.ContainsFunc(p.tokens.Between(start, min(p.at, start+maxPathTokens)), marksPath) {
 			n.Module = "./"
 		}
 		return n

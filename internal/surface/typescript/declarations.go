@@ -47,6 +47,9 @@ func (p *parser) declarationAt(n int) bool {
 func (p *parser) statement(b *block) {
 	p.enter()
 	defer func() { p.depth-- }()
+	if p.code == nil {
+		p.tokens.Drop(p.at)
+	}
 	symbol := surface.Symbol{Place: p.place(), Flags: p.tagged()}
 	p.decorators()
 	exported := p.accept("export")
@@ -187,7 +190,7 @@ func (p *parser) variables(template surface.Symbol, constant bool) (names []stri
 		var declared []string
 		isPattern := p.is("{") || p.is("[")
 		if isPattern {
-			declared = patternNames(p.tokens, p.at)
+			declared = p.patternNames(p.at)
 			p.skipGroup()
 		} else {
 			template.Place, declared = p.place(), []string{p.name()}
@@ -207,6 +210,10 @@ func (p *parser) variables(template surface.Symbol, constant bool) (names []stri
 	}
 	p.end()
 	return names
+}
+
+func (p *parser) patternNames(open int) []string {
+	return patternNames(p.tokens.Between(open, p.tokens.Close(open)+1), 0)
 }
 
 // patternNames lists the names that the destructuring pattern at an index binds.
@@ -243,8 +250,8 @@ func (p *parser) interfaceDeclaration(s *surface.Symbol) {
 		bases = append(bases, p.primaryType())
 		p.noteBase(start, bases[len(bases)-1])
 	}
-	s.Type = p.objectType()
-	s.Type.Shape.Bases = bases
+	s.Type = &surface.Type{Op: surface.Object, Shape: &surface.Shape{Bases: bases}}
+	p.declarationBody(s, s.Type.Shape, nil)
 	p.bindThis(mark, s)
 	p.bindParameters(mark, s.TypeParameters)
 	p.scope.declare(s)
@@ -275,10 +282,7 @@ func (p *parser) class(s *surface.Symbol) {
 			p.emit(&code.Node{Kind: code.Promise, Line: s.Line, Offset: p.ahead(-1).Offset, Type: promised})
 		}
 	}
-	p.members(instance, static)
-	if len(static.Constructs)+len(static.Bases) == 0 {
-		static.Constructs = []*surface.Signature{{Place: s.Place}}
-	}
+	p.declarationBody(s, instance, static)
 	s.Type, s.Value = &surface.Type{Op: surface.Object, Shape: instance}, &surface.Type{Op: surface.Object, Shape: static}
 	p.bindThis(mark, s)
 	p.bindParameters(mark, s.TypeParameters)

@@ -37,9 +37,10 @@ type extractor struct {
 	bundled   map[string]*extractor
 
 	// These are for the compared package. public is the files that an advertised entry point leads to, in the order found.
-	public   []*file
-	problems []report.Finding
-	faulty   map[string]bool
+	public    []*file
+	problems  []report.Finding
+	faulty    map[string]bool
+	outlining outlining
 
 	// These are for a dependency. prefix starts the shown path of its files, and depth counts the packages that led to it.
 	prefix    string
@@ -76,6 +77,9 @@ func extract(tree *archive.Tree, m *manifest.Manifest, name string, dependencies
 	root, _ := jsontree.Parse(m.Text)
 	x, budget := newExtractor(tree, root, m.Name), surface.NewBudget(tree)
 	entries := x.entries(budget)
+	if x.outlining.lends = dependencies.Lend != nil; dependencies.Borrow != nil {
+		x.outlining.borrowed, _ = dependencies.Borrow().(lentFiles)
+	}
 	var err error
 	if x.public, err = x.load(typesOfEntries(entries, false)); err != nil {
 		return nil, err
@@ -84,9 +88,16 @@ func extract(tree *archive.Tree, m *manifest.Manifest, name string, dependencies
 	if err != nil {
 		return nil, err
 	}
+	isOutlined := x.outlining.lends || x.outlining.borrowed != nil
+	if x.outlining = (outlining{}); dependencies.Lend != nil {
+		dependencies.Lend(lend(x.files))
+	}
+	// The binder lasts as long as the surface, and must not hold on to what was lent.
+	dependencies.Outlines = surface.Outlines{}
 	b := newBinder(budget, dependencies)
 	x.bind(b, deep)
 	s := &surface.Surface{Language: language(), Version: m.Version, VariantFor: x.variantFinder(entries, importName(name))}
+	s.Outlined = isOutlined
 	if x.exportMap.Node == nil {
 		s.Runs = func(module string) bool { return x.codeFor("."+strings.TrimPrefix(module, importName(name))) != "" }
 	}
@@ -165,7 +176,7 @@ func (x *extractor) load(names []string) (loaded []*file, err error) {
 		err := parallel.Each(len(current), func(i int) error {
 			f := current[i]
 			data, err := x.tree.Find(f.name).Bytes()
-			f.parse(textfile.Decode(data))
+			f.parse(x.outlining.prepare(f, textfile.Decode(data)))
 			targets[i] = map[string]string{}
 			for _, specifier := range slices.Concat(f.imports, f.references) {
 				if _, known := targets[i][specifier]; !known {
@@ -214,7 +225,9 @@ func (x *extractor) bind(b *binder, deep []*file) {
 	}
 	b.mergeFiles(x.public)
 	for _, f := range all {
-		b.bindReferences(f)
+		if b.bindReferences(f); f.outliner != nil {
+			*f.outliner = outliner{binder: b}
+		}
 	}
 	for i, f := range append(all, holder) {
 		b.missing = func(l link) { x.checkMissing(l, i >= len(x.public) && f != holder) }

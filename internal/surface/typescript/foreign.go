@@ -118,7 +118,7 @@ func (b *binder) bindReached() {
 		if inner := b.scopes[s]; inner != nil && s.Exports == nil {
 			b.listExports(inner)
 		}
-		eachType(s, func(t *surface.Type) {
+		s.EachType(func(t *surface.Type) {
 			if r, isUnbound := b.resolver.shared.unbound[t]; isUnbound {
 				delete(b.resolver.shared.unbound, t)
 				b.bindReference(r, b.resolveReference(r))
@@ -129,46 +129,6 @@ func (b *binder) bindReached() {
 	// A file that was read on the way may have added members to what was already bound.
 	if b.augmented {
 		b.bindReached()
-	}
-}
-
-// eachType visits every type that is written in a declaration, the outer ones first.
-func eachType(s *surface.Symbol, visit func(*surface.Type)) {
-	for _, parameter := range s.TypeParameters {
-		eachType(parameter, visit)
-	}
-	eachTypeIn(s.Type, visit)
-	eachTypeIn(s.Value, visit)
-	eachTypeIn(s.Accepts, visit)
-}
-
-func eachTypeIn(t *surface.Type, visit func(*surface.Type)) {
-	if t == nil {
-		return
-	}
-	visit(t)
-	for _, arg := range t.Args {
-		eachTypeIn(arg, visit)
-	}
-	if t.Shape == nil {
-		return
-	}
-	for _, base := range t.Shape.Bases {
-		eachTypeIn(base, visit)
-	}
-	for _, member := range t.Shape.Members {
-		eachType(member, visit)
-	}
-	for _, signatures := range [...][]*surface.Signature{t.Shape.Calls, t.Shape.Constructs} {
-		for _, signature := range signatures {
-			for _, parameters := range [...][]*surface.Symbol{signature.TypeParameters, signature.Parameters} {
-				for _, parameter := range parameters {
-					eachType(parameter, visit)
-				}
-			}
-			eachTypeIn(signature.Receiver, visit)
-			eachTypeIn(signature.Result, visit)
-		}
 	}
 }
 

@@ -55,7 +55,7 @@ func (p *parser) attempt(read func() *surface.Type) (t *surface.Type) {
 // noteInferred remembers the first place where an exported declaration leaves a type to the compiler.
 func (p *parser) noteInferred(at int) {
 	if p.exporting && !p.ambient && p.file.inferredAt == 0 {
-		p.file.inferredAt = p.tokens.At(at).Line
+		p.file.inferredAt = p.tokens.Peek(at).Line
 	}
 }
 
@@ -86,10 +86,10 @@ func (p *parser) expressionType(end int, keepsLiteral bool) *surface.Type {
 func (p *parser) assertionAt(end int) int {
 	found := end
 	for i := p.at; i < end; i++ {
-		switch token := p.tokens.At(i); {
+		switch token := p.tokens.Peek(i); {
 		case token.Nesting() > 0:
 			i = p.tokens.Close(i)
-		case i == p.at || p.tokens.At(i-1).Text == ".":
+		case i == p.at || p.tokens.Peek(i-1).Text == ".":
 		case token.Text == "as", token.Text == "satisfies" && found == end:
 			found = i
 		}

@@ -94,6 +94,8 @@ func (s *scope) merge(into, from *surface.Symbol) {
 			}
 		case added == nil:
 		case own.Op == surface.Object && added.Op == surface.Object:
+			own.Shape.Fill()
+			added.Shape.Fill()
 			rebind(added, from.TypeParameters, into.TypeParameters)
 			s.mergeShapes(own.Shape, added.Shape)
 		case into.Kind == surface.Enum:
@@ -108,7 +110,7 @@ func rebind(t *surface.Type, from, to []*surface.Symbol) {
 	if len(from) == 0 {
 		return
 	}
-	eachTypeIn(t, func(t *surface.Type) {
+	t.EachType(func(t *surface.Type) {
 		if at := slices.Index(from, t.Decl); at >= 0 && at < len(to) {
 			t.Decl = to[at]
 		}
@@ -159,6 +161,8 @@ func (l *memberList) add(member *surface.Symbol) {
 	case first.Kind == surface.Method && member.Kind == surface.Method:
 		first.Value.Shape.Calls = append(first.Value.Shape.Calls, member.Value.Shape.Calls...)
 		first.Flags &= member.Flags | ^(surface.Deprecated | surface.Internal)
+	case first.Kind == surface.Method || member.Kind == surface.Method:
+		// The compiler refuses a method and a property of one name.
 	case first.Has(surface.Readonly) != member.Has(surface.Readonly):
 		getter, setter := first, member
 		if member.Has(surface.Readonly) {

@@ -13,11 +13,13 @@ import (
 
 // parser reads declarations and skips bodies. A fault unwinds to the top-level statement.
 type parser struct {
-	tokens js.Tokens
+	tokens *js.Stream
 	at     int
 	file   *file
 	scope  *scope
 	depth  int
+	// origin is added to each place, where the text is a part of the file.
+	origin surface.Place
 	// ambient is true where a declaration is exported without saying so.
 	ambient bool
 	// exporting is true in a statement that starts with `export`, and asConst in an expression that ends with `as const`.
@@ -32,21 +34,20 @@ type parser struct {
 	code *codeState
 }
 
-var tokenBuffers = sync.Pool{New: func() any { return new(js.Tokens) }}
+var streams = sync.Pool{New: func() any { return new(js.Stream) }}
 
 func (f *file) parse(source string) {
-	buffer := tokenBuffers.Get().(*js.Tokens)
-	defer tokenBuffers.Put(buffer)
+	tokens := streams.Get().(*js.Stream)
+	defer streams.Put(tokens)
 	if f.source != nil && f.source.hasMarkup {
-		*buffer = js.LexMarkup(source, *buffer)
+		tokens.ResetTo(js.LexMarkup(source, nil))
 	} else {
-		*buffer = js.Lex(source, *buffer)
+		tokens.Reset(source)
 	}
 	path := f.path
-	f.unresolved = make([]reference, 0, len(*buffer)/10)
-	f.references = directives(source[:(*buffer)[0].Offset])
+	f.references = directives(source[:tokens.Peek(0).Offset])
 	f.scope = newScope(nil, f, &surface.Symbol{Name: path, Kind: surface.Namespace, Place: surface.Place{File: path, Line: 1}})
-	p := &parser{tokens: *buffer, file: f, scope: f.scope, ambient: isDeclarationFile(path)}
+	p := &parser{tokens: tokens, file: f, scope: f.scope, ambient: isDeclarationFile(path)}
 	if f.source != nil {
 		p.code = &codeState{out: &f.source.Body}
 	}
@@ -96,11 +97,11 @@ func (p *parser) topLevel(b *block) {
 }
 
 // peek and ahead give the End token past the end. They return pointers, since copying tokens costs as much as parsing them.
-func (p *parser) peek() *js.Token { return p.ahead(0) }
+func (p *parser) peek() *js.Token { return p.tokens.Peek(p.at) }
 
-func (p *parser) ahead(n int) *js.Token { return &p.tokens[min(uint(p.at+n), uint(len(p.tokens)-1))] }
+func (p *parser) ahead(n int) *js.Token { return p.tokens.Peek(p.at + n) }
 
-func (p *parser) is(text string) bool { return p.at < len(p.tokens) && p.tokens[p.at].Text == text }
+func (p *parser) is(text string) bool { return p.tokens.Peek(p.at).Text == text }
 
 func (p *parser) next() *js.Token {
 	token := p.peek()
@@ -135,7 +136,7 @@ func (p *parser) expectKind(kind js.Kind, what string) string {
 func (p *parser) name() string { return p.expectKind(js.Name, "a name") }
 
 func (p *parser) unexpected(wanted string) {
-	token, found := p.tokens[min(p.at, len(p.tokens)-1)], "the end of the file"
+	token, found := p.peek(), "the end of the file"
 	if token.Kind != js.End {
 		found = fmt.Sprintf("%q", safetext.Clip(token.Text, 20))
 	}
@@ -150,7 +151,7 @@ func (p *parser) enter() {
 
 func (p *parser) place() surface.Place {
 	token := p.peek()
-	return surface.Place{File: p.file.path, Line: token.Line, Offset: token.Offset}
+	return surface.Place{File: p.file.path, Line: p.origin.Line + token.Line, Offset: p.origin.Offset + token.Offset}
 }
 
 // end takes a semicolon, or the line break or brace that stands for one.
@@ -176,7 +177,7 @@ func (p *parser) skipExpression() (text string) {
 		case token.Kind == js.End || token.Nesting() < 0 || token.Text == ";" || token.Text == "," && angles <= 0,
 			p.at > start && token.OnNewLine && ended && (token.Kind == js.Name || token.Text == "@"):
 			var words []string
-			for _, word := range p.tokens[start:min(p.at, start+20)] {
+			for _, word := range p.tokens.Between(start, min(p.at, start+20)) {
 				words = append(words, word.Text)
 			}
 			return strings.Join(words, "")
@@ -208,12 +209,16 @@ func (p *parser) decorators() {
 
 func (p *parser) dottedName() string {
 	defer func(depth int) { p.depth = depth }(p.depth)
+	start := p.at
 	name := p.name()
+	if !p.is(".") {
+		return name
+	}
 	for p.accept(".") {
 		p.enter()
-		name += "." + p.name()
+		p.name()
 	}
-	return name
+	return p.tokens.Joined(start, p.at)
 }
 
 func (p *parser) refer(name, specifier string, query bool) *surface.Type {

@@ -27,6 +27,9 @@ type file struct {
 	resolved map[string]*file
 	// source is set for a file of the user's own, whose bodies are read too.
 	source *source
+	// outliner is set where bodies are not kept, and text in such a file of the old release.
+	outliner *outliner
+	text     string
 }
 
 // variant says how the file's own imports are resolved.
