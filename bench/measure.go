@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -101,7 +102,10 @@ func (b *bench) measure(registry string, args ...string) result {
 	return r
 }
 
-// once times a single run. Refusing a package that is past a limit is no failure here.
+// refusal matches the ends that the lists are expected to come to: a limit, or a package that is not fetched.
+var refusal = regexp.MustCompile("could not look|limit|could not be")
+
+// once times a single run.
 func (b *bench) once(registry string, args ...string) result {
 	stats := filepath.Join(b.scratch, "stats")
 	command := b.command(registry, append([]string{"time", "-q", "-f", "%M", "-o", stats}, args...)...)
@@ -110,7 +114,7 @@ func (b *bench) once(registry string, args ...string) result {
 	start := time.Now()
 	err := command.Run()
 	r := result{seconds: time.Since(start).Seconds()}
-	if err != nil && command.ProcessState.ExitCode() != 1 && !strings.Contains(complaint.String(), "could not look") && !strings.Contains(complaint.String(), "limit") {
+	if err != nil && command.ProcessState.ExitCode() != 1 && !refusal.MatchString(complaint.String()) {
 		check(fmt.Errorf("%q: %w: %s", args, err, &complaint))
 	}
 	_, err = fmt.Sscan(string(read(stats)), &r.peakMiB)

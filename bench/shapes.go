@@ -60,21 +60,14 @@ var shapes = []struct {
 }
 
 // growth runs a size and a tenth of it in turn, so that a slow spell of the machine falls on both, and gives their medians.
-func (b *bench) growth(command string, size int, pack func(n, side int) []byte, project func(n int) fixture.Files) (tenth, full result) {
+func (b *bench) growth(size int, lay func(folder string, n int) []string) (tenth, full result) {
 	const rounds = 5
 	var lines [2][]string
 	var runs [2][]result
 	for i, n := range []int{size / 10, size} {
-		lines[i] = []string{b.binary, command}
-		for side := range 2 {
-			lines[i] = append(lines[i], fixture.Save(b.scratch, fmt.Sprint(i, "/", side, "/file"), pack(n, side)))
-		}
-		if project != nil && len(project(n)) > 0 {
-			folder := filepath.Join(b.scratch, fmt.Sprint(i, "/own"))
-			_ = os.RemoveAll(folder)
-			project(n).Write(folder)
-			lines[i] = append(lines[i], "--used-by", folder)
-		}
+		folder := filepath.Join(b.scratch, fmt.Sprint(i))
+		defer os.RemoveAll(folder)
+		lines[i] = append([]string{b.binary}, lay(folder, n)...)
 	}
 	for range rounds {
 		for i, line := range lines {
@@ -90,7 +83,11 @@ func (b *bench) growth(command string, size int, pack func(n, side int) []byte, 
 func (b *bench) scale() {
 	header("shape", "a tenth of it", "all of it", "memory")
 	for _, shape := range shapes {
-		tenth, full := b.growth(shape.command, shape.full, func(n, side int) []byte { return shape.side(n, side).Tarball("a", fmt.Sprint("1.0.", side)) }, nil)
+		tenth, full := b.growth(shape.full, func(folder string, n int) []string {
+			return []string{
+				shape.command, fixture.Save(folder, "old", shape.side(n, 0).Tarball("a", "1.0.0")), fixture.Save(folder, "new", shape.side(n, 1).Tarball("a", "1.0.1")),
+			}
+		})
 		row(shape.label, tenth.time(), full.against(tenth), full.memoryAgainst(tenth))
 	}
 }
@@ -103,7 +100,7 @@ func (b *bench) lists() {
 	}
 	var all []growth
 	for _, list := range fixture.Lists() {
-		tenth, full := b.growth("check", list.Full, list.Pack, list.Project)
+		tenth, full := b.growth(list.Full, list.Lay)
 		all = append(all, growth{fmt.Sprint(list.Label, ", ", list.Full), tenth, full})
 	}
 	slices.SortFunc(all, func(a, b growth) int {

@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"fmt"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -31,13 +30,7 @@ func TestLongListsUnderCaps(t *testing.T) {
 	for _, list := range fixture.Lists() {
 		t.Run(list.Label, func(t *testing.T) {
 			u := newUser(t, nowhere)
-			old, current := fixture.Save(u.home, "old/file", list.Pack(list.Full, 0)), fixture.Save(u.home, "new/file", list.Pack(list.Full, 1))
-			args := []string{"check", old, current}
-			if project := list.Project(list.Full); len(project) > 0 {
-				project.Write(u.home)
-				args = append(args, "--used-by", filepath.Join(u.home, fixture.ProjectFolder))
-			}
-			output, err := u.capped(30, 2048, args...).CombinedOutput()
+			output, err := u.capped(30, 2048, list.Lay(u.home, list.Full)...).CombinedOutput()
 			if !bytes.Contains(output, []byte(list.Want)) {
 				t.Errorf("%v: want %q in %.1000s", err, list.Want, output)
 			}
