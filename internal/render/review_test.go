@@ -233,7 +233,7 @@ func TestTextNumbersTheLinesThatItCannotQuote(t *testing.T) {
 		batch.Packages = append(batch.Packages, moved(fmt.Sprint("package", i)))
 	}
 	text := rendered(t, batch, Text)
-	wantAll(t, Text, text, `src/file0.ts:1  call("src/file0.ts", 1)`, "src/file0.ts:2, 3,", "src/file19.ts:31, 32,", ", 50  ← as above")
+	wantAll(t, Text, text, `src/file0.ts:1  call("src/file0.ts", 1)`, "src/file0.ts:2, 3,", "src/file19.ts:31, 32,", ", 50  ← open, as above")
 	if lines := strings.Count(text, "\n"); lines >= reviewLines {
 		t.Errorf("the text has %d lines", lines)
 	}

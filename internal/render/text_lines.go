@@ -56,7 +56,7 @@ func (p *printer) brokenLines(lines []*brokenLine, d density) {
 // numberedLines quotes the lines that bring a new cause, and gives the others of each file one row.
 func (p *printer) numberedLines(lines []*brokenLine, d density) {
 	const maxNumbers = 30
-	var numbers []string
+	var numbers, causes []string
 	rows := 0
 	for i, line := range lines {
 		if slices.ContainsFunc(line.blames, func(b blame) bool { return !b.repeated }) {
@@ -64,11 +64,14 @@ func (p *printer) numberedLines(lines []*brokenLine, d density) {
 			rows++
 		} else {
 			numbers = append(numbers, strconv.Itoa(line.line))
+			if cause := line.earlier(); !slices.Contains(causes, cause) {
+				causes = append(causes, cause)
+			}
 		}
 		isLast := i == len(lines)-1 || lines[i+1].file != line.file || rows >= maxBrokenLines
 		if len(numbers) == maxNumbers || isLast && len(numbers) > 0 {
-			p.line(span{cyan, "  " + line.file + ":" + strings.Join(numbers, ", ")}, span{faint, "  ← as above"})
-			numbers, rows = nil, rows+1
+			p.line(span{cyan, "  " + line.file + ":" + strings.Join(numbers, ", ")}, span{faint, "  ← " + firstFew(causes) + ", as above"})
+			numbers, causes, rows = nil, nil, rows+1
 		}
 		if rows >= maxBrokenLines {
 			p.more("  ", len(lines)-i-1)
