@@ -18,6 +18,7 @@ import (
 
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/fixture"
+	"pkgdiff/internal/parallel"
 	"pkgdiff/internal/report"
 )
 
@@ -195,4 +196,49 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+// twoReleases have files on both sides of each limit of the spool. Every third differs, but not in its size.
+func twoReleases() (sides [2]fixture.Files) {
+	sides = [2]fixture.Files{{}, {}}
+	for i := range 300 {
+		name, content := fmt.Sprint("f", i), strings.Repeat(fmt.Sprintf("%07d\n", i), []int{0, 1, 700, 16 << 10, 20 << 10}[i%5])
+		sides[0][name], sides[1][name] = content, content
+		if i%3 == 0 && content != "" {
+			sides[1][name] = content[:len(content)-1] + "!"
+		}
+	}
+	return sides
+}
+
+func TestTarsThatShareFilesKeepTheirOwnBytes(t *testing.T) {
+	sides := twoReleases()
+	tars := [2][]byte{sides[0].Tar("p-1"), sides[1].Tar("p-2")}
+	for workers := 1; workers <= 2; workers++ {
+		var trees [2]*archive.Tree
+		options := archive.Options{Shared: &archive.Shared{}}
+		err := parallel.Limit(workers, 2, func(i int) (err error) {
+			trees[i], err = archive.Read(t.Context(), "file", bytes.NewReader(tars[i]), int64(len(tars[i])), options)
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, file := range trees[0].Files {
+			if same, err := archive.Equal(file, trees[1].Find(file.Path)); err != nil || same != (sides[0][file.Path] == sides[1][file.Path]) {
+				t.Errorf("%s: equal is %v, %v", file.Path, same, err)
+			}
+		}
+		// The second tree is read after the first is closed.
+		for i, tree := range trees {
+			for name, want := range sides[i] {
+				if content, err := tree.Find(name).Bytes(); err != nil || string(content) != want {
+					t.Errorf("%s has other content in tar %d: %v", name, i, err)
+				}
+			}
+			if err := tree.Close(); err != nil {
+				t.Error(err)
+			}
+		}
+	}
 }

@@ -14,7 +14,7 @@ func Equal(a, b *File) (bool, error) {
 	if a.stored == nil && b.stored == nil {
 		return bytes.Equal(a.data, b.data), nil
 	}
-	if sameCompressedBytes(a, b) {
+	if keptOnce(a, b) || sameCompressedBytes(a, b) {
 		return true, nil
 	}
 	left, err := a.Open()
@@ -32,6 +32,14 @@ func Equal(a, b *File) (bool, error) {
 		return false, b.unreadable(err)
 	}
 	return same, nil
+}
+
+// keptOnce reports whether two files are the same bytes of one spool.
+func keptOnce(a, b *File) bool {
+	left, _ := a.stored.(section)
+	right, _ := b.stored.(section)
+	_, spooled := left.source.(*spool)
+	return spooled && left == right
 }
 
 func equalStreams(left, right io.Reader) (bool, error) {

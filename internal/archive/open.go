@@ -18,6 +18,8 @@ type Options struct {
 	RootMarkers []string
 	// Skips, if set, is asked about each folder within a folder that is read.
 	Skips func(folder string) bool
+	// Shared, if set, is also given to the other archives that are read at the same time.
+	Shared *Shared
 }
 
 // OpenDirectory reads a folder.
@@ -36,7 +38,7 @@ func Read(ctx context.Context, name string, source io.ReaderAt, size int64, opti
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("PK\x05\x06")):
 		return build(Zip, options, func(b *builder) error { return b.readZip(source, size) })
 	case compression(head) != "", isTarHeader(head):
-		return build(Tar, options, func(b *builder) error { return b.readTar(ctx, whole, compression(head)) })
+		return build(Tar, options, func(b *builder) error { return b.readTar(ctx, whole, compression(head), options.Shared) })
 	}
 	return build(Single, options, func(b *builder) error {
 		b.files = append(b.files, &File{Path: name, Size: size, Mode: report.ModeRegular, stored: section{source, 0, size}})

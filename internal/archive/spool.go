@@ -1,22 +1,34 @@
 package archive
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"sync"
 )
 
-// memoryBudget is how much of one tar is kept in memory before the rest goes to disk.
-const memoryBudget = 8 << 20
+const (
+	// memoryBudget is how much of one tar is kept in memory before the rest goes to disk.
+	memoryBudget = 8 << 20
+	// writeSize is the most that is gathered for one write.
+	writeSize = 4 * chunkSize
+)
 
 // spool keeps a tar's contents: in memory while small, and in one unlinked file beyond that.
+// One goroutine fills it, and any may read what it has kept so far.
 type spool struct {
+	// shared is nil for a tar that is read alone.
+	shared   *Shared
 	inMemory int64
-	file     *os.File
-	writer   *bufio.Writer
-	written  int64
+
+	// lock guards the fields below against readers. The goroutine that fills the spool needs it only to change them.
+	lock    sync.RWMutex
+	file    *os.File
+	written int64
+	// pending follows the bytes that are written.
+	pending []byte
 }
 
 // SpoolError is a failure of the temporary file, and no fault of the archive.
@@ -27,30 +39,121 @@ func (e *SpoolError) Error() string {
 }
 
 func (s *spool) keep(file *File, content io.Reader) error {
-	if s.inMemory+file.Size <= memoryBudget {
-		s.inMemory += file.Size
+	if s.shared != nil && file.Size <= chunkSize {
+		return s.keepOnce(file, content)
+	}
+	if s.admitToMemory(file.Size) {
 		file.data = make([]byte, file.Size)
 		_, err := io.ReadFull(content, file.data)
 		return err
 	}
-	if s.file == nil {
-		temporary, err := Scratch()
+	file.stored = s.next(file.Size)
+	for left := file.Size; left > 0; left -= chunkSize {
+		piece, err := s.receive(content, min(left, chunkSize))
 		if err != nil {
 			return err
 		}
-		s.file, s.writer = temporary, bufio.NewWriterSize(spoolWriter{temporary}, 256<<10)
+		s.accept(piece)
 	}
-	file.stored = section{s.file, s.written, file.Size}
-	n, err := s.writer.ReadFrom(content)
-	s.written += n
+	return nil
+}
+
+// keepOnce keeps a small file, unless another tar has the same bytes under its name.
+func (s *spool) keepOnce(file *File, content io.Reader) error {
+	whole, err := s.receive(content, file.Size)
+	if err != nil {
+		return err
+	}
+	namesake, met := s.shared.take(file.Path)
+	switch {
+	case met && namesake.holds(whole):
+		file.data, file.stored = namesake.data, namesake.stored
+	case s.admitToMemory(file.Size):
+		file.data = slices.Clone(whole)
+	default:
+		file.stored = s.next(file.Size)
+		s.accept(whole)
+	}
+	if !met {
+		s.shared.offer(file)
+	}
+	return nil
+}
+
+func (s *spool) admitToMemory(size int64) bool {
+	fits := size <= memoryBudget-s.inMemory
+	if fits {
+		s.inMemory += size
+	}
+	return fits
+}
+
+// next is where the next bytes that are accepted will be.
+func (s *spool) next(size int64) section { return section{s, s.written + int64(len(s.pending)), size} }
+
+// receive reads up to a chunk into the room behind pending. The next call overwrites it, unless it is accepted.
+func (s *spool) receive(content io.Reader, size int64) ([]byte, error) {
+	if int64(cap(s.pending)-len(s.pending)) < size {
+		room := s.pending[:0]
+		if room == nil {
+			room = make([]byte, 0, writeSize)
+		}
+		if err := s.flush(room); err != nil {
+			return nil, err
+		}
+	}
+	piece := s.pending[len(s.pending):][:size]
+	_, err := io.ReadFull(content, piece)
+	return piece, err
+}
+
+func (s *spool) accept(piece []byte) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	s.pending = s.pending[:len(s.pending)+len(piece)]
+}
+
+// flush writes what is pending, and goes on in the given room.
+func (s *spool) flush(room []byte) error {
+	file, err := s.write()
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if s.file = file; err == nil {
+		s.written, s.pending = s.written+int64(len(s.pending)), room
+	}
 	return err
 }
 
-func (s *spool) flush() error {
-	if s.writer == nil {
-		return nil
+// write opens the file when there first is something to write.
+func (s *spool) write() (file *os.File, err error) {
+	if file = s.file; len(s.pending) == 0 {
+		return file, nil
 	}
-	return s.writer.Flush()
+	if file == nil {
+		if file, err = Scratch(); err != nil {
+			return nil, err
+		}
+	}
+	if _, err := file.Write(s.pending); err != nil {
+		return file, &SpoolError{errors.Unwrap(err)}
+	}
+	return file, nil
+}
+
+// ReadAt reads bytes that were accepted, whether or not they are written yet.
+func (s *spool) ReadAt(data []byte, offset int64) (int, error) {
+	s.lock.RLock()
+	file, onDisk := s.file, int(min(max(s.written-offset, 0), int64(len(data))))
+	if onDisk < len(data) {
+		copy(data[onDisk:], s.pending[max(offset-s.written, 0):])
+	}
+	s.lock.RUnlock()
+	if onDisk > 0 {
+		if n, err := file.ReadAt(data[:onDisk], offset); err != nil {
+			return n, err
+		}
+	}
+	return len(data), nil
 }
 
 func (s *spool) Close() error {
@@ -58,16 +161,6 @@ func (s *spool) Close() error {
 		return nil
 	}
 	return s.file.Close()
-}
-
-type spoolWriter struct{ file *os.File }
-
-func (w spoolWriter) Write(data []byte) (int, error) {
-	n, err := w.file.Write(data)
-	if err != nil {
-		return n, &SpoolError{errors.Unwrap(err)}
-	}
-	return n, nil
 }
 
 // section is a range of bytes in a file that something else opens and closes.

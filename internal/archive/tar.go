@@ -29,12 +29,16 @@ func compression(head []byte) string {
 
 func isZero(data []byte) bool { return len(bytes.TrimLeft(data, "\x00")) == 0 }
 
-func (b *builder) readTar(ctx context.Context, source io.Reader, compressed string) error {
-	store := &spool{}
-	b.closers = append(b.closers, store)
+func (b *builder) readTar(ctx context.Context, source io.Reader, compressed string, shared *Shared) error {
+	store := &spool{shared: shared}
+	if shared == nil {
+		b.closers = append(b.closers, store)
+	} else {
+		b.closers = append(b.closers, shared.join(store))
+	}
 	err := b.walkTar(ctx, source, compressed, store)
 	if err == nil {
-		err = store.flush()
+		err = store.flush(nil)
 	}
 	var limit *LimitError
 	var disk *SpoolError
@@ -130,8 +134,7 @@ func (b *builder) readTarEntry(stream *tarStream, store *spool, afterEnd bool) e
 			return err
 		}
 		if afterEnd {
-			err = errors.Join(store.flush(), b.leaveOut(file, "comes after the tar's end marker"))
-			return errors.Join(err, stream.align())
+			return errors.Join(b.leaveOut(file, "comes after the tar's end marker"), stream.align())
 		}
 		if !strings.HasSuffix(file.Path, "/") || file.Size > 0 {
 			b.files = append(b.files, file)

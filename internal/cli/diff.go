@@ -91,6 +91,8 @@ func (a *app) diff(command *cobra.Command, args []string, f *diffFlags) error {
 	}
 	defer loader.Finish()
 	f.options.Diff.MaxSize = loader.MaxSize
+	f.options.OnlyPatch = a.shared.format == render.Patch
+	loader.NoLocalDigests = f.options.OnlyPatch
 	old, current, err := f.open(command.Context(), loader, args)
 	if err != nil {
 		return err

@@ -22,6 +22,8 @@ import (
 type Options struct {
 	// Files lists the changed files, and Signals adds the supply-chain findings, which need them.
 	Files, Signals bool
+	// OnlyPatch leaves out what neither a patch nor a finding needs.
+	OnlyPatch bool
 	// ReleaseNotes adds what the changelog gained.
 	ReleaseNotes bool
 	// Surface adds the findings of the surface and of loading, and the bump, and UsedBy says which of them reach a program.

@@ -25,6 +25,13 @@ func addFiles(ctx context.Context, r *report.Report, old, current *source.Artifa
 	if inventory != "" && len(mismatches) == 0 {
 		settings.Noise = map[string]string{inventory: path.Base(inventory) + " verifies"}
 	}
+	var hooks []manifest.Hook
+	if options.Signals && current.Ecosystem.Hooks != nil {
+		hooks = current.Ecosystem.Hooks(current.Tree, current.Manifest)
+	}
+	if options.OnlyPatch {
+		settings.NoScopes, settings.NoiseOnlyIn = true, watchedFiles(hooks, mismatches)
+	}
 	changes, err := diff.Pair(ctx, old.Tree, current.Tree, settings)
 	if err != nil {
 		return err
@@ -64,7 +71,21 @@ func addFiles(ctx context.Context, r *report.Report, old, current *source.Artifa
 	}
 	r.Findings = append(r.Findings, signal.NativeBinaries(others)...)
 	r.Findings = append(r.Findings, signal.Capabilities(scans, old.Tree, current.Tree)...)
-	return addReleaseSignals(r, old, current, mismatches, changed)
+	return addReleaseSignals(r, old, current, hooks, mismatches, changed)
+}
+
+// watchedFiles are those of which any change is a finding, unless it is noise.
+func watchedFiles(hooks []manifest.Hook, mismatches []manifest.Mismatch) map[string]bool {
+	watched := map[string]bool{}
+	for _, hook := range hooks {
+		for _, name := range hook.Files {
+			watched[name] = true
+		}
+	}
+	for _, mismatch := range mismatches {
+		watched[mismatch.Path] = true
+	}
+	return watched
 }
 
 func verifyInventory(artifact *source.Artifact) (string, []manifest.Mismatch, error) {
@@ -130,11 +151,11 @@ func noteUnmatched(r *report.Report, filter diff.Filter, trees ...*archive.Tree)
 	}
 }
 
-func addReleaseSignals(r *report.Report, old, current *source.Artifact, mismatches []manifest.Mismatch, changed map[string]int) error {
+func addReleaseSignals(r *report.Report, old, current *source.Artifact, hooks []manifest.Hook, mismatches []manifest.Mismatch, changed map[string]int) error {
 	e := current.Ecosystem
 	r.Findings = append(r.Findings, signal.Oddities(old.Tree.Oddity, current.Tree.Oddity)...)
 	if e.Hooks != nil {
-		r.Findings = append(r.Findings, signal.Hooks(e.Hooks(old.Tree, old.Manifest), e.Hooks(current.Tree, current.Manifest), current.Manifest.Path, changed)...)
+		r.Findings = append(r.Findings, signal.Hooks(e.Hooks(old.Tree, old.Manifest), hooks, current.Manifest.Path, changed)...)
 	}
 	if len(mismatches) > 0 {
 		_, before, err := verifyInventory(old)

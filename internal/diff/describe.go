@@ -49,7 +49,7 @@ func Describe(ctx context.Context, changes []Change, options Options, inspect fu
 			return err
 		}
 		if text != nil {
-			files[i].Hunks = hunksOnDemand(changes[i], text, shown, options.Context, &kept)
+			files[i].Hunks = hunksOnDemand(changes[i], text, shown, &options, &kept)
 		}
 		if text != nil && inspect != nil {
 			inspect(i, text)
@@ -85,6 +85,10 @@ func describe(file *report.File, change Change, options Options, space *buffers)
 	if err != nil || change.SameContent {
 		return nil, nil, err
 	}
+	seeksNoise := options.NoiseOnlyIn == nil || options.NoiseOnlyIn[file.Path]
+	if file.Binary && !seeksNoise {
+		return nil, nil, nil
+	}
 	if file.Binary {
 		same, err := repacked(change, options)
 		if same {
@@ -111,7 +115,8 @@ func describe(file *report.File, change Change, options Options, space *buffers)
 		file.Added += int(edit.NewEnd - edit.NewStart)
 		file.Deleted += int(edit.OldEnd - edit.OldStart)
 	}
-	file.LineEndings = lineEndingChange(text)
-	file.Noise = noise(change, text, options)
+	if seeksNoise {
+		file.LineEndings, file.Noise = lineEndingChange(text), noise(change, text, options)
+	}
 	return text, shown, nil
 }

@@ -27,6 +27,10 @@ type Options struct {
 	Noise map[string]string
 	// NeverNoise is a file that must stay unfolded.
 	NeverNoise string
+	// NoiseOnlyIn, unless it is nil, holds the only new paths that are looked at for noise.
+	NoiseOnlyIn map[string]bool
+	// NoScopes leaves out the declarations around each hunk.
+	NoScopes bool
 }
 
 // Change is a file that differs. Old or New is nil when the file is on one side only.

@@ -12,10 +12,10 @@ import (
 const keptHunks = 12 << 20
 
 // hunksOnDemand returns a function that gives a file's hunks. It keeps a copy of small ones, and else reads the file again.
-func hunksOnDemand(change Change, text *Text, edits []linediff.Edit, context int, kept *atomic.Int64) func() ([]report.Hunk, error) {
+func hunksOnDemand(change Change, text *Text, edits []linediff.Edit, options *Options, kept *atomic.Int64) func() ([]report.Hunk, error) {
 	// Reading every file again for a few changes costs over a tenth more (BenchmarkDiff, @pulumi/aws 7.2.0).
-	if size := roughSize(text, edits, context); size*2 < int64(len(text.New.Data)) && kept.Add(size) <= keptHunks {
-		found := detached(hunks(text.Old, text.New, edits, context))
+	if size := roughSize(text, edits, options.Context); size*2 < int64(len(text.New.Data)) && kept.Add(size) <= keptHunks {
+		found := detached(hunks(text.Old, text.New, edits, options))
 		return func() ([]report.Hunk, error) { return found, nil }
 	}
 	return func() ([]report.Hunk, error) {
@@ -23,7 +23,7 @@ func hunksOnDemand(change Change, text *Text, edits []linediff.Edit, context int
 		if err != nil {
 			return nil, err
 		}
-		return hunks(text.Old, text.New, edits, context), nil
+		return hunks(text.Old, text.New, edits, options), nil
 	}
 }
 
@@ -34,7 +34,7 @@ func Between(sides [2][]byte, options Options) []report.Hunk {
 	if options.IgnoreSpace {
 		before, after = before.WithoutSpace(), after.WithoutSpace()
 	}
-	return detached(hunks(text.Old, text.New, linediff.Diff(before, after), options.Context))
+	return detached(hunks(text.Old, text.New, linediff.Diff(before, after), &options))
 }
 
 // roughSize is about the memory that the hunks of some edits take.
@@ -67,14 +67,14 @@ func detached(all []report.Hunk) []report.Hunk {
 }
 
 // hunks groups edits whose context would touch.
-func hunks(before, after linediff.Text, edits []linediff.Edit, context int) []report.Hunk {
+func hunks(before, after linediff.Text, edits []linediff.Edit, options *Options) []report.Hunk {
 	var (
 		all      []report.Hunk
 		heading  []byte
 		searched int
 	)
 	scopes := scopeFinder{text: before}
-	context = min(context, before.Len())
+	context := min(options.Context, before.Len())
 	for len(edits) > 0 {
 		n := 1
 		for n < len(edits) && int(edits[n].OldStart-edits[n-1].OldEnd) <= 2*context {
@@ -88,7 +88,9 @@ func hunks(before, after linediff.Text, edits []linediff.Edit, context int) []re
 			}
 		}
 		hunk.Heading, searched = heading, hunk.OldStart-1
-		hunk.Scope = scopes.around(after, edits[0], hunk.OldStart-1)
+		if !options.NoScopes {
+			hunk.Scope = scopes.around(after, edits[0], hunk.OldStart-1)
+		}
 		all, edits = append(all, hunk), edits[n:]
 	}
 	return all

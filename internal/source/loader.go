@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"pkgdiff/internal/archive"
 	"pkgdiff/internal/parallel"
 	"pkgdiff/internal/registry"
 )
@@ -23,6 +24,8 @@ type Loader struct {
 	MaxSize int64
 	// Fresh asks the registry even for an exact version that is cached.
 	Fresh bool
+	// NoLocalDigests spares hashing local files, for output that has no place for their digests.
+	NoLocalDigests bool
 	// Progress is told of each download's bytes.
 	Progress func(name string, done, total int64)
 
@@ -63,12 +66,16 @@ func (l *Loader) OpenBeside(ctx context.Context, ref Ref, beside *Artifact) (*Ar
 
 // openInto opens the releases whose place in artifacts is still nil.
 func (l *Loader) openInto(ctx context.Context, refs []Ref, artifacts []*Artifact) error {
+	var shared *archive.Shared
+	if len(refs) == 2 && artifacts[1] == nil {
+		shared = &archive.Shared{}
+	}
 	releases := make([]*registry.Release, len(refs))
 	err := parallel.Limit(len(refs), len(refs), func(i int) (err error) {
 		switch {
 		case artifacts[i] != nil:
 		case refs[i].Path != "":
-			artifacts[i], err = l.openPath(ctx, refs[i])
+			artifacts[i], err = l.openPath(ctx, refs[i], shared)
 		default:
 			releases[i], err = l.resolve(ctx, refs[i])
 		}
@@ -83,7 +90,7 @@ func (l *Loader) openInto(ctx context.Context, refs []Ref, artifacts []*Artifact
 	}
 	err = parallel.Limit(len(refs), len(refs), func(i int) (err error) {
 		if releases[i] != nil {
-			artifacts[i], err = l.openPublished(ctx, refs[i], releases[i], files[i])
+			artifacts[i], err = l.openPublished(ctx, refs[i], releases[i], files[i], shared)
 		}
 		return err
 	})

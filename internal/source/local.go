@@ -19,7 +19,7 @@ func (l *Loader) archiveOptions() archive.Options {
 	return archive.Options{MaxSize: l.MaxSize, RootMarkers: ecosystem.RootMarkers()}
 }
 
-func (l *Loader) openPath(ctx context.Context, ref Ref) (*Artifact, error) {
+func (l *Loader) openPath(ctx context.Context, ref Ref, shared *archive.Shared) (*Artifact, error) {
 	info, err := os.Stat(ref.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no file or folder %s", ref.Path)
@@ -31,7 +31,7 @@ func (l *Loader) openPath(ctx context.Context, ref Ref) (*Artifact, error) {
 		artifact.Side.Artifact = filepath.ToSlash(filepath.Clean(ref.Path))
 		artifact.Tree, err = archive.OpenDirectory(ctx, ref.Path, l.archiveOptions())
 	} else {
-		err = l.readFile(ctx, artifact, ref.Path, info)
+		err = l.readFile(ctx, artifact, ref.Path, info, shared)
 	}
 	if err == nil {
 		err = artifact.identify(ref.Ecosystem)
@@ -43,7 +43,7 @@ func (l *Loader) openPath(ctx context.Context, ref Ref) (*Artifact, error) {
 	return artifact, nil
 }
 
-func (l *Loader) readFile(ctx context.Context, artifact *Artifact, path string, info fs.FileInfo) error {
+func (l *Loader) readFile(ctx context.Context, artifact *Artifact, path string, info fs.FileInfo, shared *archive.Shared) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return errors.Unwrap(err)
@@ -55,10 +55,15 @@ func (l *Loader) readFile(ctx context.Context, artifact *Artifact, path string, 
 		}
 	}
 	artifact.release, artifact.Side.Size = func() { _ = file.Close() }, size
-	if artifact.Tree, err = archive.Read(ctx, filepath.Base(path), file, size, l.archiveOptions()); err != nil {
+	options := l.archiveOptions()
+	options.Shared = shared
+	if artifact.Tree, err = archive.Read(ctx, filepath.Base(path), file, size, options); err != nil {
 		return err
 	}
 	artifact.Ecosystem = ecosystem.Of(artifact.Tree)
+	if l.NoLocalDigests {
+		return nil
+	}
 	digest, err := artifact.Ecosystem.Notation.Of(io.NewSectionReader(file, 0, size))
 	artifact.Side.Digest = string(digest)
 	return err

@@ -16,7 +16,7 @@ import (
 	"pkgdiff/internal/report"
 )
 
-func (l *Loader) openPublished(ctx context.Context, ref Ref, release *registry.Release, file registry.File) (*Artifact, error) {
+func (l *Loader) openPublished(ctx context.Context, ref Ref, release *registry.Release, file registry.File, shared *archive.Shared) (*Artifact, error) {
 	key := cache.Key("artifact", release.Registry, release.Name, file.Name, string(file.Digest))
 	content, sum := l.cached(key, file)
 	if content == nil {
@@ -41,7 +41,7 @@ func (l *Loader) openPublished(ctx context.Context, ref Ref, release *registry.R
 	if err == nil {
 		artifact.Side.Size = info.Size()
 		options := l.archiveOptions()
-		options.MaxSize = l.maxSizeOf(ref)
+		options.MaxSize, options.Shared = l.maxSizeOf(ref), shared
 		artifact.Tree, err = archive.Read(ctx, file.Name, content, info.Size(), options)
 	}
 	if err == nil {
