@@ -28,10 +28,19 @@ func (c *Contents) find(file *report.File) (*diff.File, error) {
 // Hunks gives a file's changed lines with their context.
 func (c *Contents) Hunks(file *report.File) ([]report.Hunk, error) {
 	found, err := c.find(file)
-	if err != nil || found.Hunks == nil {
+	if err != nil {
 		return nil, err
 	}
 	return found.Hunks()
+}
+
+// LendHunks is like Hunks, but they are good only during the call of use.
+func (c *Contents) LendHunks(file *report.File, use func([]report.Hunk) error) error {
+	found, err := c.find(file)
+	if err != nil {
+		return err
+	}
+	return found.LendHunks(use)
 }
 
 // Reading gives the views of a report's files. It studies every changed text, so a renderer asks once.

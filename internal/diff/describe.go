@@ -3,7 +3,6 @@ package diff
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
 	"sync/atomic"
 
@@ -19,8 +18,9 @@ type File struct {
 	Change Change
 	// Options are those of the whole comparison.
 	Options *Options
-	// Hunks is nil if the file has no changed text.
-	Hunks func() ([]report.Hunk, error)
+	// edits are those to show, and kept is their hunks if they stay in memory.
+	edits []linediff.Edit
+	kept  []report.Hunk
 }
 
 // Describe counts the changed lines of each file. It hands each text to inspect,
@@ -37,19 +37,16 @@ func Describe(ctx context.Context, changes []Change, options Options, inspect fu
 	size := func(i int) int64 { return files[i].OldSize + files[i].NewSize }
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(size(b), size(a)) })
 	var kept atomic.Int64
-	spare := make(chan *buffers, runtime.GOMAXPROCS(0))
-	for range cap(spare) {
-		spare <- &buffers{}
-	}
-	err := parallel.Limit(cap(spare), len(changes), func(k int) error {
-		i, space := order[k], <-spare
-		defer func() { spare <- space }()
+	err := parallel.Each(len(changes), func(k int) error {
+		i, space := order[k], workspaces.Get().(*workspace)
+		defer workspaces.Put(space)
 		text, shown, err := describe(&files[i].File, changes[i], options, space)
 		if err != nil {
 			return err
 		}
 		if text != nil {
-			files[i].Hunks = hunksOnDemand(changes[i], text, shown, &options, &kept)
+			files[i].edits = shown
+			files[i].keepHunks(text, space, &kept)
 		}
 		if text != nil && inspect != nil {
 			inspect(i, text)
@@ -79,7 +76,7 @@ func outline(change Change) report.File {
 }
 
 // describe fills a file's counts, and gives its text with the edits to show, or nil if it has none.
-func describe(file *report.File, change Change, options Options, space *buffers) (text *Text, shown []linediff.Edit, err error) {
+func describe(file *report.File, change Change, options Options, space *workspace) (text *Text, shown []linediff.Edit, err error) {
 	sides, err := space.read(change, smallFile)
 	file.Binary = isBinary(change, sides)
 	if err != nil || change.SameContent {
@@ -105,11 +102,11 @@ func describe(file *report.File, change Change, options Options, space *buffers)
 			return nil, nil, err
 		}
 	}
-	text = textOf(sides)
-	text.Edits = linediff.Diff(text.Old, text.New)
+	text = space.cut(sides)
+	text.Edits = space.differ.Diff(text.Old, text.New)
 	shown = text.Edits
 	if options.IgnoreSpace {
-		shown = linediff.Diff(text.Old.WithoutSpace(), text.New.WithoutSpace())
+		shown = space.differ.Diff(text.Old.WithoutSpace(), text.New.WithoutSpace())
 	}
 	for _, edit := range shown {
 		file.Added += int(edit.NewEnd - edit.NewStart)

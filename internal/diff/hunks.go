@@ -2,6 +2,7 @@ package diff
 
 import (
 	"bytes"
+	"slices"
 	"sync/atomic"
 
 	"pkgdiff/internal/linediff"
@@ -11,30 +12,47 @@ import (
 // keptHunks bounds the bytes of all the hunks that stay in memory until they are printed.
 const keptHunks = 12 << 20
 
-// hunksOnDemand returns a function that gives a file's hunks. It keeps a copy of small ones, and else reads the file again.
-func hunksOnDemand(change Change, text *Text, edits []linediff.Edit, options *Options, kept *atomic.Int64) func() ([]report.Hunk, error) {
-	// Reading every file again for a few changes costs over a tenth more (BenchmarkDiff, @pulumi/aws 7.2.0).
-	if size := roughSize(text, edits, options.Context); size*2 < int64(len(text.New.Data)) && kept.Add(size) <= keptHunks {
-		found := detached(hunks(text.Old, text.New, edits, options))
-		return func() ([]report.Hunk, error) { return found, nil }
+// keepHunks keeps a copy of hunks that are a small part of their file.
+// Reading every file again for a few changes costs over a tenth more (BenchmarkDiff, @pulumi/aws 7.2.0).
+func (f *File) keepHunks(text *Text, space *workspace, kept *atomic.Int64) {
+	if size := roughSize(text, f.edits, f.Options.Context); size*2 < int64(len(text.New.Data)) && kept.Add(size) <= keptHunks {
+		f.kept = detached(space.hunks(f.edits, f.Options))
 	}
-	return func() ([]report.Hunk, error) {
-		text, err := load(change)
-		if err != nil {
-			return nil, err
-		}
-		return hunks(text.Old, text.New, edits, options), nil
+}
+
+// Hunks gives the changed lines with their context. Unless they were kept, it reads the file again.
+func (f *File) Hunks() ([]report.Hunk, error) { return f.hunksIn(new(workspace)) }
+
+// LendHunks is like Hunks, but they are good only during the call of use, and their memory then serves the next file.
+func (f *File) LendHunks(use func([]report.Hunk) error) error {
+	space := workspaces.Get().(*workspace)
+	defer workspaces.Put(space)
+	all, err := f.hunksIn(space)
+	if err != nil {
+		return err
 	}
+	return use(all)
+}
+
+func (f *File) hunksIn(space *workspace) ([]report.Hunk, error) {
+	if f.kept != nil || len(f.edits) == 0 {
+		return f.kept, nil
+	}
+	if _, err := space.load(f.Change); err != nil {
+		return nil, err
+	}
+	return space.hunks(f.edits, f.Options), nil
 }
 
 // Between gives the hunks of two texts that are no files, such as the content of two gzip files.
 func Between(sides [2][]byte, options Options) []report.Hunk {
-	text := textOf(sides)
+	space := new(workspace)
+	text := space.cut(sides)
 	before, after := text.Old, text.New
 	if options.IgnoreSpace {
 		before, after = before.WithoutSpace(), after.WithoutSpace()
 	}
-	return detached(hunks(text.Old, text.New, linediff.Diff(before, after), &options))
+	return detached(space.hunks(linediff.Diff(before, after), &options))
 }
 
 // roughSize is about the memory that the hunks of some edits take.
@@ -49,13 +67,14 @@ func roughSize(text *Text, edits []linediff.Edit, context int) (size int64) {
 	return size
 }
 
-// detached copies the text of hunks, so that they no longer hold their whole files.
+// detached copies the lines of hunks, so that they no longer need their workspace.
 func detached(all []report.Hunk) []report.Hunk {
 	for i := range all {
 		hunk, size := &all[i], 0
 		for _, line := range hunk.Lines {
 			size += len(line.Text)
 		}
+		hunk.Lines = slices.Clone(hunk.Lines)
 		copied := make([]byte, 0, size)
 		for k, line := range hunk.Lines {
 			copied = append(copied, line.Text...)
@@ -66,21 +85,23 @@ func detached(all []report.Hunk) []report.Hunk {
 	return all
 }
 
-// hunks groups edits whose context would touch.
-func hunks(before, after linediff.Text, edits []linediff.Edit, options *Options) []report.Hunk {
+// hunks groups the edits of the workspace's text whose context would touch.
+func (w *workspace) hunks(edits []linediff.Edit, options *Options) []report.Hunk {
 	var (
 		all      []report.Hunk
 		heading  []byte
 		searched int
 	)
+	before, after := w.text.Old, w.text.New
 	scopes := scopeFinder{text: before}
 	context := min(options.Context, before.Len())
+	w.lines = slices.Grow(w.lines[:0], countLines(edits, context, before.Len()))
 	for len(edits) > 0 {
 		n := 1
 		for n < len(edits) && int(edits[n].OldStart-edits[n-1].OldEnd) <= 2*context {
 			n++
 		}
-		hunk := makeHunk(before, after, edits[:n], context)
+		hunk := w.hunk(edits[:n], context)
 		for line := hunk.OldStart - 2; line >= searched; line-- {
 			if text := before.At(line); opensDeclaration(text[0]) {
 				heading = bytes.TrimRight(text[:min(len(text), 80)], " \t\r\n")
@@ -98,21 +119,27 @@ func hunks(before, after linediff.Text, edits []linediff.Edit, options *Options)
 
 func opensDeclaration(c byte) bool { return c == '_' || c == '$' || c|0x20 >= 'a' && c|0x20 <= 'z' }
 
-func makeHunk(before, after linediff.Text, edits []linediff.Edit, context int) report.Hunk {
+// countLines counts the lines in the hunks of some edits of an old text.
+func countLines(edits []linediff.Edit, context, oldLines int) (count int) {
+	room, end := context, 0
+	for _, edit := range edits {
+		count += min(room, int(edit.OldStart)-end) + int(edit.OldEnd-edit.OldStart+edit.NewEnd-edit.NewStart)
+		room, end = 2*context, int(edit.OldEnd)
+	}
+	return count + min(context, oldLines-end)
+}
+
+func (w *workspace) hunk(edits []linediff.Edit, context int) report.Hunk {
+	before, after, lines := w.text.Old, w.text.New, w.lines
 	first, last := edits[0], edits[len(edits)-1]
 	lead, trail := min(context, int(first.OldStart)), min(context, before.Len()-int(last.OldEnd))
 	hunk := report.Hunk{
 		OldStart: int(first.OldStart) - lead + 1, OldCount: int(last.OldEnd-first.OldStart) + lead + trail,
 		NewStart: int(first.NewStart) - lead + 1, NewCount: int(last.NewEnd-first.NewStart) + lead + trail,
 	}
-	size := hunk.OldCount
-	for _, edit := range edits {
-		size += int(edit.NewEnd - edit.NewStart)
-	}
-	hunk.Lines = make([]report.Line, 0, size)
 	add := func(mark byte, text linediff.Text, from, to int) {
 		for i := from; i < to; i++ {
-			hunk.Lines = append(hunk.Lines, report.Line{Mark: mark, Text: text.At(i)})
+			lines = append(lines, report.Line{Mark: mark, Text: text.At(i)})
 		}
 	}
 	at := hunk.NewStart - 1
@@ -123,5 +150,6 @@ func makeHunk(before, after linediff.Text, edits []linediff.Edit, context int) r
 		at = int(edit.NewEnd)
 	}
 	add(' ', after, at, at+trail)
+	hunk.Lines, w.lines = slices.Clip(lines[len(w.lines):]), lines
 	return hunk
 }

@@ -3,9 +3,11 @@ package diff
 import (
 	"bytes"
 	"strings"
+	"sync"
 
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/linediff"
+	"pkgdiff/internal/report"
 )
 
 // Text is the line diff of one file, while its content is in memory.
@@ -17,34 +19,43 @@ type Text struct {
 // smallFile is read whole before it is known to be text.
 const smallFile = 64 << 10
 
-// buffers is room for the two sides of a file, which a worker reuses for the next file.
+// workspace is room for the work on one file, which is reused for the next.
 // New memory for each costs over a tenth more (BenchmarkDiff, @pulumi/aws 7.2.0).
-type buffers [2][]byte
+type workspace struct {
+	data   [2][]byte
+	text   Text
+	differ linediff.Differ
+	lines  []report.Line
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 // read gives up to limit bytes of each side.
-func (b *buffers) read(change Change, limit int) (sides [2][]byte, err error) {
+func (w *workspace) read(change Change, limit int) (sides [2][]byte, err error) {
 	for i, file := range [2]*archive.File{change.Old, change.New} {
 		if file != nil && err == nil {
-			sides[i], err = file.HeadIn(&b[i], limit)
+			sides[i], err = file.HeadIn(&w.data[i], limit)
 		}
 	}
 	return sides, err
 }
 
-func textOf(sides [2][]byte) *Text {
-	return &Text{Old: linediff.Lines(sides[0]), New: linediff.Lines(sides[1])}
+// cut gives the lines of two sides, with no edits yet.
+func (w *workspace) cut(sides [2][]byte) *Text {
+	w.text = Text{Old: linediff.LinesIn(w.text.Old.Starts, sides[0]), New: linediff.LinesIn(w.text.New.Starts, sides[1])}
+	return &w.text
 }
 
-func load(change Change) (*Text, error) {
-	sides, err := change.Sides()
-	return textOf(sides), err
+func (w *workspace) load(change Change) (*Text, error) {
+	sides, err := w.read(change, archive.MaxTextSize)
+	return w.cut(sides), err
 }
 
 // Sides reads the old and the new bytes. A side that does not exist is empty.
 func (c Change) Sides() ([2][]byte, error) { return c.Heads(archive.MaxTextSize) }
 
 // Heads is like Sides, but reads up to limit bytes of each.
-func (c Change) Heads(limit int) ([2][]byte, error) { return new(buffers).read(c, limit) }
+func (c Change) Heads(limit int) ([2][]byte, error) { return new(workspace).read(c, limit) }
 
 // isBinary looks for a NUL near the start, as git does. One NUL in a comment must not hide
 // a script's changes, though, so a file that is otherwise plain text stays text.
@@ -75,7 +86,7 @@ func isScript(path string, head []byte) bool {
 
 // Whole gives a file as if all of it were added.
 func Whole(file *archive.File) (*Text, error) {
-	text, err := load(Change{New: file})
+	text, err := new(workspace).load(Change{New: file})
 	if err == nil {
 		text.Edits = linediff.Diff(text.Old, text.New)
 	}

@@ -30,8 +30,8 @@ func (s *search) splitAtAnchors(r region, rounds int) bool {
 }
 
 func (s *search) rareItems(r region) []anchor {
-	if s.tallies == nil {
-		s.tallies = make([]tally, s.distinct)
+	if len(s.tallies) == 0 {
+		s.tallies = zeroed(s.tallies, s.distinct)
 	}
 	a, b := s.a[r.aFrom:r.aTo], s.b[r.bFrom:r.bTo]
 	for _, id := range a {

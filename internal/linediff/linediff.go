@@ -25,8 +25,11 @@ type Text struct {
 }
 
 // Lines cuts data after each newline.
-func Lines(data []byte) Text {
-	starts := make([]int32, 1, bytes.Count(data, []byte{'\n'})+2)
+func Lines(data []byte) Text { return LinesIn(nil, data) }
+
+// LinesIn is like Lines, but uses the memory of an earlier text's Starts if that is enough.
+func LinesIn(room []int32, data []byte) Text {
+	starts := append(sized(room, bytes.Count(data, []byte{'\n'})+2)[:0], 0)
 	for at := 0; at < len(data); {
 		if n := bytes.IndexByte(data[at:], '\n'); n >= 0 {
 			at += n + 1
@@ -61,8 +64,45 @@ func (t Text) WithoutSpace() Text {
 	return bare
 }
 
+// sized gives a slice of n items with any values, in room if that is large enough.
+func sized[T any](room []T, n int) []T {
+	if cap(room) < n {
+		return make([]T, n)
+	}
+	return room[:n]
+}
+
+// zeroed is like sized, but the items are zero.
+func zeroed[T any](room []T, n int) []T {
+	if cap(room) < n {
+		return make([]T, n)
+	}
+	clear(room[:n])
+	return room[:n]
+}
+
+// Differ keeps its working memory from one diff for the next. The zero value is ready for use.
+type Differ struct {
+	// a and b number the items between the texts' common ends.
+	a, b              []int32
+	table             []slot
+	deleted, inserted []bool
+	shared            []bool
+	search            search
+}
+
+// slot is a distinct item of the old text.
+type slot struct {
+	hash uint32
+	// first is one more than the index in a of the item's first occurrence.
+	first int32
+}
+
 // Diff returns the edits that turn one text into the other, in order.
-func Diff(before, after Text) []Edit {
+func Diff(before, after Text) []Edit { return new(Differ).Diff(before, after) }
+
+// Diff is like the function of that name.
+func (d *Differ) Diff(before, after Text) []Edit {
 	n, m := before.Len(), after.Len()
 	head, tail := 0, 0
 	for head < n && head < m && bytes.Equal(before.At(head), after.At(head)) {
@@ -71,36 +111,36 @@ func Diff(before, after Text) []Edit {
 	for tail < n-head && tail < m-head && bytes.Equal(before.At(n-1-tail), after.At(m-1-tail)) {
 		tail++
 	}
-	deleted, inserted := make([]bool, n), make([]bool, m)
-	a, b, distinct := intern(before, after, head, tail)
-	markChanges(a, b, distinct, deleted[head:n-tail], inserted[head:m-tail])
-	return slide(collect(deleted, inserted), before, after)
+	switch old, current := n-head-tail, m-head-tail; {
+	case old+current == 0:
+		return nil
+	case old == 0, current == 0, old == 1 && current == 1:
+		return slide([]Edit{{int32(head), int32(n - tail), int32(head), int32(m - tail)}}, before, after)
+	}
+	d.markChanges(d.intern(before, after, head, tail))
+	return slide(collect(d.deleted, d.inserted, head), before, after)
 }
 
 // intern numbers the old text's distinct items. A new item that the old text lacks gets -1.
-func intern(before, after Text, head, tail int) (a, b []int32, distinct int) {
-	a, b = make([]int32, before.Len()-head-tail), make([]int32, after.Len()-head-tail)
-	type slot struct {
-		check uint32
-		// first is one more than the index in a of the item's first occurrence.
-		first int32
-	}
-	table := make([]slot, 1<<bits.Len(uint(len(a)+len(a)/2)))
-	seed := maphash.MakeSeed()
-	find := func(item []byte) (*slot, uint32) {
-		hash := maphash.Bytes(seed, item)
-		check := uint32(hash >> 32)
+func (d *Differ) intern(before, after Text, head, tail int) (distinct int) {
+	d.a, d.b = sized(d.a, before.Len()-head-tail), sized(d.b, after.Len()-head-tail)
+	d.table = zeroed(d.table, 1<<bits.Len(uint(len(d.a)+len(d.a)/2)))
+	a, b, table, seed := d.a, d.b, d.table, maphash.MakeSeed()
+	find := func(item []byte, hash uint32) *slot {
 		for at := hash; ; at++ {
-			s := &table[at&uint64(len(table)-1)]
-			if s.first == 0 || s.check == check && bytes.Equal(before.At(head+int(s.first)-1), item) {
-				return s, check
+			s := &table[at&uint32(len(table)-1)]
+			if s.first == 0 || s.hash == hash && bytes.Equal(before.At(head+int(s.first)-1), item) {
+				return s
 			}
 		}
 	}
+	// Each item's hash stands in a until the item has its number.
 	for i := range a {
-		item := before.At(head + i)
-		if s, check := find(item); s.first == 0 {
-			*s, a[i] = slot{check, int32(i + 1)}, int32(distinct)
+		a[i] = int32(maphash.Bytes(seed, before.At(head+i)))
+	}
+	for i, hash := range a {
+		if s := find(before.At(head+i), uint32(hash)); s.first == 0 {
+			*s, a[i] = slot{uint32(hash), int32(i + 1)}, int32(distinct)
 			distinct++
 		} else {
 			a[i] = a[s.first-1]
@@ -113,19 +153,20 @@ func intern(before, after Text, head, tail int) (a, b []int32, distinct int) {
 		if next < len(a) && bytes.Equal(before.At(head+next), item) {
 			b[j] = a[next]
 			next++
-		} else if s, _ := find(item); s.first == 0 {
+		} else if s := find(item, uint32(maphash.Bytes(seed, item))); s.first == 0 {
 			b[j] = -1
 		} else {
 			b[j], next = a[s.first-1], int(s.first)
 		}
 	}
-	return a, b, distinct
+	return distinct
 }
 
 // markChanges sets aside the items found on one side only, and searches the rest.
-func markChanges(a, b []int32, distinct int, deleted, inserted []bool) {
-	shared := make([]bool, distinct)
-	for _, id := range b {
+func (d *Differ) markChanges(distinct int) {
+	d.deleted, d.inserted, d.shared = sized(d.deleted, len(d.a)), sized(d.inserted, len(d.b)), zeroed(d.shared, distinct)
+	shared, s := d.shared, &d.search
+	for _, id := range d.b {
 		if id >= 0 {
 			shared[id] = true
 		}
@@ -140,7 +181,7 @@ func markChanges(a, b []int32, distinct int, deleted, inserted []bool) {
 		}
 		return kept
 	}
-	s := newSearch(keep(a, deleted), keep(b, inserted), distinct)
+	s.reset(keep(d.a, d.deleted), keep(d.b, d.inserted), distinct)
 	s.compare(region{0, len(s.a), 0, len(s.b)}, anchorRounds)
 	spread := func(found, changed []bool) {
 		next := 0
@@ -151,11 +192,12 @@ func markChanges(a, b []int32, distinct int, deleted, inserted []bool) {
 			}
 		}
 	}
-	spread(s.deleted, deleted)
-	spread(s.inserted, inserted)
+	spread(s.deleted, d.deleted)
+	spread(s.inserted, d.inserted)
 }
 
-func collect(deleted, inserted []bool) []Edit {
+// collect makes edits of the marks, which start at item head of both texts.
+func collect(deleted, inserted []bool, head int) []Edit {
 	var edits []Edit
 	for i, j := 0, 0; i < len(deleted) || j < len(inserted); i, j = i+1, j+1 {
 		fromI, fromJ := i, j
@@ -166,7 +208,7 @@ func collect(deleted, inserted []bool) []Edit {
 			j++
 		}
 		if i > fromI || j > fromJ {
-			edits = append(edits, Edit{int32(fromI), int32(i), int32(fromJ), int32(j)})
+			edits = append(edits, Edit{int32(head + fromI), int32(head + i), int32(head + fromJ), int32(head + j)})
 		}
 	}
 	return edits

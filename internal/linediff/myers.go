@@ -28,8 +28,11 @@ type search struct {
 	tallies           []tally
 }
 
-func newSearch(a, b []int32, distinct int) *search {
-	return &search{a: a, b: b, distinct: distinct, deleted: make([]bool, len(a)), inserted: make([]bool, len(b))}
+// reset starts a new search in the memory of the last.
+func (s *search) reset(a, b []int32, distinct int) {
+	s.a, s.b, s.distinct = a, b, distinct
+	s.deleted, s.inserted = zeroed(s.deleted, len(a)), zeroed(s.inserted, len(b))
+	s.reversedA, s.tallies = s.reversedA[:0], s.tallies[:0]
 }
 
 func (s *search) compare(r region, rounds int) {
@@ -123,12 +126,12 @@ func (f *frontier) meets(other *frontier, low, high int) (diagonal int, met bool
 }
 
 func (s *search) frontiers(r region) (forward, backward frontier) {
-	if s.reversedA == nil {
-		s.reversedA, s.reversedB = slices.Clone(s.a), slices.Clone(s.b)
+	if len(s.reversedA) == 0 {
+		s.reversedA, s.reversedB = append(s.reversedA, s.a...), append(s.reversedB[:0], s.b...)
 		slices.Reverse(s.reversedA)
 		slices.Reverse(s.reversedB)
 		diagonals := 2*min(exactCost, len(s.a)+len(s.b)) + 5
-		s.forward, s.backward = make([]int32, diagonals), make([]int32, diagonals)
+		s.forward, s.backward = zeroed(s.forward, diagonals), zeroed(s.backward, diagonals)
 	}
 	n, m, zero := len(s.a), len(s.b), len(s.forward)/2
 	for _, furthest := range [2][]int32{s.forward, s.backward} {

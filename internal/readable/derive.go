@@ -31,7 +31,7 @@ func (r *reader) derive(file *diff.File) (derived, error) {
 		return derived{}, nil
 	case file.Binary:
 		return r.deriveFromBinary(file)
-	case file.Hunks == nil:
+	case file.Added+file.Deleted == 0:
 		return derived{}, nil
 	}
 	hunks, err := file.Hunks()

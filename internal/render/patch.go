@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"pkgdiff/internal/report"
@@ -42,10 +43,16 @@ func patchFile(out *bufio.Writer, file *report.File, contents Contents) error {
 	if file.Binary && !file.SameContent {
 		return patchBinary(out, file, contents)
 	}
-	hunks, err := contents.Hunks(file)
-	if len(hunks) > 0 {
-		fmt.Fprintf(out, "--- %s\n+++ %s\n", endName(oldName), endName(newName))
-	}
+	return contents.LendHunks(file, func(hunks []report.Hunk) error {
+		if len(hunks) > 0 {
+			fmt.Fprintf(out, "--- %s\n+++ %s\n", endName(oldName), endName(newName))
+		}
+		patchHunks(out, hunks)
+		return nil
+	})
+}
+
+func patchHunks(out *bufio.Writer, hunks []report.Hunk) {
 	for _, hunk := range hunks {
 		out.WriteString(hunkRange(hunk))
 		if len(hunk.Heading) > 0 {
@@ -60,7 +67,6 @@ func patchFile(out *bufio.Writer, file *report.File, contents Contents) error {
 			}
 		}
 	}
-	return err
 }
 
 const noFinalNewline = `\ No newline at end of file`
@@ -77,11 +83,11 @@ func hunkRange(hunk report.Hunk) string {
 	span := func(start, count int) string {
 		switch count {
 		case 0:
-			return fmt.Sprintf("%d,0", start-1)
+			return strconv.Itoa(start-1) + ",0"
 		case 1:
-			return fmt.Sprint(start)
+			return strconv.Itoa(start)
 		}
-		return fmt.Sprintf("%d,%d", start, count)
+		return strconv.Itoa(start) + "," + strconv.Itoa(count)
 	}
 	return "@@ -" + span(hunk.OldStart, hunk.OldCount) + " +" + span(hunk.NewStart, hunk.NewCount) + " @@"
 }

@@ -10,6 +10,9 @@ import (
 
 // quotePath quotes as git does, when it must. Unless ascii is set, printable characters stay.
 func quotePath(name string, ascii bool) string {
+	if !strings.ContainsFunc(name, mayNeedQuotes) {
+		return name
+	}
 	var quoted []byte
 	for i := 0; i < len(name); {
 		r, size := utf8.DecodeRuneInString(name[i:])
@@ -30,6 +33,10 @@ func quotePath(name string, ascii bool) string {
 		return name
 	}
 	return `"` + string(quoted) + `"`
+}
+
+func mayNeedQuotes(r rune) bool {
+	return r < ' ' || r > '~' || r == '"' || r == '\\' || r == ':' || r == '#'
 }
 
 // startsCommand reports whether a CI runner would take the line for a command from this byte on.

@@ -63,6 +63,8 @@ type Contents interface {
 	// Hunks is a file's byte diff, and Reading the views that a person reads.
 	Hunks(file *report.File) ([]report.Hunk, error)
 	Reading(r *report.Report, unfold bool) (*report.Reading, error)
+	// LendHunks is like Hunks, but they are good only during the call of use.
+	LendHunks(file *report.File, use func([]report.Hunk) error) error
 	CopyOld(w io.Writer, file *report.File) error
 	CopyNew(w io.Writer, file *report.File) error
 }

@@ -32,7 +32,7 @@ type use struct {
 // language finds capabilities in tokens, so that comments and strings raise no alarm.
 type language struct {
 	// hints are words without which a file cannot have a capability, and need not be lexed.
-	hints map[string][]string
+	hints *hintSet
 	first func(source, capability string) *use
 }
 
@@ -51,20 +51,24 @@ func languageOf(file string) *language {
 }
 
 func (l *language) hinted(capability string, data []byte) bool {
-	return slices.ContainsFunc(l.hints[capability], func(hint string) bool { return hasHint(data, hint) })
+	return l.hints.find(data, l.hints.of[capability]) != 0
 }
 
 // addedUses names the capabilities that a file's added lines may have. Whether they do
 // matters only if the old release lacks them, so the file is not lexed yet.
 func addedUses(file string, text *diff.Text) []use {
 	l := languageOf(file)
+	if l == nil {
+		return nil
+	}
+	var found uint64
+	for _, edit := range text.Edits {
+		found |= l.hints.find(text.New.Span(edit.NewStart, edit.NewEnd), ^found)
+	}
 	var uses []use
 	for _, capability := range capabilities {
-		for _, edit := range text.Edits {
-			if l != nil && l.hinted(capability, text.New.Span(edit.NewStart, edit.NewEnd)) {
-				uses = append(uses, use{capability: capability, file: file})
-				break
-			}
+		if found&l.hints.of[capability] != 0 {
+			uses = append(uses, use{capability: capability, file: file})
 		}
 	}
 	return uses

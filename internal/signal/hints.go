@@ -2,6 +2,7 @@ package signal
 
 import (
 	"bytes"
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,18 +15,56 @@ import (
 //	word(    the word, before what may open a call
 //	"word"   the name of an imported module
 
-func hasHint(data []byte, hint string) bool {
-	word, form := []byte(strings.Trim(hint, `*"(`)), hint[len(hint)-1]
-	for at := 0; ; at++ {
-		n := bytes.Index(data[at:], word)
-		if n < 0 {
-			return false
-		}
-		at += n
-		if fits(data[:at], data[at+len(word):], form) {
-			return true
+type hint struct {
+	word []byte
+	form byte
+}
+
+// hintSet looks for up to 64 hints in one pass. A set of them is a number with a bit for each.
+type hintSet struct {
+	hints []hint
+	// of holds the hints of each capability, and first and second those with a byte at that place of their word.
+	of            map[string]uint64
+	first, second [256]uint64
+}
+
+func newHintSet(byCapability map[string][]string) *hintSet {
+	s := &hintSet{of: map[string]uint64{}}
+	for capability, all := range byCapability {
+		for _, text := range all {
+			word, bit := []byte(strings.Trim(text, `*"(`)), uint64(1)<<len(s.hints)
+			s.hints = append(s.hints, hint{word, text[len(text)-1]})
+			s.of[capability] |= bit
+			s.first[word[0]] |= bit
+			s.second[word[1]] |= bit
 		}
 	}
+	return s
+}
+
+// find gives those of the wanted hints that the data has.
+func (s *hintSet) find(data []byte, wanted uint64) (found uint64) {
+	for at := s.next(data, 0, wanted); at >= 0; at = s.next(data, at+1, wanted&^found) {
+		for rest := s.first[data[at]] & s.second[data[at+1]] & wanted; rest != 0; rest &= rest - 1 {
+			i := bits.TrailingZeros64(rest)
+			if after, has := bytes.CutPrefix(data[at:], s.hints[i].word); has && fits(data[:at], after, s.hints[i].form) {
+				found |= 1 << i
+			}
+		}
+	}
+	return found
+}
+
+// next finds the next two bytes with which a wanted hint starts, or gives -1.
+func (s *hintSet) next(data []byte, from int, wanted uint64) int {
+	var started uint64
+	for i, c := range data[from:] {
+		if started&s.second[c] != 0 {
+			return from + i - 1
+		}
+		started = s.first[c] & wanted
+	}
+	return -1
 }
 
 func inName(c byte) bool { return c == '_' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' }

@@ -8,14 +8,14 @@ import (
 )
 
 var javascript = language{
-	hints: map[string][]string{
+	hints: newHintSet(map[string][]string{
 		spawning:   {`"child_process"`, "Bun", "Deno"},
 		evaluation: {"eval(", "Function(", `"vm"`},
 		network: {
 			"fetch(", "XMLHttpRequest", "WebSocket", "sendBeacon", `"dgram"`, `"dns"`, `"http2"`,
 			`"http"`, `"https"`, `"net"`, `"tls"`,
 		},
-	},
+	}),
 	first: firstJavaScriptUse,
 }
 

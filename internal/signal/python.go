@@ -20,11 +20,11 @@ var pythonNames = []struct {
 }
 
 var python = language{
-	hints: map[string][]string{
+	hints: newHintSet(map[string][]string{
 		spawning:   {"subprocess", "pty", "system", "popen", "exec*", "spawn*", "posix_spawn*", "create_subprocess*"},
 		evaluation: {"eval", "exec"},
 		network:    {"socket", "urllib*", "http.client", "http import", "httplib", "httpx", "aiohttp", "ftplib", "smtplib", "telnetlib", "requests", "open_connection"},
-	},
+	}),
 	first: firstPythonUse,
 }
 
