@@ -256,7 +256,12 @@ func (c context) definesType(d *definition) bool {
 	if d.annotation != nil {
 		return lastPart(py.Spell(d.annotation)) == "TypeAlias"
 	}
-	parts := d.value.Split("|")
+	value := d.value
+	if len(value) > 2 && value[0].Text == "(" && value.Close(0) == len(value)-1 && value[1:len(value)-1].Find(",") < 0 {
+		// Formatters wrap a long union in brackets.
+		value = value[1 : len(value)-1]
+	}
+	parts := value.Split("|")
 	if len(parts) == 0 {
 		return false
 	}

@@ -6,8 +6,11 @@ import (
 	"pkgdiff/internal/surface"
 )
 
-// BuiltIn reports whether the language describes an external type.
+// BuiltIn reports whether the language describes an external type. It may be called on nil.
 func (r *Relation) BuiltIn(t *surface.Type) bool {
+	if t == nil {
+		return false
+	}
 	_, known := r.Language.Supertypes[t.Name]
 	return known
 }
