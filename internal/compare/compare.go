@@ -10,6 +10,7 @@ import (
 	"pkgdiff/internal/archive"
 	"pkgdiff/internal/changelog"
 	"pkgdiff/internal/diff"
+	"pkgdiff/internal/load"
 	"pkgdiff/internal/manifest"
 	"pkgdiff/internal/parallel"
 	"pkgdiff/internal/report"
@@ -66,14 +67,7 @@ func analyse(ctx context.Context, old, current *source.Artifact, options Options
 		}
 	}
 	if options.Surface {
-		opened := newExtraction(old, current, options.Fetch)
-		defer opened.Close()
-		if r.Old != nil {
-			if err := addSurface(ctx, r, old, current, opened, options); err != nil {
-				return nil, err
-			}
-		}
-		if err := addLoad(ctx, r, old, current, opened); err != nil {
+		if err := addSurfaceAndLoad(ctx, r, old, current, options); err != nil {
 			return nil, err
 		}
 	}
@@ -82,6 +76,32 @@ func analyse(ctx context.Context, old, current *source.Artifact, options Options
 	}
 	report.SortFindings(r.Findings)
 	return r, ctx.Err()
+}
+
+// addSurfaceAndLoad checks loading while the surfaces are compared, since binding and judging them take only one core.
+func addSurfaceAndLoad(ctx context.Context, r *report.Report, old, current *source.Artifact, options Options) error {
+	opened := newExtraction(old, current, options.Fetch)
+	defer opened.Close()
+	isNew, judged := r.Old == nil, make(chan struct{})
+	var loading load.Outcome
+	err := parallel.Each(2, func(i int) (err error) {
+		if i == 0 {
+			defer close(judged)
+			if isNew {
+				return nil
+			}
+			return addSurface(ctx, r, old, current, opened, options)
+		}
+		if options.Shortcuts.splits(old, current) {
+			// The pieces bring the inspector.
+			<-judged
+		}
+		loading, err = checkLoad(ctx, opened, isNew, judged)
+		return err
+	})
+	r.Findings = withoutEchoes(r.Findings, loading.Findings, current.Manifest.Path)
+	r.Findings, r.Notes = append(r.Findings, loading.Findings...), append(r.Notes, loading.Notes...)
+	return err
 }
 
 // noted falls back on the registry's word on the commit, which npm adds on publishing and most tarballs lack.

@@ -13,16 +13,24 @@ import (
 	"pkgdiff/internal/surface"
 )
 
-// addLoad says what no longer loads. A package that is new to its user has all its faults listed, with a caveat.
-func addLoad(ctx context.Context, r *report.Report, old, current *source.Artifact, opened *extraction) error {
+// checkLoad says what no longer loads. A package that is new to its user has all its faults listed, with a caveat.
+// It touches the surfaces and the dependencies only once the surfaces are judged.
+func checkLoad(ctx context.Context, opened *extraction, isNew bool, judged <-chan struct{}) (outcome load.Outcome, err error) {
+	old, current := opened.sides[0], opened.sides[1]
 	if current.Ecosystem.Load == nil || old.Manifest.Problem != "" || current.Manifest.Problem != "" {
-		return nil
+		return outcome, nil
 	}
 	release := func(side *source.Artifact) *load.Release {
 		release := &load.Release{Tree: side.Tree, Manifest: side.Manifest}
-		release.Surface = func() (*surface.Surface, error) { return opened.surfaceOf(side) }
-		if opened.fetches && r.Old != nil {
-			release.Resolver = opened.Of(ctx, side)
+		release.Surface = func() (*surface.Surface, error) {
+			<-judged
+			return opened.surfaceOf(side)
+		}
+		if opened.fetches && !isNew {
+			release.Resolver = surface.ResolverFunc(func(name, wanted string) (*surface.Package, error) {
+				<-judged
+				return opened.Of(ctx, side).Open(name, wanted)
+			})
 		}
 		return release
 	}
@@ -30,19 +38,15 @@ func addLoad(ctx context.Context, r *report.Report, old, current *source.Artifac
 	if inspector == nil {
 		inspector = current.Ecosystem.Load()
 	}
-	var outcome load.Outcome
-	var err error
-	if r.Old == nil {
+	if isNew {
 		outcome, err = load.All(inspector, release(current), rule.NewPackage)
 	} else {
 		outcome, err = load.Compare(inspector, release(old), release(current))
 	}
 	if err != nil {
-		return fmt.Errorf("cannot tell whether %s loads: %w", current.Side.Artifact, err)
+		err = fmt.Errorf("cannot tell whether %s loads: %w", current.Side.Artifact, err)
 	}
-	r.Findings = withoutEchoes(r.Findings, outcome.Findings, current.Manifest.Path)
-	r.Findings, r.Notes = append(r.Findings, outcome.Findings...), append(r.Notes, outcome.Notes...)
-	return nil
+	return outcome, err
 }
 
 // withoutEchoes drops the finding that an entry point was removed, where the manifest still offers it and its file is missing.

@@ -3,6 +3,7 @@ package js
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -52,9 +53,14 @@ func (l *lexer) all() Tokens {
 // Margin is how many tokens Scan keeps on each side of the one that it visits.
 const Margin = 200
 
+// windows are reused, since one is larger than most files.
+var windows = sync.Pool{New: func() any { return new([16 * Margin]Token) }}
+
 // Scan visits each token among its neighbours, in constant memory, until visit returns false.
 func Scan(source string, visit func(nearby Tokens, i int) bool) {
-	l := newLexer(source, make(Tokens, 0, 16*Margin))
+	window := windows.Get().(*[16 * Margin]Token)
+	defer windows.Put(window)
+	l := newLexer(source, window[:0])
 	for from, more := 0, true; more; from = Margin {
 		for more && len(l.tokens) < cap(l.tokens) {
 			more = l.next()

@@ -13,6 +13,7 @@ import (
 	"pkgdiff/internal/lex/js"
 	"pkgdiff/internal/load"
 	"pkgdiff/internal/rule"
+	"pkgdiff/internal/textfile"
 )
 
 // demand is the newest thing that some declarations ask of TypeScript.
@@ -44,6 +45,7 @@ func (x *inspection) servesOlderCompilers() bool {
 }
 
 func (x *inspection) mayNeedNewerCompiler() bool {
+	var buffer []byte
 	for _, file := range x.Tree.Files {
 		if !isDeclaration(file.Path) || file.Size > archive.MaxTextSize {
 			continue
@@ -55,7 +57,9 @@ func (x *inspection) mayNeedNewerCompiler() bool {
 				continue
 			}
 		}
-		now, _ := scanDeclarations(x.text(file))
+		data, err := file.HeadIn(&buffer, int(file.Size))
+		x.err = cmp.Or(x.err, err)
+		now, _ := scanDeclarations(textfile.Decode(data))
 		if now.version == "" {
 			continue
 		}

@@ -109,10 +109,21 @@ func (m *Matcher) note(r *Result, d Declaration, fate Fate, before, after surfac
 	r.Changed = append(r.Changed, Name{m.inner(d, before, after.Symbol), fate, d.Old, before, after})
 }
 
+// isExportedAlike reports whether two entries are one public name with no change of its own.
+func isExportedAlike(a, b surface.Export) bool {
+	return a.Name == b.Name && a.TypeOnly == b.TypeOnly && a.Visibility == surface.Public && b.Visibility == surface.Public
+}
+
 // exports matches the names of one module or namespace.
 func (m *Matcher) exports(d Declaration, result *Result) (inner []Declaration) {
-	before, after := ByName(d.Old), ByName(d.New)
 	inner = make([]Declaration, 0, len(d.Old.Exports))
+	if slices.EqualFunc(d.Old.Exports, d.New.Exports, isExportedAlike) {
+		for i, old := range d.Old.Exports {
+			inner = append(inner, m.inner(d, old, d.New.Exports[i].Symbol))
+		}
+		return inner
+	}
+	before, after := ByName(d.Old), ByName(d.New)
 	var lost, gained []surface.Export
 	for _, current := range d.New.Exports {
 		old, existed := before[current.Name]

@@ -26,6 +26,8 @@ type binder struct {
 	following    map[link]bool
 	followed     map[link]target
 	throughStars map[*scope]map[string]link
+	// spareNames is the table that bindReferences last used.
+	spareNames map[nameKey]target
 	// missing is told of a re-export from a file that the package lacks.
 	missing func(l link)
 
@@ -229,27 +231,36 @@ func (b *binder) follow(l link) target {
 	return t
 }
 
+type nameKey struct {
+	specifier, name string
+	query           bool
+}
+
+// manyNames is the size from which a new table is cheaper than clearing the last.
+const manyNames = 100
+
 // bindReferences rewrites each of a file's type names as what it stands for.
 func (b *binder) bindReferences(f *file) {
-	type key struct {
-		specifier, name string
-		query           bool
-	}
 	// Only the names of one scope are remembered, which keeps the table small and fast.
-	known, last := map[key]target{}, f.scope
+	var last *scope
+	known := b.spareNames
+	b.spareNames = nil
 	for _, r := range f.unresolved {
 		if r.scope != last {
+			if last = r.scope; known == nil || len(known) > manyNames {
+				known = map[nameKey]target{}
+			}
 			clear(known)
-			last = r.scope
 		}
-		k := key{r.specifier, r.target.Name, r.query}
-		found, seen := known[k]
+		key := nameKey{r.specifier, r.target.Name, r.query}
+		found, seen := known[key]
 		if !seen {
 			found = b.resolveReference(r)
-			known[k] = found
+			known[key] = found
 		}
 		b.bindReference(r, found)
 	}
+	b.spareNames = known
 	f.unresolved = nil
 }
 

@@ -13,7 +13,7 @@ func (b *binder) starScope(star link) *scope {
 
 // exported finds one name of a scope, also behind `export *`.
 func (b *binder) exported(s *scope, name string) (target, bool) {
-	l, found := s.exports[name]
+	l, found := s.exportOf(name)
 	if !found && len(s.stars) > 0 && name != "default" {
 		l, found = b.starred(s)[name]
 	}
@@ -65,7 +65,7 @@ func (b *binder) eachStarred(root *scope, visitName func(string, link), visitOut
 				visitScope(inner)
 				for _, name := range inner.names {
 					if _, own := root.exports[name]; !own && !taken[name] {
-						l := inner.exports[name]
+						l, _ := inner.exportOf(name)
 						l.typeOnly, taken[name] = l.typeOnly || typeOnly || star.typeOnly, true
 						visitName(name, l)
 					}
@@ -94,7 +94,8 @@ func (b *binder) listExports(root *scope) {
 	}
 	noteFaults(root)
 	for _, name := range root.names {
-		add(name, root.exports[name])
+		l, _ := root.exportOf(name)
+		add(name, l)
 	}
 	if len(root.stars) > 0 {
 		outside := map[string]bool{}

@@ -17,7 +17,6 @@ import (
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/surface"
-	"pkgdiff/internal/textfile"
 )
 
 // GlobalModule holds what a package declares globally.
@@ -175,8 +174,8 @@ func (x *extractor) load(names []string) (loaded []*file, err error) {
 		wave, loaded = nil, append(loaded, current...)
 		err := parallel.Each(len(current), func(i int) error {
 			f := current[i]
-			data, err := x.tree.Find(f.name).Bytes()
-			f.parse(x.outlining.prepare(f, textfile.Decode(data)))
+			text, err := x.outlining.read(f, x.tree.Find(f.name))
+			f.parse(text)
 			targets[i] = map[string]string{}
 			for _, specifier := range slices.Concat(f.imports, f.references) {
 				if _, known := targets[i][specifier]; !known {

@@ -20,7 +20,7 @@ func (b *binder) mergeScope(into, from *scope) {
 		into.assigned = from.assigned
 	}
 	for _, name := range from.names {
-		l := from.exports[name]
+		l, _ := from.exportOf(name)
 		added := from.locals[l.path]
 		existing, found := b.exported(into, name)
 		if !found || existing.symbol == nil || added == nil || l.specifier != "" {

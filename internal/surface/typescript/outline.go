@@ -3,16 +3,22 @@ package typescript
 import (
 	"slices"
 
+	"pkgdiff/internal/archive"
 	"pkgdiff/internal/lex/js"
 	"pkgdiff/internal/surface"
+	"pkgdiff/internal/textfile"
 )
 
 // outliner keeps only an outline of the bodies of one file's interfaces and classes.
 type outliner struct {
 	// lent holds the bodies of the old release's file of this name. It is nil in the old release.
 	lent map[bodyKey]*lentBody
-	// bodies is filled in the old release.
-	bodies map[bodyKey]*lentBody
+	// own is filled in the old release.
+	own lentFile
+	// mentioned holds the names that the outlines in a scope have used, and types their references.
+	scope     *scope
+	mentioned distinct[mention]
+	types     []*surface.Type
 	// binder is set once the file's names are bound.
 	binder *binder
 }
@@ -60,7 +66,7 @@ func (p *parser) declarationBody(s *surface.Symbol, instance, static *surface.Sh
 	switch {
 	case found != nil && p.tokens.SkipBlock(start, found.text):
 		p.at += 2
-	case o.bodies == nil:
+	case o.own.bodies == nil:
 		// What changed is going to be compared.
 		p.wholeBody(s.Place, instance, static)
 		return
@@ -68,20 +74,37 @@ func (p *parser) declarationBody(s *surface.Symbol, instance, static *surface.Sh
 		if found = p.summarizeBody(s, instance, static); found == nil {
 			return
 		}
-		o.bodies[key] = found
+		o.own.bodies[key] = found
 	}
 	b := &body{scope: p.scope, instance: instance, static: static, line: open.Line, offset: open.Offset, depth: p.depth}
 	b.Text, b.Source, b.Mentions = found.text, b, make([]*surface.Type, len(found.mentions))
 	for i, m := range found.mentions {
-		if b.Mentions[i] = p.refer(m.name, "", m.query); m.held != nil {
-			b.Mentions[i].Args = []*surface.Type{m.held}
-		}
+		b.Mentions[i] = p.mention(m)
 	}
 	*instance = surface.Shape{Bases: instance.Bases, Class: instance.Class, Outline: &b.Outline}
 	if static != nil {
 		*static = surface.Shape{Bases: static.Bases, Class: true, Outline: &b.Outline}
 		b.owner = new(s.Place)
 	}
+}
+
+// mention refers to a name once for all the outlines that follow each other in a scope.
+func (p *parser) mention(m mention) *surface.Type {
+	o := p.file.outliner
+	if o.scope != p.scope {
+		o.scope, o.mentioned = p.scope, distinct[mention]{items: o.mentioned.items[:0]}
+		o.types = o.types[:0]
+	}
+	if at := o.mentioned.find(m); at >= 0 {
+		return o.types[at]
+	}
+	t := p.refer(m.name, "", m.query)
+	if m.held != nil {
+		t.Args = []*surface.Type{m.held}
+	}
+	o.mentioned.add(m)
+	o.types = append(o.types, t)
+	return t
 }
 
 // wholeBody gives a class with no constructor and no base the constructor that it has by default.
@@ -102,8 +125,7 @@ func (p *parser) summarizeBody(s *surface.Symbol, instance, static *surface.Shap
 	if len(p.file.imports) > imports || len(p.inferred) > 0 || p.tokens.Close(start) != p.at-1 || slices.ContainsFunc(references, isThis) {
 		return nil
 	}
-	var mentions distinct[mention]
-	var wrappers distinct[*surface.Type]
+	mentions, wrappers := distinct[mention]{items: make([]mention, 0, shortList)}, distinct[*surface.Type]{items: make([]*surface.Type, 0, shortList)}
 	picks := false
 	for _, shape := range [...]*surface.Shape{instance, static} {
 		t := surface.Type{Op: surface.Object, Shape: shape}
@@ -119,7 +141,7 @@ func (p *parser) summarizeBody(s *surface.Symbol, instance, static *surface.Shap
 	}
 	for _, r := range references {
 		m := mention{name: r.target.Name, query: r.query}
-		if wrappers.has(r.target) {
+		if wrappers.find(r.target) >= 0 {
 			m.held = r.target.Args[0]
 		}
 		mentions.add(m)
@@ -145,39 +167,11 @@ func (b *body) Fill() {
 	}
 }
 
-// distinct is a list with no item twice. Most are too short to be worth a map.
-type distinct[T comparable] struct {
-	items []T
-	index map[T]bool
-}
-
-const shortList = 32
-
-func (d *distinct[T]) has(item T) bool {
-	if d.index != nil {
-		return d.index[item]
-	}
-	return slices.Contains(d.items, item)
-}
-
-func (d *distinct[T]) add(item T) {
-	if d.has(item) {
-		return
-	}
-	if d.items = append(d.items, item); len(d.items) == shortList {
-		d.index = map[T]bool{}
-	}
-	if d.index != nil {
-		for _, added := range d.items[len(d.index):] {
-			d.index[added] = true
-		}
-	}
-}
-
 // lentFiles is what the old release's extractor hands to the new one's.
 type lentFiles map[string]lentFile
 
 type lentFile struct {
+	stored *archive.File
 	text   string
 	bodies map[bodyKey]*lentBody
 }
@@ -188,25 +182,28 @@ type outlining struct {
 	borrowed lentFiles
 }
 
-// prepare makes a declaration file keep outlines. It returns the text, which is the old release's if that is the same.
-func (o outlining) prepare(f *file, text string) string {
-	switch old := o.borrowed[f.name]; {
-	case o.lends && isDeclarationFile(f.name):
-		f.outliner, f.text = &outliner{bodies: map[bodyKey]*lentBody{}}, text
-	case len(old.bodies) > 0:
-		if f.outliner = (&outliner{lent: old.bodies}); old.text == text {
-			return old.text
+// read gives a file's text, which is the old release's if that is the same, and makes a declaration file keep outlines.
+func (o outlining) read(f *file, stored *archive.File) (string, error) {
+	old, isLent := o.borrowed[f.name]
+	if isLent {
+		f.outliner = &outliner{lent: old.bodies}
+		if same, err := archive.Equal(old.stored, stored); same || err != nil {
+			return old.text, err
 		}
 	}
-	return text
+	data, err := stored.Bytes()
+	text := textfile.Decode(data)
+	if o.lends && isDeclarationFile(f.name) {
+		f.outliner = &outliner{own: lentFile{stored, text, map[bodyKey]*lentBody{}}}
+	}
+	return text, err
 }
 
-// lend takes the bodies from the files, so that they are freed once the new release has been read.
 func lend(files map[string]*file) lentFiles {
 	lent := lentFiles{}
 	for name, f := range files {
 		if f.outliner != nil {
-			lent[name], f.outliner.bodies = lentFile{f.text, f.outliner.bodies}, nil
+			lent[name] = f.outliner.own
 		}
 	}
 	return lent

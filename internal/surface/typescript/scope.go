@@ -27,9 +27,8 @@ type file struct {
 	resolved map[string]*file
 	// source is set for a file of the user's own, whose bodies are read too.
 	source *source
-	// outliner is set where bodies are not kept, and text in such a file of the old release.
+	// outliner is set where bodies are not kept.
 	outliner *outliner
-	text     string
 }
 
 // variant says how the file's own imports are resolved.
@@ -77,8 +76,8 @@ type scope struct {
 	locals map[string]*surface.Symbol
 	inner  map[*surface.Symbol]*scope
 	links  map[string]link
-	// exports is in the order of names.
-	exports map[string]link
+	// exports is in the order of names. It holds nil for a declaration under its own name, as nearly all are.
+	exports map[string]*link
 	names   []string
 	stars   []link
 	// members finds the members of declarations that merge.
@@ -100,12 +99,25 @@ func (s *scope) export(name string, target link) {
 		target.scope = s
 	}
 	if s.exports == nil {
-		s.exports = map[string]link{}
+		s.exports = map[string]*link{}
 	}
 	if _, known := s.exports[name]; !known {
 		s.names = append(s.names, name)
 	}
-	s.exports[name] = target
+	if target == (link{path: name, scope: s}) {
+		s.exports[name] = nil
+	} else {
+		s.exports[name] = new(target)
+	}
+}
+
+// exportOf gives what one of the scope's own exports stands for.
+func (s *scope) exportOf(name string) (link, bool) {
+	l, found := s.exports[name]
+	if l == nil {
+		return link{path: name, scope: s}, found
+	}
+	return *l, true
 }
 
 func (s *scope) link(name string, target link) {
