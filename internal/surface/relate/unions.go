@@ -12,6 +12,10 @@ const maxCases = 64
 // stepsPerVariant is earned by each variant of a long union, or of the one that a question is about.
 const stepsPerVariant = 50
 
+// maxEarningDepth is how deep in an evaluation a short union still earns.
+// Each round of a recursive type tests another one, and would otherwise pay for the next without end.
+const maxEarningDepth = 4
+
 // fitsUnions opens both types, and wants each variant of the source to fit the target.
 func (r *Relation) fitsUnions(from, to *surface.Type) surface.Answer {
 	if r.sameGeneric(from, to) && (from.Op == surface.Ref || r.BuiltIn(from)) {
@@ -32,7 +36,7 @@ func (r *Relation) fitsUnions(from, to *surface.Type) surface.Answer {
 		// A union with any is any.
 		sources = sources[i : i+1]
 	}
-	if len(sources) > maxCases || r.nesting == 1 {
+	if len(sources) > maxCases || r.nesting == 1 && r.expansion <= maxEarningDepth {
 		r.earn(stepsPerVariant * len(sources))
 	}
 	return every(sources, func(source *surface.Type) surface.Answer { return r.fitsToUnion(source, &target) })

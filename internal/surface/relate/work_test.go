@@ -62,3 +62,15 @@ func TestAllowances(t *testing.T) {
 		t.Error("the overall limit is raised after it was passed")
 	}
 }
+
+func TestARecursiveTypeDoesNotPayForItself(t *testing.T) {
+	p := typescript(t, "type Route<T> = "+strings.Repeat("T extends string ? 0 : ", 8)+"Test<Route<T>> | Test<Route<T>>;\n"+
+		"type Test<T> = T extends string ? 0 : never; export const hard: Test<Route<1>>; export const easy: 1 extends number ? 1 : 2; export {};")
+	r := p.relation()
+	if r.Resolve(p.names["hard"].Value); r.Exhausted() {
+		t.Error("one question used up the allowance of its declaration")
+	}
+	if got := r.Resolve(p.names["easy"].Value); !got.IsNamed(surface.Literal, "1") {
+		t.Errorf("the next question has the answer %v", got)
+	}
+}
