@@ -72,6 +72,8 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags) error {
 	switch {
 	case len(args) == 0 || f.each && source.NamesEcosystem(args):
 		return errors.New("expected a PAIR, one artifact or folder such as ., or --each and several")
+	case f.pair.oldRegistry != "" && strings.HasPrefix(f.against, source.GitPrefix):
+		return errors.New("--old-registry and --against git: name two baselines; keep one")
 	case f.each:
 		batch, err := checker.Each(ctx, args)
 		if err != nil {

@@ -23,7 +23,7 @@ type sharedFlags struct {
 }
 
 func (f *sharedFlags) register(flags *pflag.FlagSet) {
-	flags.StringVar(&f.format, "format", render.Text, "output `format`: text, json, patch, markdown, github, sarif or html")
+	flags.StringVar(&f.format, "format", render.Text, "output `format`: text, json, patch, markdown, github, sarif, html or changelog")
 	flags.BoolVar(&f.json, "json", false, "short for --format json")
 	flags.StringVarP(&f.output, "output", "o", "", "write to a `file`, which is replaced only when complete")
 	flags.StringVar(&f.color, "color", "auto", "`when` to colour: auto, always or never")
@@ -38,8 +38,14 @@ func (f *sharedFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.wish.Tag, "tag", "", "take the wheel whose tag matches a `glob`, such as 'cp312-*manylinux*'")
 }
 
-// settle turns the short spellings of a format into its name.
+// settle refuses empty values, and turns the short spellings of a format into its name.
 func (f *sharedFlags) settle(flags *pflag.FlagSet) error {
+	// A variable that is not set must not quietly change what a gate does.
+	for _, name := range []string{"against", "old-version", "new-version", "min-age"} {
+		if flags.Changed(name) && flags.Lookup(name).Value.String() == "" {
+			return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
+		}
+	}
 	switch {
 	case f.json && flags.Changed("format") && f.format != render.JSON:
 		return fmt.Errorf("--json and --format %s ask for two formats; keep one", f.format)

@@ -96,10 +96,14 @@ func (a *app) policy(f gateFlags, defaultMode string, compared []string) (*polic
 	return &policy, oneOf("--fail-on", policy.FailOn, gate.Modes()...)
 }
 
-func (a *app) judge(ctx context.Context, policy *policy, r *report.Report) error {
-	if policy.agedByFlag && r.New != nil && r.New.Registry == "" {
+func (p *policy) noteUnaged(r *report.Report) {
+	if p.agedByFlag && r.Locked == nil && r.New != nil && r.New.Registry == "" {
 		r.Notes = append(r.Notes, "--min-age does not apply: "+r.New.Artifact+" is not from a registry")
 	}
+}
+
+func (a *app) judge(ctx context.Context, policy *policy, r *report.Report) error {
+	policy.noteUnaged(r)
 	policy.Judge(r, a.Now())
 	adopted, err := a.adopt(ctx, policy, r)
 	if adopted {
@@ -111,6 +115,9 @@ func (a *app) judge(ctx context.Context, policy *policy, r *report.Report) error
 }
 
 func (a *app) judgeBatch(ctx context.Context, policy *policy, batch *report.Batch) error {
+	for _, r := range batch.Packages {
+		policy.noteUnaged(r)
+	}
 	notes := slices.Clone(batch.Notes)
 	policy.JudgeBatch(batch, a.Now())
 	adopted, err := a.adopt(ctx, policy, batch.Packages...)
@@ -135,6 +142,9 @@ func (a *app) adopt(ctx context.Context, policy *policy, reports ...*report.Repo
 	content, count, err := policy.Adopt(path, content, reports, a.Now())
 	if err != nil {
 		return false, err
+	}
+	if slices.ContainsFunc(reports, gate.HasUnadoptable) {
+		a.status.Printf("--write-accepts leaves out what could not be read, since that would hide later changes to it; the report shows how to accept it by hand")
 	}
 	if count == 0 {
 		a.status.Printf("there is nothing to accept, so %s is left as it was", path)

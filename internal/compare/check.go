@@ -79,11 +79,27 @@ func (c *Checker) compare(ctx context.Context, current *source.Artifact, open fu
 		return nil, err
 	}
 	current.TakeVersionFromHead(ctx, old.Side.Version)
+	unstated := assumeUnstated(old, current)
 	r, err := Pair(ctx, old, current, c.Options)
-	if err == nil && old.Project.Publishes == nil {
+	if err != nil {
+		return nil, err
+	}
+	if len(unstated) > 0 {
+		r.Notes = append(r.Notes, "only a build gives its "+strings.Join(unstated, ", ")+"; check the built file to compare those")
+	}
+	if old.Project.Publishes == nil {
 		dropLocalRanges(r, current)
 	}
-	return r, err
+	return r, nil
+}
+
+// assumeUnstated takes the fields that either project leaves to its build to be unchanged, and lists them.
+func assumeUnstated(old, current *source.Artifact) []string {
+	old.Manifest.Assume(current.Manifest, slices.DeleteFunc(slices.Clone(old.Project.Unstated), func(field string) bool {
+		return slices.Contains(current.Project.Unstated, field)
+	}))
+	current.Manifest.Assume(old.Manifest, current.Project.Unstated)
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(old.Project.Unstated, current.Project.Unstated))))
 }
 
 // baseline opens what the user named, or else the published release.
@@ -91,6 +107,14 @@ func (c *Checker) baseline(ctx context.Context, current *source.Artifact) (*sour
 	if ref, isCommitted := strings.CutPrefix(c.Against, source.GitPrefix); isCommitted {
 		return c.Loader.OpenCommitted(ctx, ref, current)
 	}
+	old, err := c.uncommitted(ctx, current)
+	if err != nil && c.Against != "" {
+		err = source.Respell(ctx, err, c.Against, current)
+	}
+	return old, err
+}
+
+func (c *Checker) uncommitted(ctx context.Context, current *source.Artifact) (*source.Artifact, error) {
 	address := c.Registry
 	if address == "" && c.Loader.Setup.Override == "" {
 		address = c.Loader.OwnRegistry(c.WorkDir, current)

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -13,46 +14,64 @@ import (
 
 // Each compares several local packages with their baselines. A workspace's root stands for its members.
 func (c *Checker) Each(ctx context.Context, paths []string) (*report.Batch, error) {
-	batch := &report.Batch{Schema: report.Schema, Notes: []string{}}
-	all, private, err := c.openEach(ctx, paths)
+	found, err := c.openEach(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
-	if len(all) == 0 {
-		return nil, fmt.Errorf("there is nothing to check, since these are private: %s; check one by itself, without --each", strings.Join(private, ", "))
+	batch := &report.Batch{Schema: report.Schema, Notes: append([]string{}, found.notes...)}
+	if len(found.public) == 0 {
+		reasons := append([]string{"these are private: " + listed(slices.Concat(found.roots, found.private))}, found.notes...)
+		return nil, fmt.Errorf("there is nothing to check, since %s; name the packages' folders, or check a private one without --each", strings.Join(reasons, ", and "))
 	}
-	if len(private) > 0 {
-		batch.Notes = append(batch.Notes, "private, and so not checked: "+strings.Join(private, ", "))
+	if len(found.private) > 0 {
+		batch.Notes = append(batch.Notes, "private, and so not checked: "+listed(found.private))
 	}
-	open := c.baseline
-	if len(source.Paths([]string{c.Against}, false)) > 0 && !strings.HasPrefix(c.Against, source.GitPrefix) {
-		olds, _, err := c.openEach(ctx, []string{c.Against})
+	open, departed := c.baseline, []string(nil)
+	ref, isCommitted := strings.CutPrefix(c.Against, source.GitPrefix)
+	if len(source.Paths([]string{c.Against}, false)) > 0 && !isCommitted {
+		olds, err := c.openEach(ctx, []string{c.Against})
 		if err != nil {
-			return nil, err
+			return nil, source.Respell(ctx, err, c.Against, found.public[0])
 		}
 		open = func(_ context.Context, current *source.Artifact) (*source.Artifact, error) {
-			return c.namesake(olds, current)
+			return c.namesake(olds.public, current)
 		}
-		for _, old := range olds {
-			if _, err := c.namesake(all, old); err != nil {
-				batch.Notes = append(batch.Notes, fmt.Sprintf("%s is in %s, and not among the packages that were checked", old.Side.Name, c.Against))
+		for _, old := range olds.public {
+			if _, err := c.namesake(found.public, old); errors.Is(err, source.ErrNoBaseline) {
+				departed = append(departed, old.Side.Name)
 			}
 		}
 	}
-	for _, current := range all {
+	for _, current := range found.public {
 		r, err := c.compare(ctx, current, open)
 		if err != nil {
 			return nil, err
 		}
 		batch.Packages = append(batch.Packages, r)
 	}
+	if isCommitted {
+		if departed, err = source.Departed(ctx, ref, paths, found.public); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range slices.Compact(departed) {
+		batch.Notes = append(batch.Notes, fmt.Sprintf("%s is in %s, and not among the packages that were checked", name, c.Against))
+	}
 	return batch, nil
 }
 
-func (c *Checker) openEach(ctx context.Context, paths []string) (all []*source.Artifact, private []string, err error) {
+// packages are what some paths stand for. Roots are those that only hold a workspace.
+type packages struct {
+	public, private, roots []*source.Artifact
+	notes                  []string
+}
+
+func (c *Checker) openEach(ctx context.Context, paths []string) (*packages, error) {
 	var seen []os.FileInfo
+	found := &packages{}
 	for _, given := range paths {
-		members := source.Members(given)
+		members, notes := source.Members(given)
+		found.notes = append(found.notes, notes...)
 		for _, member := range members {
 			info, _ := os.Stat(member)
 			if slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
@@ -60,19 +79,28 @@ func (c *Checker) openEach(ctx context.Context, paths []string) (all []*source.A
 			}
 			a, err := c.Loader.OpenProject(ctx, member)
 			if err != nil {
-				return nil, nil, err
+				return nil, err
 			}
 			c.opened, seen = append(c.opened, a), append(seen, info)
 			switch isRoot := member == given && len(members) > 1; {
 			case isRoot && (a.Side.Name == "" || a.Standing().Private):
+				found.roots = append(found.roots, a)
 			case a.Standing().Private:
-				private = append(private, a.Side.Name+" ("+a.Side.Artifact+")")
+				found.private = append(found.private, a)
 			default:
-				all = append(all, a)
+				found.public = append(found.public, a)
 			}
 		}
 	}
-	return all, private, nil
+	return found, nil
+}
+
+func listed(all []*source.Artifact) string {
+	names := make([]string, len(all))
+	for i, a := range all {
+		names[i] = strings.TrimSpace(a.Side.Name + " (" + a.Side.Artifact + ")")
+	}
+	return strings.Join(names, ", ")
 }
 
 // namesake finds the package of one name among others, and prefers the same kind of file.

@@ -1,10 +1,14 @@
 package gate
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
@@ -19,7 +23,7 @@ func (p *Policy) Adopt(path string, content []byte, reports []*report.Report, no
 	for _, r := range reports {
 		var failing []*report.Finding
 		for i := range r.Findings {
-			if f := &r.Findings[i]; f.Failing && (!rule.StopsAGate(f) || f.Rule == rule.FirstRelease.ID) {
+			if f := &r.Findings[i]; f.Failing && isAdoptable(f) {
 				failing = append(failing, f)
 			}
 		}
@@ -33,20 +37,37 @@ func (p *Policy) Adopt(path string, content []byte, reports []*report.Report, no
 	if text != "" {
 		added = strings.Repeat("\n", 2-min(2, trailingBreaks(text))) + added
 	}
-	if strings.Contains(text, "\r\n") {
-		added = strings.ReplaceAll(added, "\n", "\r\n")
-	}
 	before, _ := Parse(path, text)
 	after, err := Parse(path, text+added)
 	if err != nil {
 		return nil, 0, fmt.Errorf("cannot add to the policy, which is left as it was; write its accept list as [[accept]] tables: %w", err)
 	}
 	p.Acceptances, p.exact = append(p.Acceptances, after.Acceptances[len(before.Acceptances):]...), nil
-	if !strings.HasSuffix(string(content), text) {
-		// It was not UTF-8, which is all that TOML allows.
-		content = []byte(text)
+	return appended(content, added), count, nil
+}
+
+// appended adds lines to a file's bytes, with the line ending that it has.
+func appended(content []byte, added string) []byte {
+	if bytes.IndexByte(content, 0) >= 0 {
+		// It is UTF-16, which TOML does not allow, and cannot take more text as it is.
+		content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	}
-	return append(slices.Clip(content), added...), count, nil
+	ending := "\n"
+	if bytes.Contains(content, []byte("\r\n")) {
+		ending = "\r\n"
+	} else if bytes.Contains(content, []byte("\r")) {
+		ending = "\r"
+	}
+	return append(slices.Clip(content), strings.ReplaceAll(added, "\n", ending)...)
+}
+
+func isAdoptable(f *report.Finding) bool {
+	return !rule.StopsAGate(f) || f.Rule == rule.FirstRelease.ID
+}
+
+// HasUnadoptable reports whether a judged report fails on something that Adopt leaves out.
+func HasUnadoptable(r *report.Report) bool {
+	return slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Failing && !isAdoptable(&f) })
 }
 
 func trailingBreaks(text string) int {

@@ -132,8 +132,14 @@ func (r *policyReader) require(holds bool, key, message string) {
 
 func (r *policyReader) checkKeys(prefix string, table map[string]any, valid ...string) {
 	for _, key := range slices.Sorted(maps.Keys(table)) {
+		r.checkPlace(prefix, key)
 		r.fail(prefix+key, nearest.Check("key", key, valid))
 	}
+}
+
+// checkPlace explains a setting that was added at the file's end, and so fell into the last table.
+func (r *policyReader) checkPlace(prefix, key string) {
+	r.require(prefix == "" || !slices.Contains(Keys(), key), prefix+key, key+" belongs at the top of the file, above the first line in brackets")
 }
 
 func (r *policyReader) text(key string, value any) string {
@@ -154,6 +160,7 @@ func (r *policyReader) levels(document map[string]any, key, what string, ids []s
 	r.require(isTable || document[key] == nil, key, key+" must be a table: write ["+key+"]")
 	levels := map[string]report.Level{}
 	for _, id := range slices.Sorted(maps.Keys(table)) {
+		r.checkPlace(key+".", id)
 		r.require(key != "rules" || rule.FindCaveat(id) == nil, key+"."+id, id+" is a caveat: put it under [caveats]")
 		r.fail(key+"."+id, nearest.Check(what, id, ids))
 		r.require(key != "caveats" || table[id] != "off", key+"."+id, `to switch a caveat off, give it the level "breaking"`)

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"bytes"
 	"reflect"
 	"strings"
 	"testing"
@@ -26,6 +27,23 @@ func TestAPolicyReadsTheSameHoweverItIsSaved(t *testing.T) {
 	}
 }
 
+func TestAdoptingKeepsAFilesBytesAndItsLineEndings(t *testing.T) {
+	savings := fixture.Savings(example)
+	savings["a comment that is not UTF-8"] = []byte("# caf\xe9\n" + example)
+	for name, data := range savings {
+		policy := Policy{FailOn: Breaking}
+		got, _, err := policy.Adopt("p", data, []*report.Report{judged(policy, "2027-01-01", "gone")}, time.Time{})
+		read, readErr := Parse("p", textfile.Decode(got))
+		if err != nil || readErr != nil || len(read.Acceptances) != 2 {
+			t.Fatalf("%s: got %q, %v, %v", name, got, err, readErr)
+		}
+		isUTF16, hadReturns := bytes.IndexByte(data, 0) >= 0, bytes.Contains(data, []byte("\r"))
+		if !isUTF16 && !bytes.HasPrefix(got, data) || bytes.Contains(got, []byte("\"gone\"\r")) != hadReturns {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
 func TestAMistakeNamesItsLine(t *testing.T) {
 	for _, c := range [][3]string{
 		{"fail-on", "fail_on", `p:1: unknown key "fail_on"; the nearest is "fail-on"`},
@@ -40,6 +58,9 @@ func TestAMistakeNamesItsLine(t *testing.T) {
 		{"default-changed", "not-read", "p:4: not-read is a caveat: put it under [caveats]"},
 		{"[rules]\ndefault-changed = \"info\"", "[caveats]\nnot-read = \"off\"", "p:4: to switch a caveat off"},
 		{"[rules]", "[[caveats]]", "p:3: caveats must be a table"},
+		{"2027-06-30", "2027-06-30\nversioning = \"calendar\"", "p:10: versioning belongs at the top of the file"},
+		{"default-changed", "min-age", "p:4: min-age belongs at the top of the file"},
+		{"[rules]\ndefault-changed", "[surface]\nprivate", `p:4: unknown key "private"; choose from public, internal`},
 		{`"info"`, `info`, "p:4: "},
 	} {
 		if _, err := Parse("p", strings.Replace(example, c[0], c[1], 1)); err == nil || !strings.HasPrefix(err.Error(), c[2]) {

@@ -17,11 +17,7 @@ const (
 )
 
 // suggest writes the [[accept]] blocks that would wave findings through, one for each rule.
-func suggest(findings []*report.Finding, r *report.Report) string {
-	pkg := ""
-	if r.Locked != nil {
-		pkg = r.Subject().Name
-	}
+func suggest(findings []*report.Finding, pkg string) string {
 	return strings.Join(acceptBlocks(findings, pkg, maxSuggested, "why this is safe"), "\n")
 }
 

@@ -13,6 +13,15 @@ import (
 
 // Judge applies the policy to a report, and writes the verdict into it.
 func (p *Policy) Judge(r *report.Report, now time.Time) {
+	scope := ""
+	if r.Locked != nil {
+		scope = r.Subject().Name
+	}
+	p.judge(r, scope, now)
+}
+
+// judge suggests acceptances for the package that scope names, or for any if that is empty.
+func (p *Policy) judge(r *report.Report, scope string, now time.Time) {
 	var failing, blind, young []*report.Finding
 	accepted := 0
 	p.markSurface(r)
@@ -44,7 +53,7 @@ func (p *Policy) Judge(r *report.Report, now time.Time) {
 		}
 	}
 	ok := len(failing)+len(blind)+len(young) == 0
-	r.OK, r.Verdict = &ok, &report.Verdict{FailOn: p.FailOn, MinAge: p.MinAge.Text, Blind: len(blind) > 0, Accept: suggest(slices.Concat(blind, failing, young), r)}
+	r.OK, r.Verdict = &ok, &report.Verdict{FailOn: p.FailOn, MinAge: p.MinAge.Text, Blind: len(blind) > 0, Accept: suggest(slices.Concat(blind, failing, young), scope)}
 	switch {
 	case len(blind) > 0:
 		r.Verdict.Reason = "the gate could not look: " + strings.TrimPrefix(blind[0].Symbol+": "+blind[0].Message, ": ")
@@ -122,6 +131,8 @@ func (p *Policy) whyPassed(r *report.Report) string {
 	qualifier := ""
 	for i := range r.Findings {
 		switch finding := &r.Findings[i]; {
+		case finding.Rule == rule.FirstRelease.ID:
+			return "there is no baseline, so nothing was compared"
 		case finding.Accepted:
 			qualifier = "other "
 		case p.FailOn == Semver && finding.Level == report.Breaking && !finding.Unused():
@@ -152,7 +163,7 @@ func (p *Policy) JudgeBatch(batch *report.Batch, now time.Time) {
 	failed, unread := 0, 0
 	verdict := &report.Verdict{FailOn: p.FailOn, MinAge: p.MinAge.Text}
 	for _, r := range batch.Packages {
-		p.Judge(r, now)
+		p.judge(r, r.Subject().Name, now)
 		if r.Locked != nil && r.Locked.Error != "" {
 			*r.OK, r.Verdict.Blind, r.Verdict.Reason = false, true, r.Locked.Error
 		}
@@ -183,7 +194,21 @@ func (p *Policy) JudgeBatch(batch *report.Batch, now time.Time) {
 	}
 	verdict.Blind = unread+len(stops) > 0
 	batch.OK, batch.Verdict = failed == 0 && !verdict.Blind, verdict
-	batch.Notes = append(batch.Notes, p.Leftovers(now)...)
+	batch.Notes = append(slices.Insert(batch.Notes, 0, whichFailed(batch)...), p.Leftovers(now)...)
+}
+
+// whichFailed names the packages of a check that did not pass. A lockfile's review has its table for that.
+func whichFailed(batch *report.Batch) []string {
+	var names []string
+	for _, r := range batch.Packages {
+		if name := cmp.Or(r.Subject().Name, r.Subject().Artifact); !*r.OK && r.Locked == nil && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 || len(batch.Packages) == 1 {
+		return nil
+	}
+	return []string{"did not pass: " + strings.Join(names, ", ")}
 }
 
 // judgeUnread notes each lockfile that was not read, and lists those that stop the gate.

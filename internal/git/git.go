@@ -22,6 +22,11 @@ func Run(ctx context.Context, folder string, args ...string) (string, error) {
 	return strings.TrimSuffix(string(output), "\n"), nil
 }
 
+// Resolve gives the hash of the commit that a ref names.
+func Resolve(ctx context.Context, folder, ref string) (string, error) {
+	return Run(ctx, folder, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+}
+
 // Ignored lists the untracked files and folders that git ignores under a folder. A folder's path ends in a slash.
 // It is not known outside a repository, or where the whole folder is ignored.
 func Ignored(ctx context.Context, folder string) (paths map[string]bool, known bool) {

@@ -37,7 +37,7 @@ func Open(ctx context.Context, folder, ref string) (*Snapshot, error) {
 	if s.Prefix, err = Run(ctx, folder, "rev-parse", "--show-prefix"); err != nil {
 		return nil, fmt.Errorf("%s is in no repository that git can read: %w", folder, err)
 	}
-	if s.Commit, err = Run(ctx, folder, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}"); err != nil {
+	if s.Commit, err = Resolve(ctx, folder, ref); err != nil {
 		advice := "git tag and git branch -a list those that there are"
 		if shallow, _ := Run(ctx, folder, "rev-parse", "--is-shallow-repository"); shallow == "true" {
 			advice = "this clone is shallow, so run git fetch --unshallow --tags, or check out with fetch-depth: 0"

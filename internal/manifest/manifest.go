@@ -3,6 +3,7 @@
 package manifest
 
 import (
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/report"
@@ -83,6 +84,25 @@ func (m *Manifest) AddAt(line int, entry Entry) {
 	m.lines[report.ManifestValue{Field: entry.Field, Key: entry.Key, Value: entry.Value}] = line
 	if key := (entryKey{entry.Field, entry.Key}); m.first[key] == "" {
 		m.first[key] = entry.Value
+	}
+}
+
+// Assume replaces the entries of some fields with another manifest's, so that they count as unchanged.
+func (m *Manifest) Assume(other *Manifest, fields []string) {
+	if len(fields) == 0 {
+		return
+	}
+	entries, lines := m.Entries, m.lines
+	m.Entries, m.first, m.lines = nil, nil, nil
+	for _, entry := range entries {
+		if !slices.Contains(fields, entry.Field) {
+			m.AddAt(lines[report.ManifestValue{Field: entry.Field, Key: entry.Key, Value: entry.Value}], entry)
+		}
+	}
+	for _, entry := range other.Entries {
+		if slices.Contains(fields, entry.Field) {
+			m.AddAt(0, entry)
+		}
 	}
 }
 

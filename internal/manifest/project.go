@@ -21,6 +21,8 @@ type Project struct {
 	Unbuilt string
 	// NeedsPacking says why only the packed artifact can be compared with a published one.
 	NeedsPacking string
+	// Unstated lists the manifest's fields that only a build would fill.
+	Unstated []string
 	// LocalRanges are the beginnings of dependencies' ranges that are replaced on publishing.
 	LocalRanges []string
 }

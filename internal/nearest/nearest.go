@@ -18,12 +18,19 @@ func Name(name string, candidates []string) string {
 	return best
 }
 
+const shortList = 8
+
 // Check refuses a name that is not among the valid ones, and suggests the nearest.
 func Check(what, name string, valid []string) error {
 	if slices.Contains(valid, name) {
 		return nil
 	}
-	return fmt.Errorf("unknown %s %q; the nearest is %q", what, name, Name(name, valid))
+	best := Name(name, valid)
+	// A far name may mean the opposite, so a short list is given whole.
+	if len(valid) <= shortList && Distance(strings.ToLower(name), best) > max(2, len(name)/4) {
+		return fmt.Errorf("unknown %s %q; choose from %s", what, name, strings.Join(valid, ", "))
+	}
+	return fmt.Errorf("unknown %s %q; the nearest is %q", what, name, best)
 }
 
 // Distance counts the insertions, deletions and replacements between the starts of two texts.

@@ -26,6 +26,9 @@ const maxQuoted = 160
 // plainVersion matches a heading that Markdown cannot take for markup or a link.
 var plainVersion = regexp.MustCompile(`^(Unreleased|\d[\dA-Za-z.+-]*)$`)
 
+// fromTo matches a message that ends in an old and a new name.
+var fromTo = regexp.MustCompile(`^(.* from \S+) to (\S+)$`)
+
 // partOf gives "" for a finding that is no news to a package's users.
 func partOf(f *report.Finding) string {
 	isNews := f.Kind != report.KindSupplyChain && !f.Defect && !f.Internal && !rule.Blinds(f.Rule)
@@ -194,6 +197,12 @@ func changelogSentence(id, message string, owners, names []string) string {
 
 // sentence keeps a message's plain words plain, and puts what lies between its first and last other word in one code span.
 func sentence(message string) string {
+	if parts := fromTo.FindStringSubmatch(message); parts != nil {
+		return sentence(parts[1]) + " to " + sentence(parts[2])
+	}
+	if lead, call, isCall := strings.Cut(message, " calls of ("); isCall {
+		return sentence(lead) + " calls of " + code("("+call)
+	}
 	words := strings.Split(message, " ")
 	isCode := func(word string) bool { return prose(word) != word }
 	first := slices.IndexFunc(words, isCode)

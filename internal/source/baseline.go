@@ -48,7 +48,7 @@ func Against(argument string, artifact *Artifact) (Ref, error) {
 	case isPath(argument):
 		return Ref{Path: argument}, nil
 	case artifact.Ecosystem.OpenRegistry == nil || artifact.Side.Name == "":
-		return Ref{}, fmt.Errorf("%s is not from a registry, so --against needs git:REF, or a path such as ./%s", artifact.Side.Artifact, argument)
+		return Ref{}, fmt.Errorf("%s is not from a registry, so --against needs git:REF or a path, and not %s", artifact.Side.Artifact, argument)
 	}
 	return Ref{Ecosystem: artifact.Ecosystem, Name: artifact.Side.Name, Spec: argument}, nil
 }

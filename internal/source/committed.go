@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,6 +51,18 @@ func (l *Loader) OpenCommitted(ctx context.Context, ref string, current *Artifac
 	return old, agree([]*Artifact{old, current})
 }
 
+// Respell adds to the error about a baseline how a folder or a git ref of that name is written.
+func Respell(ctx context.Context, err error, against string, current *Artifact) error {
+	folder, _ := placeOf(current)
+	if exists(against) && !isPath(against) {
+		return fmt.Errorf("%w; for the path of that name, write --against ./%s", err, against)
+	}
+	if _, unknown := git.Resolve(ctx, folder, against); unknown == nil {
+		return fmt.Errorf("%w; for the git ref of that name, write --against %s%s", err, GitPrefix, against)
+	}
+	return err
+}
+
 func placeOf(local *Artifact) (folder, file string) {
 	if info, err := os.Stat(local.Side.Path); err == nil && info.IsDir() {
 		return local.Side.Path, ""
@@ -91,7 +104,7 @@ func (l *Loader) committedProject(snapshot *git.Snapshot, ref string, current *A
 	for _, folder := range folders {
 		var entries []archive.Entry
 		for _, f := range snapshot.Files {
-			if inner, isInside := strings.CutPrefix(f.Path, folder); isInside && !strings.Contains("/"+inner, "/node_modules/") {
+			if inner, isInside := strings.CutPrefix(f.Path, folder); isInside && !strings.HasPrefix(inner, "node_modules/") {
 				entries = append(entries, archive.Entry{Path: inner, Mode: f.Mode, Size: f.Size, Read: func() ([]byte, error) { return snapshot.Read(f) }})
 			}
 		}
@@ -104,11 +117,14 @@ func (l *Loader) committedProject(snapshot *git.Snapshot, ref string, current *A
 		if err != nil {
 			return nil, err
 		}
-		if len(entries) > 0 && (name == "" || e.NormalName(old.Side.Name) == e.NormalName(name)) {
+		// Only a build would give the name of some projects, and then the folder stands for it.
+		isUnnamed := folder == snapshot.Prefix && (name == "" || old.Ecosystem == e && old.Side.Name == "")
+		if len(entries) > 0 && (isUnnamed || e.NormalName(old.Side.Name) == e.NormalName(name)) {
+			old.Side.Name = cmp.Or(old.Side.Name, name)
 			return old, nil
 		}
 	}
-	return nil, fmt.Errorf("%w: git:%s has no package %s", ErrNoBaseline, ref, name)
+	return nil, fmt.Errorf("%w: git:%s has no package %s", ErrNoBaseline, ref, cmp.Or(name, "in "+current.Side.Artifact))
 }
 
 // placeholder matches the versions that stand in a manifest until a release tool replaces them.

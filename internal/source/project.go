@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/archive"
@@ -25,7 +26,8 @@ func (l *Loader) OpenProject(ctx context.Context, name string) (*Artifact, error
 		return artifacts[0], nil
 	}
 	options := l.archiveOptions()
-	options.Skips = isInstalled
+	root, _ := filepath.EvalSymlinks(name)
+	options.Skips = func(folder string) bool { return isInstalled(root, folder) }
 	tree, err := archive.OpenDirectory(ctx, name, options)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
@@ -53,12 +55,18 @@ func (l *Loader) OpenProjectBeside(ctx context.Context, name string, current *Ar
 	return old, agree([]*Artifact{old, current})
 }
 
-// isInstalled reports whether a folder holds other people's packages, or a repository's own files.
-func isInstalled(folder string) bool {
-	if name := filepath.Base(folder); name == "node_modules" || name == ".git" {
+// isInstalled reports whether a folder of a project holds other people's packages, or a repository's own files.
+// A deeper node_modules that no installer made may be a bundler's, and npm publishes that.
+func isInstalled(project, folder string) bool {
+	holds := func(name string) bool { return exists(filepath.Join(folder, name)) }
+	switch filepath.Base(folder) {
+	case ".git":
 		return true
+	case "node_modules":
+		return filepath.Dir(folder) == project ||
+			slices.ContainsFunc([]string{".bin", ".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"}, holds)
 	}
-	return exists(filepath.Join(folder, "pyvenv.cfg")) || exists(filepath.Join(folder, "conda-meta"))
+	return holds("pyvenv.cfg") || holds("conda-meta")
 }
 
 func (l *Loader) projectOf(tree *archive.Tree, side report.Side, isIgnored func(string) bool) (*Artifact, error) {
@@ -131,25 +139,32 @@ func (l *Loader) OwnRegistry(workDir string, a *Artifact) string {
 	if e.Standing == nil {
 		return ""
 	}
-	own := manifestIn(workDir, e.RootMarkers)
+	own := treeOf(filesIn(workDir), e.RootMarkers...)
 	m, err := e.ReadManifest(own)
 	if err != nil {
 		return ""
 	}
 	ownName := m.Name
 	m.Name = a.Side.Name
-	standing := e.Standing(m, func(name string) string { return manifest.TextOf(manifestIn(workDir, []string{name}), name) })
+	standing := e.Standing(m, func(name string) string { return manifest.TextOf(treeOf(filesIn(workDir), name), name) })
 	if ownName != a.Side.Name && len(standing.Members) == 0 {
 		return ""
 	}
 	return standing.Registry
 }
 
-// manifestIn makes a tree of those of some files that a folder has.
-func manifestIn(folder string, names []string) *archive.Tree {
+// readFile gives a file of one folder, on disk or in a commit.
+type readFile func(name string) ([]byte, error)
+
+func filesIn(folder string) readFile {
+	return func(name string) ([]byte, error) { return os.ReadFile(filepath.Join(folder, name)) }
+}
+
+// treeOf makes a tree of those of some files that a folder has.
+func treeOf(read readFile, names ...string) *archive.Tree {
 	var entries []archive.Entry
 	for _, name := range names {
-		if data, err := os.ReadFile(filepath.Join(folder, name)); err == nil {
+		if data, err := read(name); err == nil {
 			entries = append(entries, archive.Entry{Path: name, Size: int64(len(data)), Read: func() ([]byte, error) { return data, nil }})
 		}
 	}

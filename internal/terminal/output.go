@@ -102,7 +102,12 @@ func ToFile(ctx context.Context, path string, write func(io.Writer) error) error
 		target, mode = resolved, info.Mode().Perm()
 	}
 	partial := filepath.Join(filepath.Dir(target), ".pkgdiff-"+rand.Text())
-	if err = writeAndClose(ctx, partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode, write); err == nil {
+	err = writeAndClose(ctx, partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode, write)
+	if err == nil && info != nil {
+		// The umask took bits from the mode. A file system that has no modes may refuse them.
+		_ = os.Chmod(partial, info.Mode().Perm())
+	}
+	if err == nil {
 		err = os.Rename(partial, target)
 	}
 	if err != nil {

@@ -2,9 +2,11 @@ package terminal
 
 import (
 	"context"
+	"errors"
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"syscall"
 	"testing"
 
@@ -35,5 +37,16 @@ func TestAClosedPipeIsQuiet(t *testing.T) {
 	var failure error
 	if err := ToStream(t.Context(), writer, func(w io.Writer) error { _, failure = io.WriteString(w, "x"); return failure }); err != nil || failure == nil {
 		t.Errorf("got %v after %v", err, failure)
+	}
+}
+
+func TestAReplacedFileKeepsItsModeWhateverTheUmask(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "shared")
+	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Chmod(path, 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	err := ToFile(t.Context(), path, func(io.Writer) error { return nil })
+	if info, _ := os.Stat(path); err != nil || info.Mode().Perm() != 0o666 {
+		t.Errorf("got %v, %v", info.Mode(), err)
 	}
 }

@@ -18,7 +18,7 @@ import (
 var (
 	alwaysPacked = regexp.MustCompile(`(?i)^(package\.json|(readme|copying|licen[cs]e)(\.[^/]*[^~$/])?)$`)
 	neverPacked  = regexp.MustCompile(`(^|/)(\.npmrc|\.npmignore|\.gitignore|\.DS_Store|\._[^/]*|\.[^/]*\.swp|[^/]*\.orig|npm-debug\.log|(\.svn|\.hg|CVS)/.*)$` +
-		`|^(package-lock\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$`)
+		`|^(\.lock-wscript|package-lock\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$`)
 )
 
 // Project says what npm pack would take of a folder. Which files git ignores makes no difference to that.
@@ -26,7 +26,13 @@ func Project(tree *archive.Tree, m *manifest.Manifest, _ func(string) bool) mani
 	root, _ := jsontree.Parse(m.Text)
 	listed := root.Get("files")
 	isIgnored := manifest.IgnoreFiles(tree, listed == nil, strings.ToLower, ".npmignore", ".gitignore")
-	named := slices.Concat(root.Get("main").Texts(), texts(root.Get("bin")))
+	named := slices.Concat(root.Get("main").Texts(), root.Get("browser").Texts(), texts(root.Get("bin")))
+	commands := root.Get("directories", "bin").Text()
+	if commands != "" && root.Get("bin") == nil {
+		for _, file := range tree.WithPrefix(path.Clean(commands) + "/") {
+			named = append(named, file.Path)
+		}
+	}
 	for i := range named {
 		named[i] = path.Clean(named[i])
 	}
@@ -52,11 +58,34 @@ func isListed(patterns []string, name string) (listed bool) {
 		if leavesOut && !strings.Contains(pattern, "/") {
 			pattern = "**/" + pattern
 		}
-		if doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(path.Join(pattern, "**"), name) {
+		if matches(pattern, name) {
 			listed = !leavesOut
 		}
 	}
 	return listed
+}
+
+// patternList matches an extended glob, such as @(js|ts) or !(*.test).
+var patternList = regexp.MustCompile(`([@+?*!])\(([^()]*)\)`)
+
+// maxChoices bounds the patterns that one with lists stands for.
+const maxChoices = 16
+
+// matches reports whether a pattern of "files" matches a file or a folder above it. A list that may repeat is taken once.
+func matches(pattern, name string) bool {
+	at := patternList.FindStringSubmatchIndex(pattern)
+	if at == nil || strings.Count(pattern, "(")+strings.Count(pattern, "|") > maxChoices {
+		return doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(path.Join(pattern, "**"), name)
+	}
+	with := func(choice string) bool { return matches(pattern[:at[0]]+choice+pattern[at[1]:], name) }
+	isChosen := slices.ContainsFunc(strings.Split(pattern[at[4]:at[5]], "|"), with)
+	switch pattern[at[2]] {
+	case '!':
+		return !isChosen && with("*")
+	case '?', '*':
+		return isChosen || with("")
+	}
+	return isChosen
 }
 
 // texts lists every string in a value, however deep.

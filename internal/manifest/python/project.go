@@ -33,6 +33,7 @@ type project struct {
 		Dependencies               []string
 		Optional                   map[string][]string `toml:"optional-dependencies"`
 		Scripts                    map[string]string
+		GUIScripts                 map[string]string `toml:"gui-scripts"`
 		License                    any
 	}
 	problem error

@@ -3,6 +3,7 @@ package python
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,7 @@ const (
 	sdistInfo      = "PKG-INFO"
 	projectFile    = "pyproject.toml"
 	setupFile      = "setup.py"
+	setupSettings  = "setup.cfg"
 	requiresPython = "requires-python"
 	extras         = "extras"
 	entryPoints    = "entry-points"
@@ -63,6 +65,7 @@ func Read(tree *archive.Tree) (*manifest.Manifest, error) {
 	m.Text = r.text(m.Path)
 	if m.Path == projectFile {
 		addProject(m)
+		m.Name = cmp.Or(m.Name, r.setupName())
 	} else {
 		h := parseHeaders(m.Text)
 		addMetadata(m, h)
@@ -79,6 +82,19 @@ func Read(tree *archive.Tree) (*manifest.Manifest, error) {
 		}
 	}
 	return m, r.err
+}
+
+// literalName matches a setup call whose first argument is the name, in quotes.
+var literalName = regexp.MustCompile(`\bsetup\(\s*name\s*=\s*["']([\w.-]+)["']`)
+
+// setupName finds the name of a project that is set up in the ways from before pyproject.toml.
+func (r *reader) setupName() string {
+	for _, setting := range ini.Parse(r.text(setupSettings), "=:") {
+		if setting.Section == "metadata" && setting.Key == "name" {
+			return setting.Value
+		}
+	}
+	return append(literalName.FindStringSubmatch(r.text(setupFile)), "", "")[1]
 }
 
 func addMetadata(m *manifest.Manifest, h headers) {

@@ -14,8 +14,13 @@ import (
 func Judge(change report.ManifestChange, before, after *manifest.Manifest) (*rule.Rule, string) {
 	lost := change.New == ""
 	switch change.Field {
-	case manifest.Dependencies, "build-requires":
+	case manifest.Dependencies:
 		return judgeDependency(change, before)
+	case "build-requires":
+		// A wheel does not say what built it.
+		if before.Folder == "" && after.Folder == "" {
+			return judgeDependency(change, before)
+		}
 	case requiresPython:
 		if version.Narrowed(version.PEP440{}, change.Old, change.New) {
 			return rule.RuntimeFloorRaised, "needs Python " + change.New

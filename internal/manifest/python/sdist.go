@@ -28,8 +28,10 @@ func (r *reader) addSdist(m *manifest.Manifest) {
 		}
 	}
 	if !hasEntryPoints {
-		for _, name := range slices.Sorted(maps.Keys(p.Project.Scripts)) {
-			m.Add(commands, name, p.Project.Scripts[name])
+		for _, scripts := range []map[string]string{p.Project.Scripts, p.Project.GUIScripts} {
+			for _, name := range slices.Sorted(maps.Keys(scripts)) {
+				m.Add(commands, name, scripts[name])
+			}
 		}
 	}
 }

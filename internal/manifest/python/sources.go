@@ -52,7 +52,9 @@ func (s settings) text(keys ...string) string { return append(s.texts(keys...), 
 
 var (
 	// leftovers matches what tools leave in a project, whether or not anything ignores it.
-	leftovers = regexp.MustCompile(`(^|/)(__pycache__|[^/]*\.egg-info)/|\.py[co]$|^(\.[^/]*|build|dist)/`)
+	leftovers = regexp.MustCompile(`(^|/)(__pycache__|node_modules|[^/]*\.egg-info)/|\.py[co]$|^(\.[^/]*|build|dist)/`)
+	// buildInputs matches the files outside a package that describe it, or that its build may compile.
+	buildInputs = regexp.MustCompile(`(?i)^(pyproject\.toml|setup\.(py|cfg)|(readme|licen[cs]e|change|history|news)[^/.]*(\.(md|rst|txt))?)$|\.(c|cc|cpp|pyx|rs|f90|proto)$`)
 	// versionLine matches an assignment of the version in a module, or in setup.cfg.
 	versionLine = regexp.MustCompile(`(?mi)^(?:__version__|version)\s*(?::\s*str\s*)?=\s*(?:version\s*=\s*)?["']?v?(\d[^"'\s]*)`)
 	// nativeBackend matches the build backends that are there to compile something.
@@ -76,9 +78,10 @@ func Project(tree *archive.Tree, m *manifest.Manifest, gitIgnores func(string) b
 			return true
 		}
 		top, _, _ := strings.Cut(strings.TrimPrefix(name, "src/"), "/")
-		isOtherCode := packages != nil && strings.HasPrefix(path.Ext(name), ".py") && name != setupFile && !slices.Contains(packages, strings.TrimSuffix(top, ".py"))
-		return !isOtherCode && !leftovers.MatchString(name) && !gitIgnores(name)
+		isTaken := packages == nil || slices.Contains(packages, strings.TrimSuffix(strings.TrimSuffix(top, ".pyi"), ".py")) || buildInputs.MatchString(name)
+		return isTaken && !leftovers.MatchString(name) && !gitIgnores(name)
 	}}
+	p.Unstated = s.unstated()
 	switch {
 	case nativeBackend.MatchString(s.text("build-system.build-backend")) || strings.Contains(manifest.TextOf(tree, setupFile), "ext_modules"):
 		p.NeedsPacking = "its build compiles modules"
@@ -86,6 +89,23 @@ func Project(tree *archive.Tree, m *manifest.Manifest, gitIgnores func(string) b
 		p.NeedsPacking = "its build writes " + generated
 	}
 	return p
+}
+
+// unstated lists the fields that the project table leaves to the backend. With no such table, that is all of them.
+func (s settings) unstated() (fields []string) {
+	for _, key := range []struct {
+		name   string
+		fields []string
+	}{
+		{"dependencies", []string{manifest.Dependencies}}, {"optional-dependencies", []string{manifest.Dependencies, extras}},
+		{requiresPython, []string{requiresPython}}, {"scripts", []string{commands}}, {"gui-scripts", []string{commands}},
+		{entryPoints, []string{entryPoints}}, {"license", []string{manifest.License}},
+	} {
+		if s.at("project") == nil || slices.Contains(s.texts("project.dynamic"), key.name) {
+			fields = append(fields, key.fields...)
+		}
+	}
+	return slices.Compact(fields)
 }
 
 // packages names the top-level packages that the backend takes, or gives nil where it finds them for itself.
@@ -137,7 +157,7 @@ func (s settings) version(tree *archive.Tree, packages []string) string {
 	if strings.HasPrefix(s.text("build-system.build-backend"), "flit") && packages != nil {
 		file = moduleFile(tree, packages[0])
 	}
-	return append(versionLine.FindStringSubmatch(manifest.TextOf(tree, path.Clean(cmp.Or(file, "setup.cfg")))), "", "")[1]
+	return append(versionLine.FindStringSubmatch(manifest.TextOf(tree, path.Clean(cmp.Or(file, setupSettings)))), "", "")[1]
 }
 
 // Standing reads whether a distribution is private, and the members of its uv workspace.
