@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 	"sync"
+
+	"pkgdiff/internal/parallel"
 )
 
 // Shared lets tars that are read at the same time keep one copy of a file that they have in common.
@@ -36,17 +38,17 @@ func (s *Shared) join(store *spool) io.Closer {
 // member is one tree's hold on the spools.
 type member struct{ *Shared }
 
-func (m member) Close() (err error) {
+// Close drops the spools side by side, since dropping a large temporary file takes a while.
+func (m member) Close() error {
 	m.lock.Lock()
 	defer m.lock.Unlock()
 	if m.trees--; m.trees > 0 {
 		return nil
 	}
-	for _, store := range m.spools {
-		err = errors.Join(err, store.Close())
-	}
+	problems := make([]error, len(m.spools))
+	parallel.Do(len(m.spools), func(i int) { problems[i] = m.spools[i].Close() })
 	m.spools, m.unmet = nil, nil
-	return err
+	return errors.Join(problems...)
 }
 
 func belowRoot(name string) string { return name[strings.IndexByte(name, '/')+1:] }

@@ -20,8 +20,9 @@ const (
 // One goroutine fills it, and any may read what it has kept so far.
 type spool struct {
 	// shared is nil for a tar that is read alone.
-	shared   *Shared
-	inMemory int64
+	shared *Shared
+	// room is the memory that is left, and a file smaller than least gets none of it.
+	room, least int64
 
 	// lock guards the fields below against readers. The goroutine that fills the spool needs it only to change them.
 	lock    sync.RWMutex
@@ -29,6 +30,15 @@ type spool struct {
 	written int64
 	// pending follows the bytes that are written.
 	pending []byte
+}
+
+// newSpool takes a guess at the tar's unpacked size.
+func newSpool(size int64, shared *Shared) *spool {
+	if shared != nil && size > memoryBudget {
+		// Such a tar needs the file anyway. Its memory goes to the large files, which a diff would else read back whole.
+		return &spool{shared: shared, room: 2 * memoryBudget, least: chunkSize}
+	}
+	return &spool{shared: shared, room: memoryBudget}
 }
 
 // SpoolError is a failure of the temporary file, and no fault of the archive.
@@ -81,9 +91,9 @@ func (s *spool) keepOnce(file *File, content io.Reader) error {
 }
 
 func (s *spool) admitToMemory(size int64) bool {
-	fits := size <= memoryBudget-s.inMemory
+	fits := s.least <= size && size <= s.room
 	if fits {
-		s.inMemory += size
+		s.room -= size
 	}
 	return fits
 }

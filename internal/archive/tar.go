@@ -7,6 +7,7 @@ import (
 	"compress/bzip2"
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -29,8 +30,17 @@ func compression(head []byte) string {
 
 func isZero(data []byte) bool { return len(bytes.TrimLeft(data, "\x00")) == 0 }
 
-func (b *builder) readTar(ctx context.Context, source io.Reader, compressed string, shared *Shared) error {
-	store := &spool{shared: shared}
+// guessSize believes the unpacked size with which a gzip file ends. No limit depends on it.
+func guessSize(source *io.SectionReader, compressed string) int64 {
+	var end [4]byte
+	if _, err := source.ReadAt(end[:], source.Size()-int64(len(end))); err != nil || compressed != "gzip" {
+		return source.Size()
+	}
+	return int64(binary.LittleEndian.Uint32(end[:]))
+}
+
+func (b *builder) readTar(ctx context.Context, source *io.SectionReader, compressed string, shared *Shared) error {
+	store := newSpool(guessSize(source, compressed), shared)
 	if shared == nil {
 		b.closers = append(b.closers, store)
 	} else {
@@ -60,7 +70,8 @@ func (b *builder) walkTar(ctx context.Context, source io.Reader, compressed stri
 	case "bzip2":
 		source = bzip2.NewReader(source)
 	}
-	stream := &tarStream{buffer: bufio.NewReaderSize(source, 32<<10), ctx: ctx, limit: b.maxSize + MaxEntries*2*blockSize}
+	// The buffer holds only a header, so that content is not copied through it.
+	stream := &tarStream{buffer: bufio.NewReaderSize(source, blockSize), ctx: ctx, limit: b.maxSize + MaxEntries*2*blockSize}
 	// zeros counts the empty blocks in a row; two of them end the archive for npm.
 	zeros, ended := 0, false
 	for {

@@ -13,6 +13,8 @@ const (
 	chunkSize = 32 << 10
 	// maxAhead bounds the output that waits for its turn.
 	maxAhead = 16 << 20
+	// longWrite is quicker to wait with than to copy.
+	longWrite = 1 << 20
 )
 
 // sequencer writes the output of numbered files in order, while later ones are already being rendered.
@@ -51,7 +53,7 @@ type part struct {
 func (p part) Write(data []byte) (int, error) {
 	p.lock.Lock()
 	defer p.lock.Unlock()
-	for p.index != p.turn && p.ahead+len(data) > maxAhead && p.err == nil {
+	for p.index != p.turn && (len(data) > longWrite || p.ahead+len(data) > maxAhead) && p.err == nil {
 		p.changed.Wait()
 	}
 	if p.index == p.turn {
