@@ -36,9 +36,8 @@ func Equal(a, b *File) (bool, error) {
 
 // keptOnce reports whether two files are the same bytes of one spool.
 func keptOnce(a, b *File) bool {
-	left, _ := a.stored.(section)
-	right, _ := b.stored.(section)
-	_, spooled := left.source.(*spool)
+	left, spooled := a.inSpool()
+	right, _ := b.inSpool()
 	return spooled && left == right
 }
 

@@ -52,15 +52,21 @@ func (f *File) HeadIn(buffer *[]byte, n int) ([]byte, error) {
 	if f.stored == nil {
 		return f.data[:n:n], nil
 	}
+	if cap(*buffer) < n {
+		*buffer = make([]byte, n)
+	}
+	data := (*buffer)[:n:n]
+	if at, spooled := f.inSpool(); spooled {
+		if _, err := at.source.ReadAt(data, at.offset); err != nil {
+			return nil, f.unreadable(err)
+		}
+		return data, nil
+	}
 	reader, err := f.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer reader.Close()
-	if cap(*buffer) < n {
-		*buffer = make([]byte, n)
-	}
-	data := (*buffer)[:n:n]
 	if _, err := io.ReadFull(reader, data); err != nil {
 		return nil, f.unreadable(err)
 	}
@@ -71,6 +77,13 @@ func (f *File) HeadIn(buffer *[]byte, n int) ([]byte, error) {
 		}
 	}
 	return data, nil
+}
+
+// inSpool gives the place of a file that a spool holds.
+func (f *File) inSpool() (at section, spooled bool) {
+	at, _ = f.stored.(section)
+	_, spooled = at.source.(*spool)
+	return at, spooled
 }
 
 // CopyTo streams the content into a writer, such as a hash.
