@@ -35,6 +35,8 @@ func writePage(u *user, args ...string) string {
 // newBrowser fails the test on any request beyond a page itself, and on any error in its script.
 func newBrowser(t *testing.T) context.Context {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath("chromium"), chromedp.WSURLReadTimeout(2*time.Minute),
+		// A key that is pressed during an animated scroll may be lost.
+		chromedp.Flag("disable-smooth-scrolling", true),
 		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Getuid() == 0))
 	browser, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
 	tab, closeTab := chromedp.NewContext(browser, chromedp.WithErrorf(t.Logf))
