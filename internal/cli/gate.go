@@ -49,7 +49,9 @@ func (f *gateFlags) analyses(ctx context.Context) (options compare.Options, err 
 // policy is a gate's, with the file that --write-accepts adds to, if that is given.
 type policy struct {
 	gate.Policy
-	adoptInto  string
+	adoptInto string
+	// path is its file, if it has one.
+	path       string
 	agedByFlag bool
 }
 
@@ -62,7 +64,7 @@ func (a *app) policy(f gateFlags, defaultMode string, compared []string) (*polic
 	for _, path := range skipped {
 		a.status.Printf("not reading %s, which is inside a compared package; name it with --config if it is yours", path)
 	}
-	var policy policy
+	policy := policy{path: path}
 	if f.writeAccepts {
 		policy.adoptInto = a.relative(cmp.Or(path, filepath.Join(a.WorkDir, gate.FileName)))
 	}
@@ -96,14 +98,23 @@ func (a *app) policy(f gateFlags, defaultMode string, compared []string) (*polic
 	return &policy, oneOf("--fail-on", policy.FailOn, gate.Modes()...)
 }
 
-func (p *policy) noteUnaged(r *report.Report) {
-	if p.agedByFlag && r.Locked == nil && r.New != nil && r.New.Registry == "" {
+// noteUnapplied tells of what the user may expect to count for a local artifact, and that does not.
+func (p *policy) noteUnapplied(r *report.Report) {
+	if r.Locked != nil || r.New == nil || r.New.Registry != "" {
+		return
+	}
+	if p.agedByFlag {
 		r.Notes = append(r.Notes, "--min-age does not apply: "+r.New.Artifact+" is not from a registry")
+	}
+	own := filepath.Join(r.New.Path, gate.FileName)
+	ownInfo, err := os.Stat(own)
+	if usedInfo, _ := os.Stat(p.path); r.New.Path != "" && err == nil && !os.SameFile(ownInfo, usedInfo) {
+		r.Notes = append(r.Notes, filepath.ToSlash(own)+" was not read, since one policy covers a run; name it with --config, or check from its folder")
 	}
 }
 
 func (a *app) judge(ctx context.Context, policy *policy, r *report.Report) error {
-	policy.noteUnaged(r)
+	policy.noteUnapplied(r)
 	policy.Judge(r, a.Now())
 	adopted, err := a.adopt(ctx, policy, r)
 	if adopted {
@@ -116,7 +127,7 @@ func (a *app) judge(ctx context.Context, policy *policy, r *report.Report) error
 
 func (a *app) judgeBatch(ctx context.Context, policy *policy, batch *report.Batch) error {
 	for _, r := range batch.Packages {
-		policy.noteUnaged(r)
+		policy.noteUnapplied(r)
 	}
 	notes := slices.Clone(batch.Notes)
 	policy.JudgeBatch(batch, a.Now())

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -13,16 +14,12 @@ func Installer(tree *archive.Tree, m *manifest.Manifest) func(string) string {
 	if m.Folder != "" {
 		return InstalledPath
 	}
-	for _, root := range []string{"src/", "lib/"} {
-		if tree.Find(root+"__init__.py") == nil && slices.ContainsFunc(tree.Files, func(f *archive.File) bool {
-			return strings.HasPrefix(f.Path, root) && strings.HasSuffix(f.Path, ".py")
-		}) {
-			return func(name string) string {
-				if rest, inside := strings.CutPrefix(name, root); inside {
-					return rest
-				}
-				return ""
+	if root := sourceRoot(tree); root != "" {
+		return func(name string) string {
+			if rest, inside := strings.CutPrefix(name, root); inside {
+				return rest
 			}
+			return ""
 		}
 	}
 	return func(name string) string {
@@ -31,6 +28,40 @@ func Installer(tree *archive.Tree, m *manifest.Manifest) func(string) string {
 		}
 		return name
 	}
+}
+
+// sourceRoot gives the folder that holds a project's packages, with its slash, or "" if they are at the top.
+func sourceRoot(tree *archive.Tree) string {
+	stated := readSettings(manifest.TextOf(tree, projectFile)).packageFolder()
+	if stated == "." {
+		return ""
+	}
+	for _, folder := range []string{stated, "src", "lib"} {
+		isModule := func(f *archive.File) bool { return strings.HasSuffix(f.Path, ".py") }
+		if root := folder + "/"; folder != "" && tree.Find(root+"__init__.py") == nil && slices.ContainsFunc(tree.WithPrefix(root), isModule) {
+			return root
+		}
+	}
+	return ""
+}
+
+// packageFolder gives the one folder in which the backend is told to find packages, or "".
+func (s settings) packageFolder() string {
+	folders := s.texts("tool.setuptools.package-dir.", "tool.setuptools.packages.find.where", "tool.uv.build-backend.module-root",
+		"tool.maturin.python-source", "tool.pdm.build.package-dir")
+	for _, listed := range s.texts("tool.hatch.build.targets.wheel.packages") {
+		folders = append(folders, path.Dir(path.Clean(listed)))
+	}
+	for _, table := range s.tables("tool.poetry.packages") {
+		folders = append(folders, table.text("from"))
+	}
+	for i := range folders {
+		folders[i] = path.Clean(folders[i])
+	}
+	if folders = slices.Compact(folders); len(folders) != 1 {
+		return ""
+	}
+	return folders[0]
 }
 
 // IsTooling is true of the top-level names that belong to a project's repository, and not to its library.

@@ -76,9 +76,13 @@ func Read(tree *archive.Tree) (*manifest.Manifest, error) {
 	} else {
 		r.addSdist(m)
 	}
+	root := "src/"
+	if m.Folder == "" {
+		root = sourceRoot(tree)
+	}
 	for _, file := range tree.Files {
 		if folder, isMarker := strings.CutSuffix(InstalledPath(file.Path), "/py.typed"); isMarker {
-			m.Add(typed, strings.TrimPrefix(folder, "src/"), "py.typed")
+			m.Add(typed, strings.TrimPrefix(folder, root), "py.typed")
 		}
 	}
 	return m, r.err

@@ -48,6 +48,16 @@ func (s settings) texts(keys ...string) (all []string) {
 	return all
 }
 
+// tables gives the list of tables under a key.
+func (s settings) tables(key string) (all []settings) {
+	list, _ := s.at(key).([]any)
+	for _, item := range list {
+		table, _ := item.(map[string]any)
+		all = append(all, table)
+	}
+	return all
+}
+
 func (s settings) text(keys ...string) string { return append(s.texts(keys...), "")[0] }
 
 var (
@@ -72,12 +82,13 @@ func Project(tree *archive.Tree, m *manifest.Manifest, gitIgnores func(string) b
 	}
 	s := readSettings(manifest.TextOf(tree, projectFile))
 	generated := s.text("tool.setuptools_scm.version_file", "tool.setuptools_scm.write_to", "tool.hatch.build.hooks.vcs.version-file")
-	packages := s.packages(tree, m.Name)
-	p := manifest.Project{Version: s.version(tree, packages), Publishes: func(name string) bool {
+	root := sourceRoot(tree)
+	packages := s.packages(tree, root, m.Name)
+	p := manifest.Project{Version: s.version(tree, root, packages), Publishes: func(name string) bool {
 		if name == generated {
 			return true
 		}
-		top, _, _ := strings.Cut(strings.TrimPrefix(name, "src/"), "/")
+		top, _, _ := strings.Cut(strings.TrimPrefix(name, root), "/")
 		isTaken := packages == nil || slices.Contains(packages, strings.TrimSuffix(strings.TrimSuffix(top, ".pyi"), ".py")) || buildInputs.MatchString(name)
 		return isTaken && !leftovers.MatchString(name) && !gitIgnores(name)
 	}}
@@ -109,9 +120,9 @@ func (s settings) unstated() (fields []string) {
 }
 
 // packages names the top-level packages that the backend takes, or gives nil where it finds them for itself.
-func (s settings) packages(tree *archive.Tree, project string) (names []string) {
+func (s settings) packages(tree *archive.Tree, root, project string) (names []string) {
 	for _, listed := range s.texts("tool.hatch.build.targets.wheel.packages", "tool.flit.module.name", "tool.uv.build-backend.module-name") {
-		name, _, _ := strings.Cut(strings.TrimPrefix(path.Clean(listed), "src/"), "/")
+		name, _, _ := strings.Cut(strings.TrimPrefix(path.Clean(listed), root), "/")
 		top, _, _ := strings.Cut(name, ".")
 		names = append(names, top)
 	}
@@ -119,14 +130,38 @@ func (s settings) packages(tree *archive.Tree, project string) (names []string) 
 		top, _, _ := strings.Cut(listed, ".")
 		names = append(names, top)
 	}
+	names = append(names, s.searchedFor(tree, root)...)
 	backend := s.text("build-system.build-backend")
 	takesNamesake := backend != "" && !strings.HasPrefix(backend, "setuptools") && s.at("tool.poetry.packages") == nil && s.at("tool.hatch.build") == nil
-	if namesake := moduleName(project); names == nil && takesNamesake && moduleFile(tree, namesake) != "" {
+	if namesake := moduleName(project); names == nil && takesNamesake && moduleFile(tree, root, namesake) != "" {
 		return []string{namesake}
 	}
-	if slices.ContainsFunc(names, func(name string) bool { return len(tree.WithPrefix(name))+len(tree.WithPrefix("src/"+name)) == 0 }) {
+	if slices.ContainsFunc(names, func(name string) bool { return len(tree.WithPrefix(root+name)) == 0 }) {
 		// They are kept somewhere else, so nothing is left out on their account.
 		return nil
+	}
+	return names
+}
+
+// searchedFor lists the top-level names that match the globs which setuptools or Poetry is told to include.
+func (s settings) searchedFor(tree *archive.Tree, root string) (names []string) {
+	globs := s.texts("tool.setuptools.packages.find.include")
+	for _, table := range s.tables("tool.poetry.packages") {
+		globs = append(globs, table.text("include"))
+	}
+	if len(globs) == 0 {
+		return nil
+	}
+	topOf := func(name string) string { return name[:strings.IndexAny(name+".", "./")] }
+	for _, file := range tree.WithPrefix(root) {
+		top := topOf(file.Path[len(root):])
+		isIncluded := slices.ContainsFunc(globs, func(glob string) bool {
+			matches, _ := path.Match(topOf(glob), top)
+			return matches
+		})
+		if isIncluded && strings.HasPrefix(path.Ext(file.Path), ".py") && !slices.Contains(names, top) {
+			names = append(names, top)
+		}
 	}
 	return names
 }
@@ -135,9 +170,9 @@ func moduleName(project string) string {
 	return strings.ReplaceAll(pyreq.NormalName(project), "-", "_")
 }
 
-func moduleFile(tree *archive.Tree, module string) string {
+func moduleFile(tree *archive.Tree, root, module string) string {
 	stem := strings.ReplaceAll(module, ".", "/")
-	for _, name := range []string{"src/" + stem + "/__init__.py", stem + "/__init__.py", "src/" + stem + ".py", stem + ".py"} {
+	for _, name := range []string{root + stem + "/__init__.py", stem + "/__init__.py", root + stem + ".py", stem + ".py"} {
 		if tree.Find(name) != nil {
 			return name
 		}
@@ -146,16 +181,16 @@ func moduleFile(tree *archive.Tree, module string) string {
 }
 
 // version reads a dynamic version from the file that the settings name. It is "" for one that only a tag or running code gives.
-func (s settings) version(tree *archive.Tree, packages []string) string {
+func (s settings) version(tree *archive.Tree, root string, packages []string) string {
 	if file := s.text("tool.setuptools.dynamic.version.file"); file != "" {
 		return strings.TrimSpace(manifest.TextOf(tree, path.Clean(file)))
 	}
 	file := s.text("tool.hatch.version.path", "tool.pdm.version.path")
 	if attribute := s.text("tool.setuptools.dynamic.version.attr"); attribute != "" {
-		file = moduleFile(tree, strings.TrimSuffix(attribute, path.Ext(attribute)))
+		file = moduleFile(tree, root, strings.TrimSuffix(attribute, path.Ext(attribute)))
 	}
 	if strings.HasPrefix(s.text("build-system.build-backend"), "flit") && packages != nil {
-		file = moduleFile(tree, packages[0])
+		file = moduleFile(tree, root, packages[0])
 	}
 	return append(versionLine.FindStringSubmatch(manifest.TextOf(tree, path.Clean(cmp.Or(file, setupSettings)))), "", "")[1]
 }
