@@ -87,10 +87,26 @@ func (c *Checker) compare(ctx context.Context, current *source.Artifact, open fu
 	if len(unstated) > 0 {
 		r.Notes = append(r.Notes, "only a build gives its "+strings.Join(unstated, ", ")+"; check the built file to compare those")
 	}
+	if strings.HasPrefix(c.Against, source.GitPrefix) {
+		noteUntracked(r, old, current)
+	}
 	if old.Project.Publishes == nil {
 		dropLocalRanges(r, current)
 	}
 	return r, nil
+}
+
+// noteUntracked names the published code that a commit cannot have, and whose changes therefore do not show.
+func noteUntracked(r *report.Report, old, current *source.Artifact) {
+	lacking := slices.DeleteFunc(slices.Clone(current.Project.Untracked), func(name string) bool { return old.Tree.Find(name) != nil })
+	if len(lacking) == 0 {
+		return
+	}
+	which := lacking[0]
+	if len(lacking) > 1 {
+		which += fmt.Sprintf(" and %d more", len(lacking)-1)
+	}
+	r.Notes = append(r.Notes, "git ignores "+which+", so a break there cannot show; leave out --against to compare with the published release")
 }
 
 // assumeUnstated takes the fields that either project leaves to its build to be unchanged, and lists them.

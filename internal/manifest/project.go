@@ -21,6 +21,10 @@ type Project struct {
 	Unbuilt string
 	// NeedsPacking says why only the packed artifact can be compared with a published one.
 	NeedsPacking string
+	// Untracked lists the code that is published and that git ignores, so that no commit has it.
+	Untracked []string
+	// UntrackedSurface is one of those, if they include all of the package's declarations.
+	UntrackedSurface string
 	// Unstated lists the manifest's fields that only a build would fill.
 	Unstated []string
 	// LocalRanges are the beginnings of dependencies' ranges that are replaced on publishing.

@@ -45,6 +45,9 @@ func (l *Loader) OpenCommitted(ctx context.Context, ref string, current *Artifac
 		return nil, err
 	}
 	old.release = snapshot.Close
+	if built := current.Project.UntrackedSurface; built != "" && old.Tree.Find(built) == nil {
+		old.Project.Unbuilt = cmp.Or(old.Project.Unbuilt, built)
+	}
 	if !hasVersion(old) {
 		old.Side.Version = versionAt(ctx, folder, ref, snapshot.Commit, old)
 	}

@@ -17,12 +17,15 @@ import (
 
 var (
 	alwaysPacked = regexp.MustCompile(`(?i)^(package\.json|(readme|copying|licen[cs]e)(\.[^/]*[^~$/])?)$`)
+	codeFile     = regexp.MustCompile(`\.[cm]?[jt]sx?$`)
+	declarations = regexp.MustCompile(`\.d\.[cm]?ts$`)
 	neverPacked  = regexp.MustCompile(`(^|/)(\.npmrc|\.npmignore|\.gitignore|\.DS_Store|\._[^/]*|\.[^/]*\.swp|[^/]*\.orig|npm-debug\.log|(\.svn|\.hg|CVS)/.*)$` +
 		`|^(\.lock-wscript|package-lock\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$`)
 )
 
 // Project says what npm pack would take of a folder. Which files git ignores makes no difference to that.
-func Project(tree *archive.Tree, m *manifest.Manifest, _ func(string) bool) manifest.Project {
+// gitIgnores is nil outside a repository.
+func Project(tree *archive.Tree, m *manifest.Manifest, gitIgnores func(string) bool) manifest.Project {
 	root, _ := jsontree.Parse(m.Text)
 	listed := root.Get("files")
 	isIgnored := manifest.IgnoreFiles(tree, listed == nil, strings.ToLower, ".npmignore", ".gitignore")
@@ -36,7 +39,7 @@ func Project(tree *archive.Tree, m *manifest.Manifest, _ func(string) bool) mani
 	for i := range named {
 		named[i] = path.Clean(named[i])
 	}
-	return manifest.Project{
+	p := manifest.Project{
 		Publishes: func(name string) bool {
 			switch file := tree.Find(name); {
 			case file == nil || file.Mode == report.ModeLink || neverPacked.MatchString(name):
@@ -47,6 +50,26 @@ func Project(tree *archive.Tree, m *manifest.Manifest, _ func(string) bool) mani
 			return (listed == nil || isListed(listed.Texts(), name)) && !isIgnored(name)
 		},
 		Unbuilt: unbuilt(tree, root), NeedsPacking: needsPacking(root), LocalRanges: []string{"workspace:", "catalog:"},
+	}
+	if gitIgnores != nil {
+		addUntracked(&p, tree, gitIgnores)
+	}
+	return p
+}
+
+func addUntracked(p *manifest.Project, tree *archive.Tree, gitIgnores func(string) bool) {
+	tracksDeclarations := false
+	for _, file := range tree.Files {
+		switch {
+		case !codeFile.MatchString(file.Path) || !p.Publishes(file.Path):
+		case gitIgnores(file.Path):
+			p.Untracked = append(p.Untracked, file.Path)
+		case declarations.MatchString(file.Path):
+			tracksDeclarations = true
+		}
+	}
+	if at := slices.IndexFunc(p.Untracked, declarations.MatchString); at >= 0 && !tracksDeclarations {
+		p.UntrackedSurface = p.Untracked[at]
 	}
 }
 
@@ -99,11 +122,13 @@ func texts(node *jsontree.Node) (all []string) {
 	return all
 }
 
-// unbuilt tells a build that has not run from one wrong path: all the entry files are missing, or a whole folder that a script makes.
+// unbuilt tells a build that has not run from one wrong path: all the entry files are missing,
+// or there is a script to build with, and a whole folder or every declaration is missing.
 func unbuilt(tree *archive.Tree, root *jsontree.Node) string {
 	builds := slices.ContainsFunc([]string{"build", "compile", "prepack", "prepare", "prepublishOnly"}, func(name string) bool {
 		return root.Get("scripts", name) != nil
 	})
+	hasDeclarations := slices.ContainsFunc(tree.Files, func(file *archive.File) bool { return declarations.MatchString(file.Path) })
 	missing, present := "", false
 	for _, field := range []string{"types", "typings", "main", "module", "exports"} {
 		for _, target := range texts(root.Get(field)) {
@@ -114,7 +139,7 @@ func unbuilt(tree *archive.Tree, root *jsontree.Node) string {
 			case target == FileName:
 			case start == "." || len(tree.WithPrefix(start)) > 0:
 				present = true
-			case builds && isInFolder && len(tree.WithPrefix(folder+"/")) == 0:
+			case builds && isInFolder && len(tree.WithPrefix(folder+"/")) == 0, builds && declarations.MatchString(target) && !hasDeclarations:
 				return target
 			default:
 				missing = cmp.Or(missing, target)
