@@ -37,6 +37,20 @@ func (s Shortcuts) splits(old, current *source.Artifact) bool {
 	return s.apply(old, current) && current.Ecosystem.Split != nil
 }
 
+// outlines is false for a large pair that changed throughout, since most of its bodies would be read twice.
+func (s Shortcuts) outlines(old, current *source.Artifact) bool {
+	if applies := s.apply(old, current); !applies || s == ShortcutsAlways {
+		return applies
+	}
+	alike := 0
+	for _, file := range old.Tree.Files {
+		if other := current.Tree.Find(file.Path); other != nil && other.Size == file.Size {
+			alike++
+		}
+	}
+	return 2*alike >= len(old.Tree.Files)
+}
+
 func (e *extraction) split() (surface.Pieces, load.Inspector, error) {
 	old, current := e.sides[0], e.sides[1]
 	return current.Ecosystem.Split([2]*archive.Tree{old.Tree, current.Tree}, [2]*manifest.Manifest{old.Manifest, current.Manifest})

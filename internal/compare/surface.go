@@ -21,7 +21,7 @@ func addSurface(ctx context.Context, r *report.Report, old, current *source.Arti
 	}
 	tracing := options.Traces || options.UsedBy != nil
 	compare := compareWhole
-	extraction.outlines = options.Shortcuts.apply(old, current)
+	extraction.outlines = options.Shortcuts.outlines(old, current)
 	if options.Shortcuts.splits(old, current) {
 		compare = compareInPieces
 	}

@@ -149,6 +149,7 @@ func (j *judge) isUnchanged(d match.Declaration) bool {
 		return true
 	}
 	j.Complete(d.Old, d.New)
+	j.Begin()
 	return j.IdenticalSymbols(d.Old, d.New)
 }
 

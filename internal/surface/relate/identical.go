@@ -85,7 +85,7 @@ func (r *Relation) identicalParts(a, b *surface.Type) bool {
 	switch a.Op {
 	case surface.Ref, surface.Query:
 		if !r.Corresponds(a.Decl, b.Decl) {
-			return !r.plainly && r.identicalDeclarations(a.Decl, b.Decl) && r.identicalLists(surface.Arguments(a), surface.Arguments(b))
+			return r.identicalDeclarations(a.Decl, b.Decl) && r.identicalLists(surface.Arguments(a), surface.Arguments(b))
 		}
 		if len(a.Args) == len(b.Args) {
 			return r.identicalLists(a.Args, b.Args)

@@ -5,7 +5,9 @@ import "pkgdiff/internal/surface"
 // Only PlainlyIdentical knows outlines. Every other question must be about declarations that were given to Complete.
 
 // ExpectOutlines says that the surfaces may hold outlines.
-func (r *Relation) ExpectOutlines() { r.completed = map[*surface.Symbol]bool{} }
+func (r *Relation) ExpectOutlines() {
+	r.completed, r.plainSameness = map[*surface.Symbol]bool{}, map[surface.Pair]bool{}
+}
 
 // HasOutlines reports whether ExpectOutlines was called.
 func (r *Relation) HasOutlines() bool { return r.completed != nil }
@@ -42,15 +44,12 @@ func (r *Relation) completeMentioned(t *surface.Type) {
 	}
 }
 
-// PlainlyIdentical is a case of IdenticalSymbols that opens no other declaration:
-// the two are written alike, and each name in one stands for the partner of that in the other.
+// PlainlyIdentical is a case of IdenticalSymbols that evaluates nothing: the two are written alike and in one order,
+// and each name in one stands for the partner of that in the other, or for a declaration that is plainly identical too.
 func (r *Relation) PlainlyIdentical(a, b *surface.Symbol) bool {
-	before := r.Work
-	r.plainly = true
+	r.plainly, r.sameness, r.plainSameness = true, r.plainSameness, r.sameness
 	same := r.IdenticalSymbols(a, b)
-	if r.plainly = false; !same && !r.Exhausted() {
-		r.Work = before
-	}
+	r.plainly, r.sameness, r.plainSameness = false, r.plainSameness, r.sameness
 	return same
 }
 

@@ -32,6 +32,8 @@ type Relation struct {
 	// completed holds the declarations that lead to no outline, and plainly is true while PlainlyIdentical asks.
 	completed map[*surface.Symbol]bool
 	plainly   bool
+	// plainSameness takes the place of sameness meanwhile.
+	plainSameness map[surface.Pair]bool
 
 	// These count how deep each kind of recursion is.
 	expansion, unfolding, nesting, chain int
@@ -93,5 +95,6 @@ func (r *Relation) Counterpart(t *surface.Type) *surface.Type {
 // Forget drops what is known of identical declarations and opened types, which new partners would make stale.
 func (r *Relation) Forget() {
 	clear(r.sameness)
+	clear(r.plainSameness)
 	clear(r.settled)
 }
