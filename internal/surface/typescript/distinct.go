@@ -32,3 +32,5 @@ func (d *distinct[T]) add(item T) {
 		d.index[d.items[at]] = at
 	}
 }
+
+func (d *distinct[T]) reset() { d.items, d.index = d.items[:0], nil }

@@ -110,7 +110,7 @@ func (p *parser) member(m modifiers, list *memberList) {
 		accessor = p.next().Text
 	}
 	way := functionFlags(m.async, p.accept("*"))
-	member := &surface.Symbol{Kind: surface.Property, Flags: m.flags, Place: p.place()}
+	member := p.symbols.hold(surface.Symbol{Kind: surface.Property, Flags: m.flags, Place: p.place()})
 	hidden := m.private || p.peek().Kind == js.Name && p.peek().Text[0] == '#' && p.code == nil
 	member.Name, member.Type = p.memberName()
 	if p.accept("?") {

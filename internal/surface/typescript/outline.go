@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"pkgdiff/internal/archive"
-	"pkgdiff/internal/lex/js"
 	"pkgdiff/internal/surface"
 	"pkgdiff/internal/textfile"
 )
@@ -92,8 +91,8 @@ func (p *parser) declarationBody(s *surface.Symbol, instance, static *surface.Sh
 func (p *parser) mention(m mention) *surface.Type {
 	o := p.file.outliner
 	if o.scope != p.scope {
-		o.scope, o.mentioned = p.scope, distinct[mention]{items: o.mentioned.items[:0]}
-		o.types = o.types[:0]
+		o.scope, o.types = p.scope, o.types[:0]
+		o.mentioned.reset()
 	}
 	if at := o.mentioned.find(m); at >= 0 {
 		return o.types[at]
@@ -119,13 +118,19 @@ func (p *parser) wholeBody(owner surface.Place, instance, static *surface.Shape)
 // if reading it depends on the declaration around it or has an effect on the file, or if it picks a member.
 func (p *parser) summarizeBody(s *surface.Symbol, instance, static *surface.Shape) *lentBody {
 	start, mark, imports := p.at, len(p.file.unresolved), len(p.file.imports)
+	p.symbols.begin()
+	p.types.begin()
+	defer p.symbols.end()
+	defer p.types.end()
 	p.wholeBody(s.Place, instance, static)
 	references := p.file.unresolved[mark:]
 	isThis := func(r reference) bool { return r.target.Name == "this" }
 	if len(p.file.imports) > imports || len(p.inferred) > 0 || p.tokens.Close(start) != p.at-1 || slices.ContainsFunc(references, isThis) {
 		return nil
 	}
-	mentions, wrappers := distinct[mention]{items: make([]mention, 0, shortList)}, distinct[*surface.Type]{items: make([]*surface.Type, 0, shortList)}
+	mentions, wrappers := &p.mentions, &p.wrappers
+	mentions.reset()
+	wrappers.reset()
 	picks := false
 	for _, shape := range [...]*surface.Shape{instance, static} {
 		t := surface.Type{Op: surface.Object, Shape: shape}
@@ -147,16 +152,18 @@ func (p *parser) summarizeBody(s *surface.Symbol, instance, static *surface.Shap
 		mentions.add(m)
 	}
 	p.file.unresolved = p.file.unresolved[:mark]
+	p.symbols.takeBack()
+	p.types.takeBack()
 	return &lentBody{p.tokens.Text(start, p.at-1), slices.Clone(mentions.items)}
 }
 
 // Fill reads the body again. Its names are bound now, or else with the rest of the file's.
 func (b *body) Fill() {
 	f := b.scope.file
-	tokens := streams.Get().(*js.Stream)
-	defer streams.Put(tokens)
-	tokens.Reset(b.Text)
-	p := &parser{tokens: tokens, file: f, scope: b.scope, ambient: true, depth: b.depth, origin: surface.Place{Line: b.line - 1, Offset: b.offset}}
+	storage := scratches.Get().(*scratch)
+	defer scratches.Put(storage)
+	storage.tokens.Reset(b.Text)
+	p := &parser{scratch: storage, file: f, scope: b.scope, ambient: true, depth: b.depth, origin: surface.Place{Line: b.line - 1, Offset: b.offset}}
 	var owner surface.Place
 	if b.instance.Outline = nil; b.static != nil {
 		b.static.Outline, owner = nil, *b.owner

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"pkgdiff/internal/lex/js"
 	"pkgdiff/internal/safetext"
@@ -13,11 +12,11 @@ import (
 
 // parser reads declarations and skips bodies. A fault unwinds to the top-level statement.
 type parser struct {
-	tokens *js.Stream
-	at     int
-	file   *file
-	scope  *scope
-	depth  int
+	*scratch
+	at    int
+	file  *file
+	scope *scope
+	depth int
 	// origin is added to each place, where the text is a part of the file.
 	origin surface.Place
 	// ambient is true where a declaration is exported without saying so.
@@ -34,11 +33,10 @@ type parser struct {
 	code *codeState
 }
 
-var streams = sync.Pool{New: func() any { return new(js.Stream) }}
-
 func (f *file) parse(source string) {
-	tokens := streams.Get().(*js.Stream)
-	defer streams.Put(tokens)
+	storage := scratches.Get().(*scratch)
+	defer scratches.Put(storage)
+	tokens := &storage.tokens
 	if f.source != nil && f.source.hasMarkup {
 		tokens.ResetTo(js.LexMarkup(source, nil))
 	} else {
@@ -47,7 +45,7 @@ func (f *file) parse(source string) {
 	path := f.path
 	f.references = directives(source[:tokens.Peek(0).Offset])
 	f.scope = newScope(nil, f, &surface.Symbol{Name: path, Kind: surface.Namespace, Place: surface.Place{File: path, Line: 1}})
-	p := &parser{tokens: tokens, file: f, scope: f.scope, ambient: isDeclarationFile(path)}
+	p := &parser{scratch: storage, file: f, scope: f.scope, ambient: isDeclarationFile(path)}
 	if f.source != nil {
 		p.code = &codeState{out: &f.source.Body}
 	}
@@ -222,7 +220,7 @@ func (p *parser) dottedName() string {
 }
 
 func (p *parser) refer(name, specifier string, query bool) *surface.Type {
-	t := &surface.Type{Op: surface.External, Name: name}
+	t := p.types.hold(surface.Type{Op: surface.External, Name: name})
 	r := reference{t, p.scope, specifier, query}
 	p.file.unresolved = append(p.file.unresolved, r)
 	if p.code != nil {
