@@ -78,11 +78,12 @@ func (e *extraction) extract(ctx context.Context, skipped map[string]error) (sur
 	parallel.Do(2, func(i int) {
 		side := e.sides[i]
 		dependencies := surface.Dependencies{Skipped: skipped, Shared: func() *any { return &shared }}
-		if i == 0 {
+		switch {
+		case i == 0:
 			defer close(oldIsDone)
-		} else if e.fetches {
+		case e.fetches:
 			dependencies.Shared = func() *any { <-oldIsDone; return &shared }
-		} else {
+		default:
 			// With nothing fetched there is nothing to share, and no need to wait.
 			dependencies.Shared = nil
 		}

@@ -94,7 +94,7 @@ const lookBack = 2
 // Drop says that the tokens well before an index will not be asked for again.
 func (s *Stream) Drop(before int) {
 	// Waiting until half are dead keeps the copying linear.
-	if dead := before - lookBack - s.first; dead >= batch && dead <= len(s.tokens) && 2*dead >= len(s.tokens) {
+	if dead := before - lookBack - s.first; dead >= batch && dead < len(s.tokens)-lookBack && 2*dead >= len(s.tokens) {
 		s.tokens, s.first = s.tokens[:copy(s.tokens, s.tokens[dead:])], s.first+dead
 	}
 }
