@@ -66,13 +66,19 @@ func Between(scheme version.Scheme, old, current Release) (*report.ReleaseNotes,
 	return notes, nil
 }
 
-var changelogName = regexp.MustCompile(`(?i)^(change[-_]?log|changes|history|news|releases?|release[-_]?notes|whats[-_]?new)(\.(md|markdown|rst|txt))?$`)
+var changelogName = regexp.MustCompile(`(?i)^(change[-_]?log|changes|history|news|releases?|release[-_]?notes|whats[-_]?new)$`)
+
+func isChangelog(name string) bool {
+	suffix := path.Ext(name)
+	isProse := slices.ContainsFunc([]string{"", ".md", ".markdown", ".rst", ".txt"}, func(known string) bool { return strings.EqualFold(suffix, known) })
+	return isProse && changelogName.MatchString(strings.TrimSuffix(name, suffix))
+}
 
 // documents lists where notes may be, the likeliest first: files at the root, files one folder down, and the description.
 func documents(r Release) (all []document, err error) {
 	var files []*archive.File
 	for _, file := range r.Tree.Files {
-		if strings.Count(file.Path, "/") <= 1 && changelogName.MatchString(path.Base(file.Path)) {
+		if strings.Count(file.Path, "/") <= 1 && isChangelog(path.Base(file.Path)) {
 			files = append(files, file)
 		}
 	}

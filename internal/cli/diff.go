@@ -2,6 +2,8 @@ package cli
 
 import (
 	"errors"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -93,6 +95,9 @@ func (a *app) diff(command *cobra.Command, args []string, f *diffFlags) error {
 	f.options.Diff.MaxSize = loader.MaxSize
 	f.options.OnlyPatch = a.shared.format == render.Patch
 	loader.NoLocalDigests = f.options.OnlyPatch
+	if a.Alone && a.setup.Getenv("GOGC", "GOMEMLIMIT") == "" {
+		delayFirstCollection()
+	}
 	old, current, err := f.open(command.Context(), loader, args)
 	if err != nil {
 		return err
@@ -110,6 +115,14 @@ func (a *app) diff(command *cobra.Command, args []string, f *diffFlags) error {
 		a.warn(r)
 	}
 	return a.showReport(command.Context(), r, f.options.Contents, render.Options{View: f.view()})
+}
+
+// delayFirstCollection lets the heap reach 32 MiB, and then leaves the collector as it was.
+// Collecting from 4 MiB on costs a small diff over a tenth more (BenchmarkDiff, lodash).
+func delayFirstCollection() {
+	const usual = 100
+	debug.SetGCPercent(8 * usual)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // warn prints the notes and risky signals on stderr, since a patch or a list of names cannot hold them.

@@ -13,16 +13,30 @@ import (
 // Contents gives the hunks and the bytes of the files that reports list.
 // It reads from the compared artifacts, so it is good only until they are closed.
 type Contents struct {
-	// byFile maps a *report.File to its diff.File. Several pairs may be compared at once.
-	byFile sync.Map
+	// lock is needed since several pairs may be compared at once.
+	lock   sync.RWMutex
+	byFile map[*report.File]*diff.File
+}
+
+func (c *Contents) add(listed []report.File, sources []*diff.File) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	if c.byFile == nil {
+		c.byFile = make(map[*report.File]*diff.File, len(listed))
+	}
+	for i, source := range sources {
+		c.byFile[&listed[i]] = source
+	}
 }
 
 func (c *Contents) find(file *report.File) (*diff.File, error) {
-	found, kept := c.byFile.Load(file)
+	c.lock.RLock()
+	defer c.lock.RUnlock()
+	found, kept := c.byFile[file]
 	if !kept {
 		return nil, fmt.Errorf("the content of %s was not kept", file.Path)
 	}
-	return found.(*diff.File), nil
+	return found, nil
 }
 
 // Hunks gives a file's changed lines with their context.

@@ -114,8 +114,8 @@ func diffOptions(r *report.Report, old, current *source.Artifact, options diff.O
 }
 
 func listFiles(r *report.Report, files []diff.File, options Options) {
-	// Contents knows a file by its address, so the list must never grow past this capacity.
 	r.Files = make([]report.File, 0, len(files))
+	sources := make([]*diff.File, 0, len(files))
 	onlySpace := 0
 	for i := range files {
 		file := &files[i]
@@ -125,13 +125,13 @@ func listFiles(r *report.Report, files []diff.File, options Options) {
 		case options.Diff.IgnoreSpace && file.Status == report.Modified && !file.Binary && file.Added+file.Deleted == 0 && file.OldMode == file.NewMode:
 			onlySpace++
 		default:
-			r.Files = append(r.Files, file.File)
-			if options.Contents != nil {
-				options.Contents.byFile.Store(&r.Files[len(r.Files)-1], file)
-			}
+			r.Files, sources = append(r.Files, file.File), append(sources, file)
 			r.Summary.Added += file.Added
 			r.Summary.Deleted += file.Deleted
 		}
+	}
+	if options.Contents != nil {
+		options.Contents.add(r.Files, sources)
 	}
 	r.Summary.Files = len(r.Files)
 	if onlySpace > 0 {

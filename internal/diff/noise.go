@@ -2,6 +2,7 @@ package diff
 
 import (
 	"bytes"
+	"encoding/hex"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -49,29 +50,59 @@ var sourceMapKeys = []string{
 	"ignoreList", "x_google_ignoreList", "debugId", "debug_id", "lineCount", "scopes", "rangeMappings",
 }
 
-// withoutMappings cuts out the run of digits and separators that is most of a map, and slow to parse as JSON.
-func withoutMappings(data []byte) []byte {
-	before, rest, found := bytes.Cut(data, []byte(`"mappings":"`))
-	if !found {
-		return data
+// longString is longer than any spelling of one of those keys.
+const longString = 128
+
+// withoutLongStrings empties the long strings that are most of a map, and leaves JSON as valid or invalid as it was.
+// Leaving them to the json package costs a tenth more (BenchmarkDiff, date-fns).
+func withoutLongStrings(data []byte) (short []byte) {
+	for {
+		open := bytes.IndexByte(data, '"')
+		if open < 0 {
+			return append(short, data...)
+		}
+		short, data = append(short, data[:open+1]...), data[open+1:]
+		size := contentSize(data)
+		if size == len(data) || data[size] != '"' {
+			return append(short, data...)
+		}
+		if size < longString {
+			short = append(short, data[:size]...)
+		}
+		short, data = append(short, '"'), data[size+1:]
 	}
-	return slices.Concat(before, []byte(`"mappings":"`), rest[plainRun(rest):])
 }
 
-// plainRun counts the leading bytes that mean nothing special in a JSON string.
-func plainRun(text []byte) int {
-	for i, c := range text {
-		if c <= '"' || c == '\\' {
+// contentSize counts the leading bytes that are valid inside a JSON string.
+func contentSize(text []byte) int {
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c > '"' && c != '\\':
+		case c < ' ' || c == '"':
+			return i
+		case c != '\\':
+		case i+1 < len(text) && strings.IndexByte(`"\/bfnrt`, text[i+1]) >= 0:
+			i++
+		case !isUnicodeEscape(text[i:]):
 			return i
 		}
 	}
 	return len(text)
 }
 
+func isUnicodeEscape(text []byte) bool {
+	if len(text) < len(`\u0000`) || text[1] != 'u' {
+		return false
+	}
+	var code [2]byte
+	_, err := hex.Decode(code[:], text[2:6])
+	return err == nil
+}
+
 // isSourceMap accepts only the format's own keys, so that other data cannot hide in one.
 func isSourceMap(data []byte) bool {
 	var fields map[string]opening
-	if json.Unmarshal(withoutMappings(data), &fields) != nil {
+	if json.Unmarshal(withoutLongStrings(data), &fields) != nil {
 		return false
 	}
 	for key := range fields {

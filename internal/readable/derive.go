@@ -25,18 +25,15 @@ type derived struct {
 	keys [][]reprint.Key
 }
 
-func (r *reader) derive(file *diff.File) (derived, error) {
+// derive takes the hunks of the file's bytes, and gives them back unless there is a better form.
+func (r *reader) derive(file *diff.File, hunks []report.Hunk) (_ derived, err error) {
 	switch {
 	case file.SameContent || file.TooLarge:
 		return derived{}, nil
 	case file.Binary:
 		return r.deriveFromBinary(file)
-	case file.Added+file.Deleted == 0:
+	case len(hunks) == 0:
 		return derived{}, nil
-	}
-	hunks, err := file.Hunks()
-	if err != nil {
-		return derived{}, err
 	}
 	found := derived{hunks: hunks}
 	if changesEveryEnding(&file.File, hunks) {
@@ -92,7 +89,7 @@ func hasUTF16Mark(data []byte) bool {
 	return bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
 }
 
-// loader returns a function that gives a file's hunks again.
+// loader returns a function that gives a file's hunks again. It does not hold on to those of the bytes, which may be on loan.
 func (r *reader) loader(file *diff.File, found derived) func() ([]report.Hunk, error) {
 	if found.form == (report.Form{Problem: found.form.Problem}) {
 		return file.Hunks
@@ -108,7 +105,11 @@ func (r *reader) loader(file *diff.File, found derived) func() ([]report.Hunk, e
 		return func() ([]report.Hunk, error) { return hunks, nil }
 	}
 	return func() ([]report.Hunk, error) {
-		again, err := r.derive(file)
+		hunks, err := file.Hunks()
+		if err != nil {
+			return nil, err
+		}
+		again, err := r.derive(file, hunks)
 		return again.hunks, err
 	}
 }

@@ -19,11 +19,14 @@ const (
 
 // improve reprints a minified file, and folds one that was only reformatted. Any other keeps its hunks.
 func (r *reader) improve(file *report.File, found derived, read func() ([2][]byte, error)) (derived, error) {
+	if r.unfold || !reprint.Supports(file.Path) {
+		return found, nil
+	}
 	hasLongLine := slices.ContainsFunc(found.hunks, func(hunk report.Hunk) bool {
 		return slices.ContainsFunc(hunk.Lines, func(line report.Line) bool { return line.Mark != ' ' && len(line.Text) >= packedLine })
 	})
 	mayBeReformatted := len(found.hunks) > 0 && file.Status != report.Added && onlyLayoutDiffers(found.hunks)
-	if r.unfold || !reprint.Supports(file.Path) || !hasLongLine && !mayBeReformatted {
+	if !hasLongLine && !mayBeReformatted {
 		return found, nil
 	}
 	sides, err := read()

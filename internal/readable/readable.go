@@ -80,14 +80,16 @@ func (r *reader) study(s *study) error {
 	if s.Fold = evidentFold(s.File); s.Fold != "" {
 		return nil
 	}
-	found, err := r.derive(s.source)
-	if err != nil {
-		return err
-	}
-	s.Form, s.Fold, s.load = found.form, found.fold, r.loader(s.source, found)
-	s.edits = r.cut(s.File, found)
-	foldMoves(s.File, s.edits, r.seed)
-	return nil
+	return s.source.LendHunks(func(hunks []report.Hunk) error {
+		found, err := r.derive(s.source, hunks)
+		if err != nil {
+			return err
+		}
+		s.Form, s.Fold, s.load = found.form, found.fold, r.loader(s.source, found)
+		s.edits = r.cut(s.File, found)
+		foldMoves(s.File, s.edits, r.seed)
+		return nil
+	})
 }
 
 func (r *reader) studyWhole(s *study) error {
@@ -97,7 +99,7 @@ func (r *reader) studyWhole(s *study) error {
 		}
 		return nil
 	}
-	found, err := r.derive(s.source)
+	found, err := r.derive(s.source, nil)
 	if s.Form = found.form; len(found.hunks) > 0 {
 		s.Hunks = r.loader(s.source, found)
 	}
