@@ -28,14 +28,13 @@ type File struct {
 // The text is good only during that call.
 func Describe(ctx context.Context, changes []Change, options Options, inspect func(i int, text *Text)) ([]File, error) {
 	files := make([]File, len(changes))
-	// Starting with the largest keeps one core from finishing alone.
 	order := make([]int, len(changes))
 	for i := range order {
 		order[i] = i
 		files[i] = File{File: outline(changes[i]), Change: changes[i], Options: &options}
 	}
 	size := func(i int) int64 { return files[i].OldSize + files[i].NewSize }
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(size(b), size(a)) })
+	slices.SortStableFunc(order, func(a, b int) int { return LargerFirst(size(a), size(b)) })
 	var kept atomic.Int64
 	err := parallel.Each(len(changes), func(k int) error {
 		i, space := order[k], workspaces.Get().(*workspace)
@@ -55,6 +54,10 @@ func Describe(ctx context.Context, changes []Change, options Options, inspect fu
 	})
 	return files, err
 }
+
+// LargerFirst orders work by its bytes, since starting with the largest keeps one core from finishing alone.
+// Small files count as equal, so that they are read in the order in which they lie.
+func LargerFirst(a, b int64) int { return cmp.Compare(b/smallFile, a/smallFile) }
 
 func outline(change Change) report.File {
 	file := report.File{Path: change.Path(), Status: report.Modified, SameContent: change.SameContent}

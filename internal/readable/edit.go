@@ -31,6 +31,8 @@ type edit struct {
 	indent int32
 	// around stands for the lines on both sides of a slight edit.
 	around [2]uint64
+	// exactKey is equal for edits with the same lines, and shiftedKey for those that are indented alike beside their context.
+	exactKey, shiftedKey uint64
 
 	// fold says why the edit is left out, and shownIn which file shows it.
 	fold    report.Reason

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"pkgdiff/internal/parallel"
 )
 
 // The kinds of file, in the order of reading.
@@ -20,11 +22,8 @@ const (
 // Names decide only the order, and never whether a file is shown.
 func sortForReading(studies []*study) {
 	hasSource := slices.ContainsFunc(studies, func(s *study) bool { return inFolder(s.File.Path, "src", "source") })
-	kinds := make(map[*study]int, len(studies))
-	for _, s := range studies {
-		kinds[s] = kindOf(s, hasSource)
-	}
-	slices.SortStableFunc(studies, func(a, b *study) int { return kinds[a] - kinds[b] })
+	parallel.Do(len(studies), func(i int) { studies[i].kind = kindOf(studies[i], hasSource) })
+	slices.SortStableFunc(studies, func(a, b *study) int { return a.kind - b.kind })
 }
 
 func kindOf(s *study, hasSource bool) int {
@@ -47,7 +46,12 @@ func kindOf(s *study, hasSource bool) int {
 }
 
 func inFolder(name string, folders ...string) bool {
-	return slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(part string) bool { return slices.Contains(folders, part) })
+	for part := range strings.SplitSeq(path.Dir(name), "/") {
+		if slices.Contains(folders, part) {
+			return true
+		}
+	}
+	return false
 }
 
 func isProse(name string) bool {

@@ -6,7 +6,6 @@
 package readable
 
 import (
-	"cmp"
 	"hash/maphash"
 	"slices"
 	"sync/atomic"
@@ -41,6 +40,8 @@ type study struct {
 	// load gives all of the file's hunks, the same each time.
 	load  func() ([]report.Hunk, error)
 	edits []edit
+	// kind is its place in the order of reading.
+	kind int
 }
 
 // Read makes the views of a report's files. With unfold, nothing is folded, reprinted or put in another order.
@@ -53,21 +54,18 @@ func Read(files []File, options diff.Options, unfold bool) (*report.Reading, err
 			r.renames[file.Listed.OldPath] = file.Listed.Path
 		}
 	}
-	// Starting with the largest keeps one core from finishing alone.
 	bySize := slices.Clone(studies)
-	slices.SortFunc(bySize, func(a, b *study) int { return cmp.Compare(b.File.NewSize, a.File.NewSize) })
+	slices.SortStableFunc(bySize, func(a, b *study) int { return diff.LargerFirst(a.File.NewSize, b.File.NewSize) })
 	if err := parallel.Each(len(bySize), func(i int) error { return r.study(bySize[i]) }); err != nil {
 		return nil, err
 	}
 	if !unfold {
 		sortForReading(studies)
 		foldRepeats(studies, r.seed)
+		parallel.Do(len(studies), func(i int) { studies[i].finish(options.Context) })
 	}
 	reading := &report.Reading{Views: make([]*report.View, len(studies))}
 	for i, s := range studies {
-		if !unfold {
-			s.finish(options.Context)
-		}
 		reading.Views[i] = s.View
 	}
 	return reading, nil
@@ -88,6 +86,7 @@ func (r *reader) study(s *study) error {
 		s.Form, s.Fold, s.load = found.form, found.fold, r.loader(s.source, found)
 		s.edits = r.cut(s.File, found)
 		foldMoves(s.File, s.edits, r.seed)
+		addKeys(s.edits, r.seed)
 		return nil
 	})
 }

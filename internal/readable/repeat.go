@@ -12,6 +12,16 @@ type original struct {
 	edit *edit
 }
 
+// addKeys comes after foldMoves, since a key includes the moved lines.
+func addKeys(edits []edit, seed maphash.Seed) {
+	for i := range edits {
+		e := &edits[i]
+		if e.exactKey = e.key(seed, 0); e.indent >= 0 {
+			e.shiftedKey = e.key(seed, e.indent)
+		}
+	}
+}
+
 // foldRepeats leaves out each edit that an earlier one shows, and within the others each long run of lines that is shown.
 func foldRepeats(studies []*study, seed maphash.Seed) {
 	// An edit in a script also repeats where it is indented with the code around it, as in a wrapped build.
@@ -23,20 +33,18 @@ func foldRepeats(studies []*study, seed maphash.Seed) {
 			if e.fold != "" {
 				continue
 			}
-			exactKey := e.key(seed, 0)
-			first, repeats := exact[exactKey]
+			first, repeats := exact[e.exactKey]
 			if !repeats {
 				first = original{s.File, e}
 			}
 			if e.indent >= 0 {
-				shiftedKey := e.key(seed, e.indent)
-				if earlier, known := shifted[shiftedKey]; !known {
-					shifted[shiftedKey] = first
+				if earlier, known := shifted[e.shiftedKey]; !known {
+					shifted[e.shiftedKey] = first
 				} else if !repeats {
 					first, repeats = earlier, true
 				}
 			}
-			exact[exactKey] = first
+			exact[e.exactKey] = first
 			if repeats {
 				e.fold, e.shownIn = report.Repeated, first.file
 				first.edit.also = append(first.edit.also, e.place(s.File))
