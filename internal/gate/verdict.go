@@ -36,7 +36,7 @@ func (p *Policy) judge(r *report.Report, scope string, now time.Time) {
 	report.SortFindings(r.Findings)
 	if r.Bump != nil {
 		if p.isCalendar(r) {
-			r.Bump = &report.Bump{Declared: r.Bump.Declared}
+			r.Bump = &report.Bump{Declared: r.Bump.Declared, Calendar: true}
 		}
 		r.Bump.Require(r.Findings)
 	}

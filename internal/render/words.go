@@ -69,6 +69,9 @@ func bumpSentence(r *report.Report) string {
 	if slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Defect && f.Level == report.Breaking }) {
 		return text + ": needs a fix, which no version number replaces"
 	}
+	if r.Bump.Calendar {
+		return text
+	}
 	text += ": needs a " + r.Bump.Required + " bump"
 	switch r.Bump.Declared {
 	case report.BumpUnknown:

@@ -108,6 +108,8 @@ type Bump struct {
 	Next string `json:"next,omitempty"`
 	// Breaking, Additive and Fixing are the lowest versions for each step. All are empty if no version can announce anything.
 	Breaking, Additive, Fixing string `json:"-"`
+	// Calendar is true if the versions are dates, whose steps mean nothing.
+	Calendar bool `json:"-"`
 }
 
 // Require sets the step that some findings need.

@@ -47,7 +47,9 @@ func Against(argument string, artifact *Artifact) (Ref, error) {
 	switch {
 	case isPath(argument):
 		return Ref{Path: argument}, nil
-	case artifact.Ecosystem.OpenRegistry == nil || artifact.Side.Name == "":
+	case artifact.Ecosystem.OpenRegistry != nil && artifact.Side.Name == "":
+		return Ref{}, fmt.Errorf("%s does not state its name, so its release %s cannot be looked up; build it, and check that file", artifact.Side.Artifact, argument)
+	case artifact.Ecosystem.OpenRegistry == nil:
 		return Ref{}, fmt.Errorf("%s is not from a registry, so --against needs git:REF or a path, and not %s", artifact.Side.Artifact, argument)
 	}
 	return Ref{Ecosystem: artifact.Ecosystem, Name: artifact.Side.Name, Spec: argument}, nil

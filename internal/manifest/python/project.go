@@ -34,7 +34,6 @@ type project struct {
 		Optional                   map[string][]string `toml:"optional-dependencies"`
 		Scripts                    map[string]string
 		GUIScripts                 map[string]string `toml:"gui-scripts"`
-		License                    any
 	}
 	problem error
 }
@@ -50,16 +49,15 @@ func addProject(m *manifest.Manifest) {
 		m.Problem = p.problem.Error()
 	}
 	m.Name, m.Version, m.Summary = p.Project.Name, p.Project.Version, p.Project.Description
-	if s := readSettings(m.Text); m.Name == "" {
+	s := readSettings(m.Text)
+	if m.Name == "" {
 		m.Name, m.Version = s.text("tool.poetry.name"), s.text("tool.poetry.version")
 	}
 	for _, text := range p.Project.Dependencies {
 		addRequirement(m, manifest.Dependencies, text)
 	}
 	m.AddAt(textfile.LineOf(m.Text, requiresPython), manifest.Entry{Field: requiresPython, Value: pyreq.NormalSpecifier(p.Project.RequiresPython)})
-	if name, isName := p.Project.License.(string); isName {
-		m.AddAt(textfile.LineOf(m.Text, "\nlicense", "license"), manifest.Entry{Field: manifest.License, Value: name})
-	}
+	m.AddAt(textfile.LineOf(m.Text, "\nlicense", "license"), manifest.Entry{Field: manifest.License, Value: s.license()})
 	for _, extra := range slices.Sorted(maps.Keys(p.Project.Optional)) {
 		m.Add(extras, pyreq.NormalName(extra), "provided")
 		for _, text := range p.Project.Optional[extra] {
@@ -67,4 +65,13 @@ func addProject(m *manifest.Manifest) {
 			addRequirement(m, manifest.Dependencies, text+" ; "+withExtra(marker, extra))
 		}
 	}
+}
+
+// license is the one that a build would write into the metadata.
+func (s settings) license() string {
+	h := headers{"license-expression": {{value: s.text("project.license")}}, "license": {{value: s.text("project.license.text")}}}
+	for _, classifier := range s.texts("project.classifiers") {
+		h["classifier"] = append(h["classifier"], header{value: classifier})
+	}
+	return license(h).value
 }

@@ -116,6 +116,9 @@ func (s settings) unstated() (fields []string) {
 			fields = append(fields, key.fields...)
 		}
 	}
+	if s.at("project.license.file") != nil {
+		fields = append(fields, manifest.License)
+	}
 	return slices.Compact(fields)
 }
 
