@@ -40,8 +40,8 @@ func (f *sharedFlags) register(flags *pflag.FlagSet) {
 
 // settle refuses empty values, and turns the short spellings of a format into its name.
 func (f *sharedFlags) settle(flags *pflag.FlagSet) error {
-	// A variable that is not set must not quietly change what a gate does.
-	for _, name := range []string{"against", "old-version", "new-version", "min-age"} {
+	// A variable that is not set must not quietly change what a gate does. Scripts rely on an empty --against, which is the usual baseline.
+	for _, name := range []string{"old-version", "new-version", "min-age"} {
 		if flags.Changed(name) && flags.Lookup(name).Value.String() == "" {
 			return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
 		}

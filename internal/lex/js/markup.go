@@ -40,9 +40,10 @@ func (l *lexer) scanMarkup() (_ Kind, isMarkup bool) {
 	case inTag:
 		return l.scanInTag(), true
 	case inTagTypes:
-		if c == '<' {
+		switch c {
+		case '<':
 			l.open = append(l.open, inTagTypes)
-		} else if c == '>' {
+		case '>':
 			l.pop()
 		}
 		return End, false
