@@ -12,7 +12,7 @@ import (
 const (
 	// memoryBudget is how much of one tar is kept in memory before the rest goes to disk.
 	memoryBudget = 8 << 20
-	// writeSize is the most that is gathered for one write.
+	// writeSize is gathered for each write but the last.
 	writeSize = 4 * chunkSize
 )
 
@@ -103,12 +103,10 @@ func (s *spool) next(size int64) section { return section{s, s.written + int64(l
 
 // receive reads up to a chunk into the room behind pending. The next call overwrites it, unless it is accepted.
 func (s *spool) receive(content io.Reader, size int64) ([]byte, error) {
-	if int64(cap(s.pending)-len(s.pending)) < size {
-		room := s.pending[:0]
-		if room == nil {
-			room = make([]byte, 0, writeSize)
-		}
-		if err := s.flush(room); err != nil {
+	if s.pending == nil {
+		s.setPending(make([]byte, 0, writeSize+chunkSize))
+	} else if len(s.pending) >= writeSize {
+		if err := s.write(writeSize); err != nil {
 			return nil, err
 		}
 	}
@@ -117,37 +115,41 @@ func (s *spool) receive(content io.Reader, size int64) ([]byte, error) {
 	return piece, err
 }
 
-func (s *spool) accept(piece []byte) {
+func (s *spool) accept(piece []byte) { s.setPending(s.pending[:len(s.pending)+len(piece)]) }
+
+func (s *spool) setPending(pending []byte) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	s.pending = s.pending[:len(s.pending)+len(piece)]
+	s.pending = pending
 }
 
-// flush writes what is pending, and goes on in the given room.
-func (s *spool) flush(room []byte) error {
-	file, err := s.write()
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	if s.file = file; err == nil {
-		s.written, s.pending = s.written+int64(len(s.pending)), room
-	}
-	return err
-}
-
-// write opens the file when there first is something to write.
-func (s *spool) write() (file *os.File, err error) {
-	if file = s.file; len(s.pending) == 0 {
-		return file, nil
-	}
+// write moves the first n pending bytes to the file, which it opens when it is first needed.
+func (s *spool) write(n int) (err error) {
+	file := s.file
 	if file == nil {
 		if file, err = Scratch(); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if _, err := file.Write(s.pending); err != nil {
-		return file, &SpoolError{errors.Unwrap(err)}
+	_, err = file.Write(s.pending[:n])
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if s.file = file; err != nil {
+		return &SpoolError{errors.Unwrap(err)}
 	}
-	return file, nil
+	s.written, s.pending = s.written+int64(n), append(s.pending[:0], s.pending[n:]...)
+	return nil
+}
+
+// finish writes the rest, and frees the room for it.
+func (s *spool) finish() error {
+	if len(s.pending) > 0 {
+		if err := s.write(len(s.pending)); err != nil {
+			return err
+		}
+	}
+	s.setPending(nil)
+	return nil
 }
 
 // ReadAt reads bytes that were accepted, whether or not they are written yet.

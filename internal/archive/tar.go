@@ -48,7 +48,7 @@ func (b *builder) readTar(ctx context.Context, source *io.SectionReader, compres
 	}
 	err := b.walkTar(ctx, source, compressed, store)
 	if err == nil {
-		err = store.flush(nil)
+		err = store.finish()
 	}
 	var limit *LimitError
 	var disk *SpoolError

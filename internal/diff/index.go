@@ -20,7 +20,7 @@ func newIndex(files []*sketch) *index {
 		name := path.Base(file.file.Path)
 		x.byName[name] = append(x.byName[name], file)
 		for _, c := range file.chunks {
-			x.postings = append(x.postings, uint64(c.hash)<<32|uint64(i))
+			x.postings = append(x.postings, uint64(c.hash())<<32|uint64(i))
 		}
 	}
 	slices.Sort(x.postings)
@@ -30,14 +30,14 @@ func newIndex(files []*sketch) *index {
 func (x *index) propose(current *sketch) []*sketch {
 	shared := map[uint32]int{}
 	for _, c := range current.chunks {
-		from, _ := slices.BinarySearch(x.postings, uint64(c.hash)<<32)
+		from, _ := slices.BinarySearch(x.postings, uint64(c.hash())<<32)
 		to := from
-		for to < len(x.postings) && to-from <= commonChunk && uint32(x.postings[to]>>32) == c.hash {
+		for to < len(x.postings) && to-from <= commonChunk && uint32(x.postings[to]>>32) == c.hash() {
 			to++
 		}
 		if to-from <= commonChunk {
 			for _, posting := range x.postings[from:to] {
-				shared[uint32(posting)] += int(c.bytes)
+				shared[uint32(posting)] += int(c.bytes())
 			}
 		}
 	}

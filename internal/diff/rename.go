@@ -52,6 +52,8 @@ func findRenames(ctx context.Context, changes []Change, moved [2]string) ([]Chan
 	if err := cmp.Or(r.matchMoved(moved), r.matchIdentical()); err != nil {
 		return nil, err
 	}
+	all = unmatched(all)
+	parallel.Do(len(all), func(i int) { all[i].merge() })
 	if err := r.matchChunks(); err != nil {
 		return nil, err
 	}
@@ -73,12 +75,14 @@ func unmatched(sketches []*sketch) []*sketch {
 
 func (r *renamer) match(old, current *sketch) (err error) {
 	old.matched, current.matched = true, true
-	change := Change{Old: old.file, New: current.file, Similarity: min(similarity(old, current), 99)}
+	change := Change{Old: old.file, New: current.file, Similarity: 100}
 	if old.digest == current.digest {
 		change.SameContent, err = archive.Equal(old.file, current.file)
-		if change.SameContent {
-			change.Similarity = 100
-		}
+	}
+	if !change.SameContent {
+		old.merge()
+		current.merge()
+		change.Similarity = min(similarity(old, current), 99)
 	}
 	r.renames = append(r.renames, change)
 	return err

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"slices"
 
 	"pkgdiff/internal/archive"
@@ -19,6 +18,7 @@ const (
 type sketch struct {
 	file    *archive.File
 	chunks  []chunk
+	merged  bool
 	digest  uint64
 	matched bool
 
@@ -28,7 +28,11 @@ type sketch struct {
 }
 
 // chunk is a distinct line, or piece of a long line, with the bytes that its occurrences take.
-type chunk struct{ hash, bytes uint32 }
+// The hash is the high half, so chunks sort by it.
+type chunk uint64
+
+func (c chunk) hash() uint32  { return uint32(c >> 32) }
+func (c chunk) bytes() uint32 { return uint32(c) }
 
 func (s *sketch) read() error {
 	s.pending = fnvOffset
@@ -39,22 +43,24 @@ func (s *sketch) read() error {
 	if s.pendingSize > 0 {
 		s.endChunk(s.pending, s.pendingSize)
 	}
-	s.merge()
 	return nil
 }
 
-// merge sorts the chunks, and leaves one for each hash.
+// merge sorts the chunks, and leaves one for each hash. Only a file with no equal needs it.
 func (s *sketch) merge() {
-	slices.SortFunc(s.chunks, func(a, b chunk) int { return cmp.Compare(a.hash, b.hash) })
+	if s.merged {
+		return
+	}
+	slices.Sort(s.chunks)
 	merged := s.chunks[:0]
 	for _, c := range s.chunks {
-		if last := len(merged) - 1; last >= 0 && merged[last].hash == c.hash {
-			merged[last].bytes += c.bytes
+		if last := len(merged) - 1; last >= 0 && merged[last].hash() == c.hash() {
+			merged[last] += chunk(c.bytes())
 		} else {
 			merged = append(merged, c)
 		}
 	}
-	s.chunks = merged
+	s.chunks, s.merged = merged, true
 }
 
 func (s *sketch) Write(data []byte) (int, error) {
@@ -75,21 +81,21 @@ func (s *sketch) endChunk(hash uint64, size uint32) {
 	s.digest = (s.digest ^ hash) * fnvPrime
 	if s.sketched < maxSketched {
 		s.sketched += int64(size)
-		s.chunks = append(s.chunks, chunk{uint32(hash ^ hash>>32), size})
+		s.chunks = append(s.chunks, chunk(hash^hash>>32)<<32|chunk(size))
 	}
 }
 
-// similarity is the share of the larger file that the other also has, in percent.
+// similarity is the share of the larger file that the other also has, in percent. Both must be merged.
 func similarity(a, b *sketch) int {
 	var shared int64
 	for x, y := a.chunks, b.chunks; len(x) > 0 && len(y) > 0; {
 		switch {
-		case x[0].hash < y[0].hash:
+		case x[0].hash() < y[0].hash():
 			x = x[1:]
-		case x[0].hash > y[0].hash:
+		case x[0].hash() > y[0].hash():
 			y = y[1:]
 		default:
-			shared += int64(min(x[0].bytes, y[0].bytes))
+			shared += int64(min(x[0].bytes(), y[0].bytes()))
 			x, y = x[1:], y[1:]
 		}
 	}
