@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,7 +18,7 @@ import (
 
 func BenchmarkDiff(b *testing.B) {
 	for _, flag := range []string{"--format=text", "--color=always", "--format=patch"} {
-		for _, pair := range tarballPairs {
+		for _, pair := range slices.Concat(tarballPairs, builtPairs) {
 			runOnPair(b, "npm", pair, flag)
 		}
 		for _, pair := range wheelPairs {

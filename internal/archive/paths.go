@@ -46,7 +46,7 @@ func (b *builder) settle(format Format, markers []string) error {
 	return nil
 }
 
-// sortByPath keeps the entries of one name in their order. A stable sort would take three times as long.
+// sortByPath keeps the entries of one name in their order. It does without a stable sort, which is slow on long lists.
 func sortByPath(files []*File) {
 	type entry struct {
 		path  string

@@ -117,11 +117,11 @@ func (a *app) diff(command *cobra.Command, args []string, f *diffFlags) error {
 	return a.showReport(command.Context(), r, f.options.Contents, render.Options{View: f.view()})
 }
 
-// delayFirstCollection lets the heap reach 32 MiB, and then leaves the collector as it was.
+// delayFirstCollection lets the heap reach 16 MiB, and then leaves the collector as it was.
 // Collecting from 4 MiB on costs a small diff over a tenth more (BenchmarkDiff, lodash).
 func delayFirstCollection() {
 	const usual = 100
-	debug.SetGCPercent(8 * usual)
+	debug.SetGCPercent(4 * usual)
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 

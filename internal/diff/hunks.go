@@ -21,7 +21,10 @@ func (f *File) keepHunks(text *Text, space *workspace, kept *atomic.Int64) {
 }
 
 // Hunks gives the changed lines with their context. Unless they were kept, it reads the file again.
-func (f *File) Hunks() ([]report.Hunk, error) { return f.hunksIn(new(workspace)) }
+func (f *File) Hunks() ([]report.Hunk, error) {
+	// The workspace now belongs to the hunks. Taking a spare one keeps it from lying idle beside a new one.
+	return f.hunksIn(workspaces.Get().(*workspace))
+}
 
 // LendHunks is like Hunks, but they are good only during the call of use, and their memory then serves the next file.
 func (f *File) LendHunks(use func([]report.Hunk) error) error {

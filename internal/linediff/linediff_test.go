@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -78,4 +79,20 @@ func FuzzDiff(f *testing.F) {
 			t.Errorf("the edits give %q", result)
 		}
 	})
+}
+
+func TestADifferRemembersNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	var used Differ
+	for round := range 200 {
+		// Every tenth pair is costly enough to be split at anchors.
+		count := []int{6000, 1, 2, 3, 5, 10, 20, 50, 100, 400}[round%10]
+		distinct := 1 + random.IntN(count)
+		shared := randomLines(random, count/4, 1<<30)
+		a := Lines(slices.Concat(randomLines(random, random.IntN(count), distinct), shared, randomLines(random, count/2, distinct)))
+		b := Lines(slices.Concat(randomLines(random, count/2, distinct), shared, randomLines(random, random.IntN(count), distinct)))
+		if !slices.Equal(used.Diff(a, b), Diff(a, b)) {
+			t.Fatalf("round %d gives other edits than a new Differ", round)
+		}
+	}
 }
