@@ -76,6 +76,22 @@ func TestAPatchGivesTheNewTree(t *testing.T) {
 	}
 }
 
+// A patch looks for noise only where a warning depends on it.
+func TestAPatchWarnsOfAHookOnlyIfItReallyChanged(t *testing.T) {
+	w := newWorld(t)
+	release := func(version, code string) string {
+		return w.save(version+".tgz", fixture.Files{
+			"package.json": `{"name": "a", "version": "` + version + `", "scripts": {"postinstall": "node setup.js"}}`,
+			"setup.js":     "const version = '" + version + "';\n" + code,
+		}.Tarball("a", version))
+	}
+	old := release("1.0.0", "")
+	if got := w.run(old, release("1.0.1", ""), "--format", "patch"); got.stderr != "" || !strings.Contains(got.stdout, "+const version") {
+		t.Errorf("a new version alone gives %+v", got)
+	}
+	w.want(w.run(old, release("1.0.2", "other();\n"), "--format", "patch"), 0, "runs setup.js on install, which changed")
+}
+
 func TestWhatLinesCannotShow(t *testing.T) {
 	w := newWorld(t)
 	minified := strings.Repeat("call(1);", 250_000)

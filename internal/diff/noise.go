@@ -54,7 +54,7 @@ var sourceMapKeys = []string{
 const longString = 128
 
 // withoutLongStrings empties the long strings that are most of a map, and leaves JSON as valid or invalid as it was.
-// Leaving them to the json package costs over a tenth more (BenchmarkDiff, @pulumi/aws 7.48.0).
+// Leaving them to the json package costs over a tenth more (BenchmarkDiff, date-fns as text).
 func withoutLongStrings(data []byte) (short []byte) {
 	for {
 		open := bytes.IndexByte(data, '"')
