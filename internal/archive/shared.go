@@ -6,8 +6,6 @@ import (
 	"io"
 	"strings"
 	"sync"
-
-	"pkgdiff/internal/parallel"
 )
 
 // Shared lets tars that are read at the same time keep one copy of a file that they have in common.
@@ -46,7 +44,11 @@ func (m member) Close() error {
 		return nil
 	}
 	problems := make([]error, len(m.spools))
-	parallel.Do(len(m.spools), func(i int) { problems[i] = m.spools[i].Close() })
+	var closing sync.WaitGroup
+	for i, store := range m.spools {
+		closing.Go(func() { problems[i] = store.Close() })
+	}
+	closing.Wait()
 	m.spools, m.unmet = nil, nil
 	return errors.Join(problems...)
 }

@@ -29,7 +29,8 @@ func Lines(data []byte) Text { return LinesIn(nil, data) }
 
 // LinesIn is like Lines, but uses the memory of an earlier text's Starts if that is enough.
 func LinesIn(room []int32, data []byte) Text {
-	starts := append(sized(room, bytes.Count(data, []byte{'\n'})+2)[:0], 0)
+	starts := sized(room, bytes.Count(data, []byte{'\n'})+2)[:1]
+	starts[0] = 0
 	for at := 0; at < len(data); {
 		if n := bytes.IndexByte(data[at:], '\n'); n >= 0 {
 			at += n + 1
