@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -49,7 +48,7 @@ func (a *app) api(ctx context.Context, args, symbols []string, pair pairFlags, f
 			return err
 		}
 	}
-	options, err := flags.analyses(ctx)
+	options, err := a.analyses(ctx, &flags)
 	if err != nil {
 		return err
 	}
@@ -61,9 +60,8 @@ func (a *app) api(ctx context.Context, args, symbols []string, pair pairFlags, f
 		return err
 	}
 	defer source.Close(old, current)
-	if a.Alone && a.setup.Getenv("GOGC", "GOMEMLIMIT") == "" {
-		// Nearly all of a surface stays in use to the end, so collecting often frees little (BenchmarkAPI, @pulumi/aws).
-		debug.SetGCPercent(400)
+	if old.Tree.Size()+current.Tree.Size() < smallPair {
+		a.collectLessOften(400)
 	}
 	r, err := compare.Pair(ctx, old, current, options)
 	if err != nil {

@@ -58,7 +58,7 @@ func (a *app) check(ctx context.Context, args []string, f *checkFlags) error {
 	if err != nil {
 		return err
 	}
-	options, err := f.gate.analyses(ctx)
+	options, err := a.analyses(ctx, &f.gate)
 	if err != nil {
 		return err
 	}

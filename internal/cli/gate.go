@@ -39,7 +39,10 @@ func (f *gateFlags) register(flags *pflag.FlagSet) {
 }
 
 // analyses turns on every analysis, and reads the user's code if --used-by names a folder.
-func (f *gateFlags) analyses(ctx context.Context) (options compare.Options, err error) {
+func (a *app) analyses(ctx context.Context, f *gateFlags) (options compare.Options, err error) {
+	if len(f.usedBy) > 0 {
+		a.collectLessOften(200)
+	}
 	options = compare.Options{Files: true, Signals: true, Surface: true, Fetch: compare.FetchIfPublished, Contents: &compare.Contents{}}
 	options.Diff.Context = defaultContext
 	options.UsedBy, err = usage.Read(ctx, f.usedBy, ecosystem.Languages())

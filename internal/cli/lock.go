@@ -60,7 +60,7 @@ func (a *app) lock(ctx context.Context, args []string, base string, only []strin
 	if len(leftOut) > 0 {
 		changes.Notes = append(changes.Notes, "--only leaves these moved packages unreviewed: "+someOf(leftOut))
 	}
-	options, err := flags.analyses(ctx)
+	options, err := a.analyses(ctx, &flags)
 	if err != nil {
 		return err
 	}
