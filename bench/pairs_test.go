@@ -31,6 +31,7 @@ func BenchmarkDiff(b *testing.B) {
 func BenchmarkAPI(b *testing.B) {
 	defer debug.SetGCPercent(debug.SetGCPercent(100))
 	runOnPair(b, "npm", generatedSDK, "api")
+	runOnPair(b, "npm", manyFiles, "api")
 	runOnPair(b, "pypi", framework, "api")
 	runOnPair(b, "pypi", largeWheels[0], "api")
 }

@@ -15,9 +15,10 @@ func label(c [3]string) string { return c[0] + " " + c[1] + " → " + c[2] }
 var (
 	generatedSDK = [3]string{"@pulumi/aws", "7.47.0", "7.48.0"}
 	framework    = [3]string{"django", "5.0.7", "5.1"}
+	manyFiles    = [3]string{"date-fns", "3.6.0", "4.1.0"}
 	tarballPairs = [][3]string{
 		{"lodash", "4.17.20", "4.17.21"}, {"react-dom", "18.2.0", "18.3.1"},
-		generatedSDK, {"@pulumi/aws", "6.83.0", "7.2.0"}, {"typescript", "5.4.5", "5.5.4"}, {"date-fns", "3.6.0", "4.1.0"},
+		generatedSDK, {"@pulumi/aws", "6.83.0", "7.2.0"}, {"typescript", "5.4.5", "5.5.4"}, manyFiles,
 	}
 	builtPairs = [][3]string{{"vue", "3.5.11", "3.5.12"}, {"prettier", "3.3.2", "3.3.3"}}
 	wheelPairs = [][3]string{{"botocore", "1.34.100", "1.34.110"}, {"numpy", "1.26.3", "1.26.4"}}

@@ -53,7 +53,7 @@ func (l *lexer) all() Tokens {
 // Margin is how many tokens Scan keeps on each side of the one that it visits.
 const Margin = 200
 
-// windows are reused, since one is larger than most files (BenchmarkAPI, @pulumi/aws).
+// windows are reused, since one is larger than most files (BenchmarkAPI, date-fns).
 var windows = sync.Pool{New: func() any { return new([16 * Margin]Token) }}
 
 // Scan visits each token among its neighbours, in constant memory, until visit returns false.
