@@ -21,6 +21,10 @@ type Program struct {
 	// Needs gives, for each package that was read, the others that its declarations asked for.
 	// If it is nil, any package may lead to any other.
 	Needs map[string][]string
+	// Undeclared gives the first import of each module, and of each name in it, that a checker has no types for.
+	// Missing gives the first use of each External type that is not there, by its name.
+	Undeclared map[*surface.Symbol]surface.Place
+	Missing    map[string]surface.Place
 }
 
 // Dialect holds what a language says of expressions, where surface.Language speaks of types.
@@ -149,6 +153,8 @@ const (
 	Sum
 	// Operation calls the method Name of its first part, or else its mirror in the second.
 	Operation
+	// Tag is the function that makes an element of the page's own. It takes the member Name of its part.
+	Tag
 	// Escape hands its part to code that cannot be seen.
 	Escape
 	// Mention writes Name where it may be a member or a key, as markup does.
@@ -210,6 +216,8 @@ const (
 	Unpacks
 	// Partial marks a call that fixes some arguments, and leaves the rest for later.
 	Partial
+	// Content marks the list of what an element holds between its tags.
+	Content
 )
 
 // Node is an expression or a statement.

@@ -18,6 +18,8 @@ type source struct {
 	requires bool
 	// require is the name that the file gives a function of its own making which loads modules.
 	require string
+	// types lists the packages of declarations that its directives ask for.
+	types []string
 	// names holds the nodes that are bound once all files are read.
 	names []codeName
 }

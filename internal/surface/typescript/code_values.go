@@ -201,11 +201,14 @@ func (p *parser) element() *code.Node {
 	return n
 }
 
-// component gives nil for a tag of the page's own.
+// component gives nil for a name that is too long. A tag of the page's own is a member of the type that lists them all.
 func (p *parser) component(tag *js.Token) *code.Node {
 	names := strings.Split(tag.Text, ".")
-	if len(names) == 1 && tag.Text[0] >= 'a' && tag.Text[0] <= 'z' || len(names) > surface.MaxNesting {
+	if len(names) > surface.MaxNesting {
 		return nil
+	}
+	if len(names) == 1 && tag.Text[0] >= 'a' && tag.Text[0] <= 'z' {
+		return namedAt(code.Tag, tag, tag.Text, p.later(typedAt(tag, nil)))
 	}
 	n := p.later(namedAt(code.Name, tag, names[0]))
 	for i, name := range names[1:] {
@@ -242,9 +245,10 @@ func (p *parser) embedded() *code.Node {
 	return n
 }
 
-// children gives the one attribute that an element's content makes, if it has any. Only a lone function is followed into it.
+// children gives the one attribute that an element's content makes, if it has any.
 func (p *parser) children(open *js.Token) []*code.Node {
-	all, hasText := nodeAt(code.Opaque, open), false
+	all, hasText := nodeAt(code.List, open), false
+	all.Flags = code.Content
 	for token := p.peek(); token.Kind != js.TagClose; token = p.peek() {
 		switch {
 		case token.Kind == js.TagText:

@@ -29,14 +29,20 @@ type project struct {
 	// untyped holds a scope for each module that has only code.
 	untyped map[*surface.Symbol]*scope
 	globals *scope
+	// shared merges the global names of the packages and of the user's files, and declarers lists the packages that have each.
+	shared    *scope
+	declarers map[string][]string
+	// tags remembers the type of the page's tags, by the module that is asked for it.
+	tags map[string]*surface.Type
 }
 
 // ReadProgram reads a user's JavaScript and TypeScript, and binds it to the installed packages.
 func ReadProgram(sources *code.Project, installed code.Installed) (*code.Program, error) {
 	p := &project{
 		locator: newLocator(sources), installed: installed, root: newExtractor(&archive.Tree{}, nil, ""),
-		program: &code.Program{Language: language(), Folder: modulesFolder, Unread: map[string]error{}},
+		program: &code.Program{Language: language(), Folder: modulesFolder, Unread: map[string]error{}, Undeclared: map[*surface.Symbol]surface.Place{}, Missing: map[string]surface.Place{}},
 		byPath:  map[string]*file{}, owners: map[string]*extractor{}, untyped: map[*surface.Symbol]*scope{},
+		tags: map[string]*surface.Type{},
 	}
 	b := newBinder(surface.NewBudget(&archive.Tree{}), surface.Dependencies{Resolver: installed.Resolver})
 	b.project, b.missing = p, func(link) {}
@@ -46,6 +52,7 @@ func ReadProgram(sources *code.Project, installed code.Installed) (*code.Program
 	p.prefetch()
 	b.bindProgram()
 	p.noteNeeds(b.resolver)
+	p.noteGlobalNeeds()
 	return p.program, b.budget.Err()
 }
 
@@ -89,6 +96,7 @@ func (p *project) add(name string, outside bool) *file {
 	}
 	f := &file{owner: p.owners[folder], name: name, path: name, source: &source{File: &code.File{Path: name, Outside: outside}}}
 	f.source.requires = p.compilesToRequire(name, manifest)
+	f.source.NeedsTypes = strings.Contains(path.Ext(name), "ts") && p.settingsOf(path.Dir(name)).isStrictIn("noImplicitAny")
 	p.files, p.byPath[name], p.program.Files = append(p.files, f), f, append(p.program.Files, f.source.File)
 	return f
 }
@@ -96,7 +104,7 @@ func (p *project) add(name string, outside bool) *file {
 func (f *file) parseSource(text string) {
 	extension := path.Ext(f.path)
 	f.source.isScript, f.source.hasMarkup = isScript(f.path), isScript(f.path) || extension == ".tsx"
-	f.source.NeedsTypes = strings.Contains(extension, "ts")
+	f.source.types = namedTypes(text)
 	var mentions []*code.Node
 	isComponent := slices.Contains(componentExtensions, extension)
 	if isComponent {
@@ -128,6 +136,9 @@ func (p *project) prefetch() {
 				all, seen[r] = append(all, r), true
 			}
 		}
+	}
+	for _, name := range p.automaticTypes() {
+		all = append(all, request{name: name})
 	}
 	const downloads = 4
 	_ = parallel.Limit(downloads, len(all), func(i int) error {
@@ -218,17 +229,8 @@ func (p *project) see(x *extractor) {
 	}
 }
 
-// programGlobal finds a name that a user's file neither declares nor imports.
-func (b *binder) programGlobal(from *file, name string, m meaning) (target, bool) {
-	p := b.project
-	if p == nil || m == typeMeaning && p.program.Language.BuiltIns[name] != nil {
-		return target{external: name}, false
-	}
-	for _, x := range p.packages {
-		if declared := x.global.locals[name]; declared != nil && b.means(declared, m) {
-			from.source.use(x.ownName)
-			return target{symbol: declared}, true
-		}
-	}
-	return target{external: name}, false
+// lacks reports whether a package and its declarations are certainly not installed, which only a lockfile can say.
+func (p *project) lacks(name string) bool {
+	names := p.installed.Names
+	return len(names) > 1 && !slices.Contains(names, name) && !slices.Contains(names, TypesPackage(name))
 }

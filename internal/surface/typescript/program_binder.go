@@ -47,20 +47,7 @@ func (b *binder) openImports() {
 			}
 		}
 	}
-	// A checker reads these though nothing imports them.
-	for _, name := range p.installed.Moved {
-		if len(p.files) == 0 || !strings.HasPrefix(name, "@types/") && len(p.installed.Names) > 1 {
-			continue
-		}
-		found := b.resolver.install(p.files[0].owner, name, "")
-		if found.err != nil {
-			continue
-		}
-		if loaded, err := found.load([]string{found.typesOf(".", nodeImport)}); err == nil {
-			b.admit(found.extractor, loaded)
-			p.see(found.extractor)
-		}
-	}
+	b.openAmbient()
 	for _, x := range b.resolver.chosen {
 		b.budget.Allow(x.tree.Size())
 	}
@@ -83,10 +70,12 @@ func (b *binder) bindCode(name codeName) {
 	switch n := name.node; {
 	case n.Kind == code.TypeName:
 		b.bindTypeName(n, name.written)
+	case n.Kind == code.Typed:
+		n.Type = b.pageTags(name.scope.file)
 	case n.Kind == code.Import:
 		module := b.module(name.scope.file, n.Module)
 		if source := name.scope.file.source; b.project.untyped[module.symbol] != nil && !source.isScript {
-			n.Flags |= code.Undeclared
+			b.undeclared(n, module.symbol, source)
 		}
 		if n.Module = moduleName(n.Module); n.Has(code.Unheld) && !module.missing {
 			return
@@ -106,8 +95,24 @@ func (b *binder) bindCode(name codeName) {
 			found, isDeclared = target{symbol: standard}, true
 		}
 		isOnlyType := found.symbol != nil && found.members == nil && found.symbol.Type != nil && !b.means(found.symbol, valueMeaning)
-		found.missing = found.missing || !isDeclared || found.typeOnly || isOnlyType
+		isUnknown := !isDeclared && !slices.Contains(platformNames, n.Name)
+		if !isDeclared && !isUnknown {
+			n.Flags |= code.Standard
+		}
+		found.missing = found.missing || isUnknown || found.typeOnly || isOnlyType
 		b.bindTarget(n, found)
+	}
+}
+
+// undeclared marks an import of a module that has only code.
+func (b *binder) undeclared(n *code.Node, module *surface.Symbol, in *source) {
+	n.Flags |= code.Undeclared
+	places := b.project.program.Undeclared
+	if _, isKnown := places[module]; !isKnown && !in.Outside {
+		places[module] = surface.Place{File: in.Path, Offset: n.Offset}
+		for _, export := range module.Exports {
+			places[export.Symbol] = places[module]
+		}
 	}
 }
 
@@ -151,8 +156,11 @@ func (b *binder) bindTarget(n *code.Node, found target) {
 	}
 }
 
-// isAbsent reports whether a path ends in a name that a module or a namespace certainly lacks.
+// isAbsent reports whether a path ends in a name that a module or a namespace certainly lacks, or in a package that is not installed.
 func (b *binder) isAbsent(found target) bool {
+	if found.unread != "" && b.project.lacks(found.unread) {
+		return true
+	}
 	s := b.scopes[found.symbol]
 	if s == nil || found.members == nil {
 		return false
@@ -184,13 +192,24 @@ func (b *binder) bindTypeName(n *code.Node, written reference) {
 	n.Name = n.Name[strings.LastIndexByte(n.Name, '.')+1:]
 	switch {
 	case found.missing || b.isAbsent(found) || found.members != nil && !written.query && !found.symbol.Value.IsNamed(surface.Untyped, ""):
-		n.Flags |= code.Missing
-	case found.symbol == nil && written.specifier == "" && !isDeclared:
+		b.lose(n, written.scope.file.source)
+	case found.symbol == nil && written.specifier == "" && !isDeclared && !b.project.isPlatformType(first):
 		// Most such names are standard types, on both sides. One that a package declared on the old side is gone.
-		n.Flags |= code.Missing
+		if n.Flags |= code.Missing; first != n.Name {
+			b.lose(n, written.scope.file.source)
+		}
 	case found.symbol != nil && found.members == nil:
 		n.Symbol = found.symbol
 		b.hold(found.symbol)
+	}
+}
+
+// lose marks the name of a type that is not there.
+func (b *binder) lose(n *code.Node, in *source) {
+	n.Flags |= code.Missing
+	places := b.project.program.Missing
+	if _, isKnown := places[n.Type.Name]; !isKnown && !in.Outside && n.Type.Is(surface.External) {
+		places[n.Type.Name] = surface.Place{File: in.Path, Offset: n.Offset}
 	}
 }
 

@@ -28,25 +28,17 @@ type locator struct {
 	// exists remembers whether there is a source at a path, and documents what a file of settings holds.
 	exists    map[string]bool
 	documents map[string]*jsontree.Node
-	aliases   map[string]*aliases
+	settings  map[string]*settings
 	// workspaces gives the folder of each of the user's own packages.
 	workspaces map[string]string
 	// located and closest remember, by folder, what an import and a file of settings were found to be.
 	located, closest map[[2]string]string
 }
 
-// aliases is what a tsconfig.json says of imports. Each folder is the one that its paths start at.
-type aliases struct {
-	// module is the format that it compiles to.
-	module                  string
-	paths                   *pathmap.Map
-	pathsFolder, baseFolder string
-}
-
 func newLocator(project *code.Project) *locator {
 	l := &locator{
 		Project: project, exists: map[string]bool{}, documents: map[string]*jsontree.Node{},
-		aliases: map[string]*aliases{}, workspaces: map[string]string{},
+		settings: map[string]*settings{}, workspaces: map[string]string{},
 		located: map[[2]string]string{}, closest: map[[2]string]string{},
 	}
 	seen := map[string]bool{}
@@ -126,7 +118,7 @@ func (l *locator) search(folder, specifier string) string {
 	if strings.HasPrefix(specifier, ".") {
 		return l.source(path.Join(folder, specifier))
 	}
-	if found := l.aliased(l.aliasesOf(folder), specifier); found != "" {
+	if found := l.aliased(l.settingsOf(folder), specifier); found != "" {
 		return found
 	}
 	home, manifest := l.manifestOf(folder)
@@ -221,56 +213,7 @@ func (l *locator) unbuilt(home, target string) string {
 	return l.source(path.Join(home, target))
 }
 
-func (l *locator) aliasesOf(folder string) *aliases {
-	name := l.nearest(folder, "tsconfig.json", "jsconfig.json")
-	if l.aliases[name] == nil {
-		l.aliases[name] = &aliases{}
-		l.readAliases(l.aliases[name], name, map[string]bool{})
-	}
-	return l.aliases[name]
-}
-
-// readAliases fills what is not yet set from a file, from those that it extends, and from those that it refers to.
-func (l *locator) readAliases(into *aliases, name string, seen map[string]bool) {
-	root, folder := l.document(name), path.Dir(name)
-	if root == nil || seen[name] || len(seen) > maxFolders {
-		return
-	}
-	seen[name] = true
-	if base := root.Get("compilerOptions", "baseUrl"); base != nil && into.baseFolder == "" {
-		into.baseFolder = path.Join(folder, base.Text())
-	}
-	if paths := root.Get("compilerOptions", "paths"); paths != nil && into.paths == nil {
-		into.paths, into.pathsFolder = pathmap.New(paths), folder
-	}
-	into.module = cmp.Or(into.module, strings.ToLower(root.Get("compilerOptions", "module").Text()))
-	others := root.Get("extends").Texts()
-	slices.Reverse(others)
-	for _, reference := range root.Get("references").Items() {
-		if other := reference.Get("path").Text(); path.Dir(other) == "." && path.Ext(other) == ".json" {
-			others = append(others, "./"+other)
-		}
-	}
-	for _, other := range others {
-		if workspace, subpath := splitSpecifier(other); workspace != "" {
-			other = path.Join(l.workspaces[workspace], subpath)
-		} else {
-			other = path.Join(folder, other)
-		}
-		l.readAliases(into, strings.TrimSuffix(other, ".json")+".json", seen)
-	}
-}
-
-// compilesToRequire goes by a TypeScript file's suffix, and then by its settings.
-func (l *locator) compilesToRequire(name string, manifest *jsontree.Node) bool {
-	if extension := path.Ext(name); extension != ".ts" && extension != ".tsx" || isDeclarationFile(name) {
-		return extension == ".cts"
-	}
-	module := l.aliasesOf(path.Dir(name)).module
-	return module == "commonjs" || strings.HasPrefix(module, "node") && manifest.Get("type").Text() != "module"
-}
-
-func (l *locator) aliased(a *aliases, specifier string) string {
+func (l *locator) aliased(a *settings, specifier string) string {
 	if a.paths != nil {
 		targets, star := a.paths.Match(specifier)
 		for _, target := range targets.Texts() {

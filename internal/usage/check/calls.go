@@ -194,6 +194,8 @@ func (call *callSite) name() string {
 	return cmp.Or(strings.TrimSuffix(call.node.Parts[0].Name, "()"), "the function")
 }
 
+const fewOverloads = 3
+
 // choose takes the first overload that has no fault, or else the one with the fewest.
 func (c *checker) choose(call *callSite, overloads []overload) (best *attempt) {
 	fewest := 0
@@ -206,7 +208,8 @@ func (c *checker) choose(call *callSite, overloads []overload) (best *attempt) {
 		if faults == 0 {
 			return a
 		}
-		if best == nil || faults < fewest {
+		// Of many overloads, a checker reports on the last, which is the most general.
+		if best == nil || faults < fewest || faults == fewest && len(overloads) > fewOverloads {
 			best, fewest = a, faults
 		}
 	}

@@ -30,6 +30,9 @@ type checker struct {
 
 	// files finds a file's index by its path.
 	files map[string]int
+	all   []*Notes
+	// tags remembers the function that each of the page's tags stands for.
+	tags map[memberKey]value
 	// inferred finds the declaration or the function behind a placeholder.
 	inferred  map[*surface.Type]placed
 	variables map[*code.Node]*value
@@ -62,6 +65,7 @@ func Program(program *code.Program, wanted func(file int) bool) []*Notes {
 	}
 	language.Evaluate, language.SpansPackages = c.evaluate, true
 	all := make([]*Notes, len(program.Files))
+	c.all, c.tags = all, map[memberKey]value{}
 	var pending []int
 	for i, f := range program.Files {
 		all[i], c.files[f.Path] = &Notes{file: f}, i
@@ -162,14 +166,16 @@ func (c *checker) eval(n *code.Node) value {
 func (c *checker) assume(n *code.Node) value {
 	switch n.Kind {
 	case code.Name, code.Member, code.Index:
-		return c.narrowed(n, c.read(n))
+		return c.orLost(c.narrowed(n, c.read(n)))
 	case code.Typed:
 		c.run(n.Parts)
 		return value{t: n.Type}
 	case code.Import, code.ComputedImport:
 		return c.load(n)
+	case code.Tag:
+		return c.tag(n)
 	case code.Call:
-		return c.call(n)
+		return c.orLost(c.call(n))
 	case code.Object, code.List:
 		return c.written(n)
 	case code.Function:

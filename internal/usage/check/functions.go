@@ -140,7 +140,11 @@ func (c *checker) settle(v value, place *surface.Type, in *inference) {
 	if !v.isPending() || place == nil {
 		return
 	}
-	if v.text.kind == code.Branch {
+	if lost := c.lossOf(place); lost != nil {
+		c.abandon(v, lost)
+		return
+	}
+	if v.text.kind == code.Branch || v.text.content {
 		for _, p := range v.text.parts {
 			c.settle(p.value, place, in)
 		}
@@ -254,6 +258,18 @@ func (c *checker) giveFunction(p part, variant *surface.Type, to slot) (o outcom
 	for _, t := range c.variants(s.Result) {
 		ignoresResult = ignoresResult || t.Op == surface.Void
 	}
+	if results := c.variants(s.Result); ignoresResult && len(results) > 1 && !c.language.ChecksArguments {
+		// Beside other variants, Void takes only the absence of a value.
+		strict := *s
+		results, _ = surface.MapAll(results, c.absentForVoid)
+		strict.Result = surface.UnionOf(results...)
+		s, ignoresResult = &strict, false
+	}
+	if ignoresResult && !f.isAnnotated() && f.notes == c.notes {
+		for _, returned := range f.returns {
+			c.note(siteAt(returned.node, Gives, to.origin, returned.origin))
+		}
+	}
 	if ignoresResult || len(s.TypeParameters) > 0 || f.node.Has(code.Generator) {
 		return o
 	}
@@ -262,7 +278,17 @@ func (c *checker) giveFunction(p part, variant *surface.Type, to slot) (o outcom
 		returns = []part{{value: value{t: c.ask().Returned(f.node.Signature)}, node: f.node.Parts[len(f.node.Parts)-1]}}
 	}
 	for _, returned := range returns {
+		if returned.t.Is(surface.Void) && !c.language.ChecksArguments {
+			returned.t = c.absentForVoid(returned.t)
+		}
 		o = o.plus(c.give(c.resultSlot(f, returned, s, to.origin)))
 	}
 	return o
+}
+
+func (c *checker) absentForVoid(t *surface.Type) *surface.Type {
+	if t.Is(surface.Void) {
+		return c.primitive(c.language.Absent)
+	}
+	return t
 }

@@ -187,8 +187,9 @@ func (c *checker) giveObject(p part, variant *surface.Type, to slot) (o outcome)
 	for _, f := range p.text.fields() {
 		given[f.name] = true
 		into := c.fieldSlot(v, f.name, to)
+		isSupplied := into.origin == nil && slices.Contains(c.program.Dialect.Supplied, f.name)
 		switch {
-		case f.name == "" || to.element && (strings.Contains(f.name, "-") || slices.Contains(c.program.Dialect.Supplied, f.name)):
+		case f.name == "" || to.element && (strings.Contains(f.name, "-") || isSupplied):
 		case into.origin == nil && !f.spread:
 			site := c.excess(f, v, to)
 			if o = o.plus(c.note(site)); site.Grade == Fails && c.trying == 0 {
@@ -198,8 +199,9 @@ func (c *checker) giveObject(p part, variant *surface.Type, to slot) (o outcome)
 			if !f.spread {
 				c.note(siteAt(f.node, Offers, into.origin, nil))
 			}
-			// What an element holds between its tags is not followed, and is seldom what changed.
-			if !to.element || f.node.Offset != p.node.Offset || f.text != nil {
+			if f.text != nil && f.text.content {
+				o = o.plus(c.giveContent(f.text, into))
+			} else {
 				o = o.plus(c.give(f, into))
 			}
 		}

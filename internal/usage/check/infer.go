@@ -97,7 +97,7 @@ func (in *inference) relearn(learnAll func()) {
 // learnable is a value's type without the functions that are still to be told their parameters.
 func (c *checker) learnable(v value) *surface.Type {
 	switch {
-	case !v.isPending() || v.stored:
+	case !v.isPending() || v.stored || v.text.content:
 		return v.solid()
 	case v.text.kind == code.Object || v.text.kind == code.List:
 		return c.typeOfText(v.text, c.learnable)

@@ -44,6 +44,9 @@ func (c *checker) valueOf(s *surface.Symbol, from *Origin) value {
 		return c.behind(s.Value)
 	}
 	v := value{t: s.Value, origin: &Origin{Symbol: s, From: from}}
+	if at, isUndeclared := c.program.Undeclared[s]; isUndeclared {
+		v.lost = c.faultAt(at, Loads)
+	}
 	if s.Kind == surface.Class || len(s.Exports) > 0 {
 		v.t = c.query(s)
 	}
@@ -66,7 +69,7 @@ func (c *checker) load(n *code.Node) value {
 		return c.fail(siteAt(n, Loads, nil, nil), func() string { return "can no longer be imported" })
 	}
 	site := siteAt(n, Loads, nil, nil)
-	if n.Has(code.Undeclared) {
+	if n.Has(code.Undeclared) && c.notes.file.NeedsTypes {
 		site = site.graded(Partly, func() string { return "no longer has declarations" })
 	}
 	if c.note(site); n.Symbol == nil {

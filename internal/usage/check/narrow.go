@@ -134,6 +134,18 @@ func (c *checker) looked(n *code.Node) *test {
 	}
 }
 
+// filled remembers that the program put a value in a place. That says nothing of the objects that hold it.
+func (c *checker) filled(n *code.Node) {
+	p := pathOf(n)
+	if p.root == nil {
+		return
+	}
+	if c.roots[p.root] = true; c.tested[p] == nil {
+		c.tested[p] = &test{}
+	}
+	c.tested[p].forPresence = true
+}
+
 // learnType notes that a value is of a type where the current test holds.
 func (c *checker) learnType(n *code.Node, t *surface.Type) {
 	tested := c.looked(n)

@@ -47,7 +47,7 @@ func (c *checker) stored(v value, mayChange bool) value {
 // assigned trusts the program to know what it put in a place, unless that may be nothing.
 func (c *checker) assigned(target *code.Node, v value) {
 	if v.loose || !slices.ContainsFunc(c.variants(v.t), c.isNothing) {
-		c.looked(target)
+		c.filled(target)
 	}
 }
 

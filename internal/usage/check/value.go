@@ -36,7 +36,9 @@ type text struct {
 	notes *Notes
 	parts []part
 	// open is true if a spread or a computed key may add more.
-	open     bool
+	open bool
+	// content marks the list of what an element holds between its tags.
+	content  bool
 	function *function
 }
 
@@ -117,7 +119,7 @@ func (c *checker) either(parts ...part) value {
 
 // written follows an object or a list.
 func (c *checker) written(n *code.Node) value {
-	t := &text{kind: n.Kind, name: n.Name, notes: c.notes}
+	t := &text{kind: n.Kind, name: n.Name, notes: c.notes, content: n.Has(code.Content)}
 	for _, item := range n.Parts {
 		switch item.Kind {
 		case code.Spread:
@@ -128,6 +130,9 @@ func (c *checker) written(n *code.Node) value {
 		default:
 			t.parts = append(t.parts, c.handed(item, item))
 		}
+	}
+	if t.content {
+		return value{text: t, foreign: true}
 	}
 	return value{t: c.typeOfText(t, value.solid), text: t}
 }

@@ -1,0 +1,142 @@
+package typescript
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pkgdiff/internal/archive"
+	"pkgdiff/internal/surface"
+)
+
+// This file gathers the global declarations that a user's code sees without importing them.
+
+var typesDirective = regexp.MustCompile(`(?m)^\s*///\s*<reference\s+types=["']([^"']+)`)
+
+// namedTypes lists the packages that a file asks for with /// <reference types="…" />.
+func namedTypes(text string) (specifiers []string) {
+	const preamble = 4096
+	if text = text[:min(len(text), preamble)]; strings.Contains(text, "<reference") {
+		for _, match := range typesDirective.FindAllStringSubmatch(text, -1) {
+			specifiers = append(specifiers, match[1])
+		}
+	}
+	return specifiers
+}
+
+// openAmbient reads the packages that a checker does though nothing imports them, and gives them one global scope.
+func (b *binder) openAmbient() {
+	p := b.project
+	if len(p.files) == 0 {
+		return
+	}
+	wanted := p.automaticTypes()
+	for _, f := range p.files {
+		wanted = append(append(wanted, f.source.types...), p.settingsOf(path.Dir(f.path)).types...)
+	}
+	slices.Sort(wanted)
+	for _, specifier := range slices.Compact(wanted) {
+		b.openTypes(specifier)
+	}
+	for _, x := range append(slices.Clone(p.packages), p.root) {
+		b.shareGlobals(x)
+	}
+}
+
+// automaticTypes lists the packages of declarations that are installed. They add to each other, so all matter once one moves.
+func (p *project) automaticTypes() []string {
+	isTypes := func(name string) bool { return strings.HasPrefix(name, "@types/") }
+	switch {
+	case len(p.installed.Names) == 1:
+		return slices.Clone(p.installed.Names)
+	case !slices.ContainsFunc(p.installed.Changed, isTypes):
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(p.installed.Names), func(name string) bool { return !isTypes(name) })
+}
+
+func (b *binder) openTypes(specifier string) {
+	x, types, err := b.resolver.declarations(b.project.files[0].owner, specifier, nodeImport)
+	if err != nil {
+		return
+	}
+	if loaded, err := x.load([]string{types}); err == nil {
+		b.admit(x, loaded)
+		b.project.see(x)
+	}
+}
+
+// shareGlobals merges what a package declares globally with what the others declare under the same names.
+func (b *binder) shareGlobals(x *extractor) {
+	p := b.project
+	if p.shared == nil {
+		p.shared, p.declarers = newExtractor(&archive.Tree{}, nil, "").global, map[string][]string{}
+	}
+	for _, name := range x.global.names {
+		if x != p.root {
+			p.declarers[name] = append(p.declarers[name], x.ownName)
+		}
+	}
+	b.mergeScope(p.shared, x.global)
+}
+
+// programGlobal finds a name that a user's file neither declares nor imports.
+func (b *binder) programGlobal(from *file, name string, m meaning) (target, bool) {
+	p := b.project
+	if p == nil || p.shared == nil || m == typeMeaning && p.isPlatformType(name) {
+		return target{external: name}, false
+	}
+	declared := p.shared.locals[name]
+	if declared == nil || !b.means(declared, m) {
+		return target{external: name}, false
+	}
+	for _, declarer := range p.declarers[name] {
+		from.source.use(declarer)
+	}
+	return target{symbol: declared}, true
+}
+
+// noteGlobalNeeds lets a package that adds to another's global names be reached through that one.
+func (p *project) noteGlobalNeeds() {
+	for _, declarers := range p.declarers {
+		for _, adder := range declarers[1:] {
+			first := declarers[0]
+			p.program.Needs[first], p.program.Needs[adder] = append(p.program.Needs[first], adder), append(p.program.Needs[adder], first)
+		}
+	}
+}
+
+// platformNames are globals of the browser and the language that packages often declare too. They outlast any package.
+var platformNames = strings.Fields(`AbortController AbortSignal Blob BroadcastChannel CustomEvent DOMException Document Element Event EventTarget
+	File FormData Headers ImportMeta MessageChannel MessageEvent MessagePort Navigator ReadableStream Request RequestInit Response ResponseInit
+	Storage TextDecoder TextEncoder URL URLSearchParams WebSocket Window Worker atob btoa clearInterval clearTimeout console crypto fetch
+	localStorage navigator performance queueMicrotask sessionStorage setInterval setTimeout structuredClone`)
+
+// isPlatformType reports whether a package's declaration of a name can only add to the platform's.
+func (p *project) isPlatformType(name string) bool {
+	isOfPage := strings.HasSuffix(name, "Element") && (strings.HasPrefix(name, "HTML") || strings.HasPrefix(name, "SVG"))
+	return isOfPage || p.program.Language.BuiltIns[name] != nil || slices.Contains(platformNames, name)
+}
+
+// pageTags gives the type that says what the tags of the page's own take, or nil.
+func (b *binder) pageTags(f *file) *surface.Type {
+	const tags = "JSX.IntrinsicElements"
+	p, runtime := b.project, b.project.settingsOf(path.Dir(f.path)).markupRuntime()
+	found, known := p.tags[runtime]
+	if !known {
+		declared := b.resolve(f.scope, runtime, tags, typeMeaning)
+		if declared.symbol == nil || declared.members != nil {
+			declared = b.member(target{symbol: p.shared.locals["JSX"]}, "IntrinsicElements")
+		}
+		if declared.symbol != nil && declared.members == nil && declared.symbol.Type != nil {
+			b.hold(declared.symbol)
+			found = &surface.Type{Op: surface.Ref, Decl: declared.symbol}
+		}
+		p.tags[runtime] = found
+	}
+	if found != nil {
+		f.source.use(p.program.PackageOf(found.Decl.File))
+	}
+	return found
+}
