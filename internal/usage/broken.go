@@ -9,6 +9,7 @@ import (
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/safetext"
 	"pkgdiff/internal/surface"
+	"pkgdiff/internal/surface/code"
 	"pkgdiff/internal/surface/notation"
 	"pkgdiff/internal/usage/check"
 )
@@ -40,8 +41,8 @@ var (
 func (m *marker) markBroken() {
 	var imports, others, following []fault
 	m.eachSite(after, func(s *check.Site) bool { return s.Grade < check.Doubtful }, func(file int, current, old *check.Site) {
-		if current.Follows != nil && old == nil {
-			// The old side could not follow the value either, though a checker can.
+		if old == nil && (current.Follows != nil || isResult(current)) {
+			// The old side could not follow the value either, though a checker can, or it took any result.
 			old = &check.Site{Grade: check.Fits, Node: current.Node}
 		}
 		if old == nil || old.Grade <= current.Grade {
@@ -90,6 +91,11 @@ func (m *marker) markBroken() {
 	}
 }
 
+// isResult is true of what a callback returns to the package that calls it.
+func isResult(s *check.Site) bool {
+	return s.Use == check.Gives && s.Node.Kind == code.Return && from(s.Wanted) != nil
+}
+
 func (m *marker) blame(e *entry, f fault) {
 	if f.sites[after].Use == check.Gives && slices.Contains(e.finding.Caveats, rule.Unchecked.ID()) {
 		// No checker reads such annotations, and they may say less than the code takes.
@@ -119,6 +125,7 @@ func (m *marker) explain(f fault) []*entry {
 		alike(slices.Concat(m.about(after, current.Wanted), m.about(before, old.Wanted)), rules...),
 		alike(m.about(before, old.Given), outputRules...),
 		alike(callee, rule.OverloadRemoved),
+		alike(m.aboutAwaiting(f), rule.KindChanged),
 		alike(m.aboutType(before, old.Given), outputRules...),
 	} {
 		if found != nil {
@@ -129,6 +136,18 @@ func (m *marker) explain(f fault) []*entry {
 		return alike(m.aboutType(before, cmp.Or(old.Wanted, old.Given)), rule.InputNarrowed, rule.TypeChanged)
 	}
 	return nil
+}
+
+// aboutAwaiting lists the findings about a callee whose result must now be awaited, or no longer can be.
+func (m *marker) aboutAwaiting(f fault) []*entry {
+	old, current := f.sites[before].Given, f.sites[after].Given
+	if old == nil || current == nil || old.Signature == nil || current.Signature == nil || old.Signature.Async == current.Signature.Async {
+		return nil
+	}
+	if f.sites[after].Use == check.Offers {
+		return nil
+	}
+	return m.about(before, old)
 }
 
 // reached drops the packages that only show another's change again, unless the file can get at them.

@@ -112,7 +112,19 @@ func (m *marker) about(side int, origin *check.Origin) []*entry {
 		return slices.Concat(m.bySpot[side][report.Spot(origin.Via.Place)], all)
 	}
 	if origin.Signature != nil {
-		return slices.Concat(m.bySpot[side][report.Spot(origin.Signature.Place)], all)
+		all = slices.Concat(m.bySpot[side][report.Spot(origin.Signature.Place)], all)
+	}
+	return underOwnName(all, origin.Symbol)
+}
+
+// underOwnName drops the findings about a method's other names, if it has some under the one that is used.
+func underOwnName(all []*entry, s *surface.Symbol) []*entry {
+	isOther := func(e *entry) bool { return !strings.Contains(e.finding.Symbol+".", "."+s.Name+".") }
+	if s.Kind != surface.Method || !slices.ContainsFunc(all, isOther) {
+		return all
+	}
+	if own := slices.DeleteFunc(slices.Clone(all), isOther); len(own) > 0 {
+		return own
 	}
 	return all
 }

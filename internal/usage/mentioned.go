@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"pkgdiff/internal/surface"
 	"pkgdiff/internal/usage/check"
 )
 
@@ -39,7 +40,7 @@ func (m *marker) markMentioned() {
 		word
 		moved *Moved
 	}
-	reached := map[key]*entry{}
+	reached, common := map[key]*entry{}, m.builtInMembers()
 	for _, e := range m.entries {
 		k := key{wordOf(e.finding.Trace.Word, e.finding.Trace.IsImported, e.finding.Module), e.moved}
 		if !e.rule.Harms() || e.isEcho || len(mentions[k.word]) == 0 {
@@ -47,8 +48,10 @@ func (m *marker) markMentioned() {
 		}
 		if reached[k] == nil {
 			reached[k] = &entry{}
+			// A member that lists or texts have too is far more often theirs.
+			isCommon := !k.isImported && common[k.text]
 			for _, at := range mentions[k.word] {
-				if m.reaches(at.file, e.moved) {
+				if m.reaches(at.file, e.moved) && (!isCommon || m.imports(at.file, e.moved)) {
 					reached[k].suspect(at)
 				}
 			}
@@ -57,4 +60,17 @@ func (m *marker) markMentioned() {
 			e.suspect(u.line)
 		}
 	}
+}
+
+// builtInMembers holds the names of the members of the language's own types.
+func (m *marker) builtInMembers() map[string]bool {
+	names := map[string]bool{}
+	for _, builtIn := range m.programs[before].Language.BuiltIns {
+		if builtIn.Type.Is(surface.Object) {
+			for _, member := range builtIn.Type.Shape.Members {
+				names[member.Name] = true
+			}
+		}
+	}
+	return names
 }

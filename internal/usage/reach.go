@@ -93,6 +93,13 @@ func (m *marker) reaches(file int, moved *Moved) bool {
 	return m.reaching[name][file]
 }
 
+// imports reports whether a file itself imports a package.
+func (m *marker) imports(file int, moved *Moved) bool {
+	return slices.ContainsFunc(m.programs[before].Files[file].Packages, func(name string) bool {
+		return name == moved.name() || slices.Contains(moved.Aliases, name)
+	})
+}
+
 // nearestMoved picks a package for a fault whose declarations name none: the one imported, or else one that the file uses or reaches.
 func (m *marker) nearestMoved(file int, module string) *Moved {
 	var best *Moved

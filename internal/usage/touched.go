@@ -138,6 +138,9 @@ func (m *marker) touch(e *entry, at line, old, current *check.Site) {
 	case old.Use == check.Offers && old.Grade == check.Doubtful:
 		// A spread may pass it.
 		e.suspect(at)
+	case old.Use == check.Omits && isReplaced(old, current):
+		// The new default may be that of another parameter, which only has the same position.
+		e.suspect(at)
 	case e.rule.Level != report.Breaking && !e.is(rule.TypeUndecided):
 		e.uses, e.waived = append(e.uses, use{line: at}), e.waived|rule.AboutThePath
 	case fits && isMisplaced(e, old, current):
@@ -147,6 +150,14 @@ func (m *marker) touch(e *entry, at line, old, current *check.Site) {
 		// The value may go where it cannot be followed.
 		e.suspect(at)
 	}
+}
+
+// isReplaced reports whether a call's new signature has no parameter of the old one's name.
+func isReplaced(old, current *check.Site) bool {
+	if current == nil || from(current.Wanted) == nil || current.Wanted.From.Signature == nil {
+		return false
+	}
+	return !slices.ContainsFunc(current.Wanted.From.Signature.Parameters, func(p *surface.Symbol) bool { return p.Name == old.Wanted.Symbol.Name })
 }
 
 // isMisplaced reports whether a finding sends an argument that has no name to another parameter.

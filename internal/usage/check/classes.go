@@ -98,7 +98,7 @@ func (c *checker) memberOfClass(instance *surface.Type, name string, from *Origi
 	v, answer := c.memberOf(variants[0], name, from)
 	if answer != surface.Yes {
 		// Its metaclass may have it.
-		return v, max(answer, min(surface.Maybe, surface.AnswerOf(class.Has(surface.Open))))
+		return value{}, max(answer, min(surface.Maybe, surface.AnswerOf(class.Has(surface.Open))))
 	}
 	switch member := v.origin.Symbol; {
 	case member.Has(surface.Static):

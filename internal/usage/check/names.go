@@ -133,7 +133,7 @@ func (c *checker) member(n *code.Node, object value, name string) value {
 	mayBeNothing, isUnseen := false, false
 	grade := c.across(object, func(variant *surface.Type) surface.Answer {
 		one, answer := c.memberOf(variant, name, object.origin)
-		if answer == surface.Yes {
+		if one.origin != nil {
 			found = append(found, one)
 		}
 		mayBeNothing = mayBeNothing || c.isNothing(variant)
@@ -219,7 +219,10 @@ func (c *checker) findMember(variant *surface.Type, name string) member {
 	}
 	found, t := c.lookUp(v, name)
 	if found == nil {
-		mayHaveIt := slices.Contains(c.language.Inherited[""], name) || len(v.Opaque) > 0 || v.ByName[c.language.CatchAll] != nil
+		mayHaveIt := slices.Contains(c.language.Inherited[""], name) || len(v.Opaque) > 0
+		if !mayHaveIt && v.ByName[c.language.CatchAll] != nil {
+			return c.served(v)
+		}
 		return member{answer: min(surface.Maybe, surface.AnswerOf(mayHaveIt))}
 	}
 	if t = onReceiver(t, variant, 0); found.Has(surface.Optional) && c.language.Absent != "" && t != nil {
