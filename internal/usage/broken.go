@@ -41,8 +41,8 @@ var (
 func (m *marker) markBroken() {
 	var imports, others, following []fault
 	m.eachSite(after, func(s *check.Site) bool { return s.Grade < check.Doubtful }, func(file int, current, old *check.Site) {
-		if old == nil && (current.Follows != nil || isResult(current)) {
-			// The old side could not follow the value either, though a checker can, or it took any result.
+		if old == nil && (current.Follows != nil || m.mayHaveTakenAnything(current)) {
+			// The old side could not follow the value either, though a checker can.
 			old = &check.Site{Grade: check.Fits, Node: current.Node}
 		}
 		if old == nil || old.Grade <= current.Grade {
@@ -91,14 +91,21 @@ func (m *marker) markBroken() {
 	}
 }
 
-// isResult is true of what a callback returns to the package that calls it.
-func isResult(s *check.Site) bool {
-	return s.Use == check.Gives && s.Node.Kind == code.Return && from(s.Wanted) != nil
+// mayHaveTakenAnything reports whether a use that the old side has no site for was sound there.
+// So it is with a callback's result, and in a language where most packages began without types.
+func (m *marker) mayHaveTakenAnything(s *check.Site) bool {
+	isResult := s.Use == check.Gives && s.Node.Kind == code.Return && from(s.Wanted) != nil
+	return isResult || m.programs[before].Language.Annotations && s.Use > check.Names
 }
 
 func (m *marker) blame(e *entry, f fault) {
 	if f.sites[after].Use == check.Gives && slices.Contains(e.finding.Caveats, rule.Unchecked.ID()) {
 		// No checker reads such annotations, and they may say less than the code takes.
+		e.suspect(f.at)
+		return
+	}
+	if isOfTypes := f.sites[after].Use == check.Gives || f.sites[after].Grade == check.Partly; isOfTypes && strings.Contains(m.text(f.at), "# type: ignore") {
+		// Its author has already said that the types are wrong about it.
 		e.suspect(f.at)
 		return
 	}

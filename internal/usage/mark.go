@@ -156,19 +156,23 @@ func (m *marker) finish(moved []*Moved) {
 func (m *marker) cite(uses []use, f *report.Finding) (cited []report.Use) {
 	slices.SortStableFunc(uses, func(a, b use) int { return cmp.Or(a.file-b.file, int(a.number-b.number)) })
 	for _, u := range slices.CompactFunc(uses, func(a, b use) bool { return a.line == b.line }) {
-		if m.lines[u.file] == nil {
-			m.lines[u.file] = strings.Split(m.texts[u.file], "\n")
-		}
-		one := report.Use{File: m.programs[before].Files[u.file].Path, Line: int(u.number)}
-		if rows := m.lines[u.file]; one.Line >= 1 && one.Line <= len(rows) {
-			one.Text = safetext.Clip(strings.TrimSpace(rows[one.Line-1]), maxText)
-		}
+		one := report.Use{File: m.programs[before].Files[u.file].Path, Line: int(u.number), Text: safetext.Clip(m.text(u.line), maxText)}
 		if cause := withoutSubject(f.Symbol, u.cause); cause != f.Message {
 			one.Cause = cause
 		}
 		cited = append(cited, one)
 	}
 	return cited
+}
+
+func (m *marker) text(at line) string {
+	if m.lines[at.file] == nil {
+		m.lines[at.file] = strings.Split(m.texts[at.file], "\n")
+	}
+	if rows := m.lines[at.file]; at.number >= 1 && int(at.number) <= len(rows) {
+		return strings.TrimSpace(rows[at.number-1])
+	}
+	return ""
 }
 
 // withoutSubject drops a cause's subject where the symbol that is printed before it ends in that.

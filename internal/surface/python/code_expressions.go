@@ -178,6 +178,8 @@ func (p *parser) anyForm() *code.Node {
 
 // binary reads operators of some level, and those that bind more.
 func (p *parser) binary(lowest int) *code.Node {
+	// An expression is at its first line, which may hold only a bracket.
+	line := p.tokens.At(0).Line
 	left := p.nested(p.unary)
 	for {
 		at := p.tokens.At(0)
@@ -191,19 +193,34 @@ func (p *parser) binary(lowest int) *code.Node {
 			p.accept("in")
 		}
 		p.links++
-		line, right := left.Line, p.binary(level+1)
+		right := p.binary(level + 1)
 		switch {
 		case level == choosing:
 			left = p.node(code.Fallback, at, left, right)
 		case level == joining:
 			left = p.node(code.Both, at, left, right)
 		case method == "":
-			left = p.node(code.Test, at, left, right)
+			left = p.comparison(at, left, right)
 		default:
 			left = p.operation(at, method, left, right)
 		}
 		left.Line = line
 	}
+}
+
+// comparison reads ==, is, in and their opposites.
+func (r *reader) comparison(at py.Token, left, right *code.Node) *code.Node {
+	n := r.node(code.Test, at, left, right)
+	switch {
+	case at.Text == "in" || at.Text == "not":
+		at.Text = "__contains__"
+		n.Parts[1] = r.node(code.Opaque, at, r.member(right, at))
+	case at.Text == "is" && right.Type == none:
+		n.Name = presenceTest
+	case at.Text != "is":
+		n.Name = equalityTest
+	}
+	return n
 }
 
 func (r *reader) operation(at py.Token, method string, left, right *code.Node) *code.Node {
@@ -224,6 +241,7 @@ func (p *parser) unary() *code.Node {
 	case p.accept("-") || p.accept("+") || p.accept("~"):
 		return p.node(code.Opaque, at, p.binary(signing))
 	}
+	line := p.tokens.At(0).Line
 	n := p.atom()
 	for ; p.links <= maxChain; p.links++ {
 		switch {
@@ -235,12 +253,11 @@ func (p *parser) unary() *code.Node {
 			n = p.call(n, open, arguments)
 		case p.tokens.Match(0, "["):
 			open, key := p.enclosed()
-			line := n.Line
 			n = p.node(code.Index, open, n, p.key(open, key))
-			n.Line = line
 		default:
 			return n
 		}
+		n.Line = line
 	}
 	return p.giveUp("this expression is too long or too deep")
 }

@@ -27,6 +27,8 @@ type frame struct {
 	// method is set in the frame of one, and self is its first parameter.
 	method *definition
 	self   *surface.Symbol
+	// first holds the first value of each name with no annotation. It is kept only where a checker would look.
+	first map[string]*surface.Symbol
 	// probed holds the members whose presence the code has tested.
 	probed          map[string]bool
 	returns, yields bool
@@ -37,6 +39,8 @@ type binding struct {
 	symbol     *surface.Symbol
 	definition *definition
 	annotated  bool
+	// empty names the built-in collection that a variable is, if nothing has been put in it yet.
+	empty string
 	// tolerated marks an import that may fail.
 	tolerated bool
 }
@@ -157,6 +161,9 @@ func (p *paths) join(at py.Token, mayPass bool) {
 }
 
 func (r *reader) merged(at py.Token, all []*binding) *binding {
+	if filled := slices.DeleteFunc(slices.Clone(all), func(b *binding) bool { return b.empty != "" }); len(filled) > 0 {
+		all = filled
+	}
 	var defined *binding
 	values := []*code.Node{{}}
 	for _, b := range all[:min(len(all), maxMerged)] {

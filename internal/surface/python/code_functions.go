@@ -103,6 +103,9 @@ func (r *reader) function(d *definition, header py.Tokens, body []py.Statement) 
 	if len(result) > 0 {
 		r.annotation(result[1:])
 	}
+	if len(result) > 0 || slices.ContainsFunc(parameters, func(t py.Tokens) bool { return t.Match(1, ":") }) {
+		f.first = map[string]*surface.Symbol{}
+	}
 	if d.owner.class != nil && !d.decorated("staticmethod") && len(n.Parts) > 0 && parameters[0][0].Kind == py.Name {
 		r.takeReceiver(d, f, n.Parts[0], parameters[0][0])
 	}

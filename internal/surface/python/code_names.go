@@ -101,7 +101,7 @@ func (r *reader) dotted(t py.Tokens) (n *code.Node, length int, found meaning) {
 		name := t[length+1].Text
 		if m := r.moduleOf[found.symbol]; m != nil {
 			found = r.takenFrom(m, name, r.checking)
-		} else if found.missing || r.standard[found.external] && found.via == nil {
+		} else if found.missing || r.isStandardModule(found.external) && found.via == nil {
 			found.external += "." + name
 		} else {
 			break
@@ -115,6 +115,11 @@ func (r *reader) dotted(t py.Tokens) (n *code.Node, length int, found meaning) {
 		n.Flags |= code.Tolerated
 	}
 	return n, length, found
+}
+
+// isStandardModule knows the top-level ones, and those within them whose functions have types.
+func (r *reader) isStandardModule(name string) bool {
+	return r.standard[name] || name == "os.path" || name == "urllib.parse"
 }
 
 // isBuiltIn is true of the built-in names that the reader knows something of. Any other may have come from a star.

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -70,11 +71,11 @@ func (r *reader) statement(st py.Statement) {
 	case t.Match(0, "return"):
 		if len(t) > 1 {
 			r.frame.returns = true
-			r.emit(r.node(code.Return, t[0], r.expression(t[1:])))
+			r.emit(atValue(r.node(code.Return, t[0], r.expression(t[1:]))))
 		}
 	case t.Match(0, "assert"):
 		for _, part := range t[1:].Split(",") {
-			r.emit(r.node(code.Test, t[0], r.expression(part)))
+			r.emit(r.node(code.Not, t[0], r.expression(part)))
 		}
 	case t.Match(0, "raise") || t.Match(0, "del"):
 		for _, part := range t[1:].Split("from") {
@@ -86,6 +87,14 @@ func (r *reader) statement(st py.Statement) {
 	default:
 		r.assignment(t)
 	}
+}
+
+// atValue moves a statement to the line of its value, where a checker says that this does not fit.
+func atValue(n *code.Node) *code.Node {
+	if len(n.Parts) > 0 {
+		n.Line = cmp.Or(n.Parts[len(n.Parts)-1].Line, n.Line)
+	}
+	return n
 }
 
 func (r *reader) shareWithOuter(name string) {
@@ -156,6 +165,7 @@ func (r *reader) assignment(t py.Tokens) {
 	n := r.expression(t)
 	if n.Kind == code.Call {
 		n.Flags |= code.Discarded
+		r.fillFirst(n)
 	}
 	r.emit(n)
 }
@@ -179,7 +189,7 @@ func (r *reader) annotated(target, annotation, value py.Tokens) {
 		n.Symbol = r.symbol(target[0], t)
 		r.frame.bind(target[0].Text, &binding{symbol: n.Symbol, annotated: true})
 	}
-	r.emit(n)
+	r.emit(atValue(n))
 }
 
 // assign gives a value to a target of any form.
@@ -202,23 +212,23 @@ func (r *reader) assign(target py.Tokens, value *code.Node) {
 		n := r.expression(target)
 		if n.Kind == code.Index {
 			n.Parts = append(n.Parts, value)
+			r.fillFirst(n)
 			r.emit(n)
 		} else {
-			assignment := r.node(code.Assign, target[len(target)-1], n, value)
-			assignment.Line = target[0].Line
-			r.emit(assignment)
+			r.emit(atValue(r.node(code.Assign, target[len(target)-1], n, value)))
 		}
 	}
 }
 
 func (r *reader) assignName(name py.Token, value *code.Node) {
 	if b := r.frame.names[name.Text]; b != nil && b.annotated {
-		r.emit(r.node(code.Assign, name, r.reference(name, b.symbol), value))
+		r.emit(atValue(r.node(code.Assign, name, r.reference(name, b.symbol), value)))
 		return
 	}
 	n := r.variable(name, value)
-	r.frame.bind(name.Text, &binding{symbol: n.Symbol})
+	r.frame.bind(name.Text, &binding{symbol: n.Symbol, empty: emptyKind(value)})
 	r.emit(n)
+	r.keepType(name, n)
 }
 
 // declaresAttribute lets the first value that a class's methods assign to an attribute say its type, unless that is None.

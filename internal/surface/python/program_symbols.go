@@ -143,18 +143,10 @@ func (c context) refineMember(d *definition, s *surface.Symbol) {
 	case d.first != nil:
 		s.Value = c.firstType(d.first)
 	}
-	if !d.onInstance && c.isDescriptor(s.Value) {
-		s.Value = nil
+	if !d.onInstance && c.holdsDescriptor(d, s.Value) {
+		s.Value, s.Accepts = surface.Named(surface.Operator, readOf, orUntyped(s.Value)), &surface.Type{}
+		s.Flags |= surface.Decorated
 	}
-}
-
-// isDescriptor reports whether an attribute of some type gives another value when it is read.
-func (c context) isDescriptor(t *surface.Type) bool {
-	if !t.Is(surface.Ref) {
-		return false
-	}
-	d := c.project.definitions[t.Decl]
-	return d != nil && d.kind == class && (d.body.byName["__get__"] != nil || c.inherits(d, "__get__"))
 }
 
 // firstType is that of an attribute which is given a parameter or a new object. The constructor may have replaced a None.

@@ -144,6 +144,9 @@ func (c *checker) takesAll(f *function, s *surface.Signature, to slot) outcome {
 // used gives what the program keeps of a call's result.
 func (c *checker) used(call *callSite, result value) value {
 	n := call.node
+	if c.fitsNoOverload(call, result) {
+		return value{foreign: true}
+	}
 	if n.Has(code.Discarded) && result.origin != nil {
 		site := siteAt(n, Reads, nil, result.origin)
 		if s := result.origin.Signature; s != nil && s.Async {
