@@ -1,5 +1,5 @@
 // Command bench runs pkgdiff beside its peers, and prints Markdown tables of times, ratios and peak memory.
-// Its arguments choose among the sections: bun, compiler, sdks, griffe, diff, wheels, start, download, lock, scale, lists and large.
+// Its arguments choose among the sections: bun, compiler, sdks, griffe, diff, wheels, start, download, lock, used, scale, lists and large.
 package main
 
 import (
@@ -29,7 +29,7 @@ func main() {
 	}{
 		{"bun", b.bun}, {"compiler", b.compiler}, {"sdks", b.largeSDKs}, {"griffe", b.griffe},
 		{"diff", b.tarballs}, {"wheels", b.wheels}, {"start", b.start},
-		{"download", b.download}, {"lock", b.lock}, {"scale", b.scale}, {"lists", b.lists}, {"large", b.large},
+		{"download", b.download}, {"lock", b.lock}, {"used", b.usedBy}, {"scale", b.scale}, {"lists", b.lists}, {"large", b.large},
 	} {
 		if len(os.Args) == 1 || slices.Contains(os.Args, section.name) {
 			fmt.Printf("\n## %s\n\n", section.name)

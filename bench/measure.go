@@ -49,7 +49,11 @@ func (r result) against(others ...result) string {
 	for _, other := range others {
 		slowest = max(slowest, other.seconds)
 	}
-	return fmt.Sprintf("%s (%s%.1f×)", r.time(), bound, r.seconds/slowest)
+	ratio, decimals := r.seconds/slowest, 1
+	if ratio < 2 {
+		decimals = 2
+	}
+	return fmt.Sprintf("%s (%s%.*f×)", r.time(), bound, decimals, ratio)
 }
 
 func (r result) memoryAgainst(other result) string {
