@@ -2,6 +2,7 @@ package relate
 
 import (
 	"slices"
+	"sync"
 
 	"pkgdiff/internal/surface"
 )
@@ -146,9 +147,10 @@ func (r *Relation) cases(source *surface.Type, targets []*surface.Type) []*surfa
 	if f == nil || r.Language.Nominal || len(targets) > maxCases {
 		return nil
 	}
+	objects := sync.OnceValue(func() []*surface.Flat { return r.objectsAmong(targets) })
 	for i, member := range f.Members {
 		values := r.Alternatives(r.held(member), surface.OpenAll)
-		if len(values) < 2 || len(values) > maxCases || !r.discriminates(member.Name, targets) {
+		if len(values) < 2 || len(values) > maxCases || !r.discriminates(member.Name, objects()) {
 			continue
 		}
 		cases := make([]*surface.Type, len(values))
@@ -167,11 +169,21 @@ func (r *Relation) cases(source *surface.Type, targets []*surface.Type) []*surfa
 	return nil
 }
 
+func (r *Relation) objectsAmong(types []*surface.Type) (objects []*surface.Flat) {
+	for _, t := range types {
+		if f := r.Flatten(t); f != nil {
+			objects = append(objects, f)
+		}
+	}
+	return objects
+}
+
 // discriminates reports whether a member tells some objects apart by a literal.
-func (r *Relation) discriminates(name string, objects []*surface.Type) bool {
+func (r *Relation) discriminates(name string, objects []*surface.Flat) bool {
 	var values []*surface.Type
-	for _, object := range objects {
-		if f := r.Flatten(object); f != nil && f.ByName[name] != nil {
+	r.Count(len(objects))
+	for _, f := range objects {
+		if f.ByName[name] != nil {
 			values = append(values, r.held(f.ByName[name]))
 		}
 	}
