@@ -86,9 +86,13 @@ func (p *Project) Within(folder string, language *Language) *Project {
 }
 
 func (p *Project) in(language *Language) *code.Project {
+	var listed listings
 	return &code.Project{
 		Sources: p.sources[language],
 		Read: func(path string) (string, bool) {
+			if listed.lacks(filepath.FromSlash(path)) {
+				return "", false
+			}
 			if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 				return "", false
 			}

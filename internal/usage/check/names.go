@@ -201,10 +201,11 @@ func (c *checker) memberOf(variant *surface.Type, name string, from *Origin) (va
 	if instance := c.madeBy(variant); instance != nil {
 		return c.memberOfClass(instance, name, from)
 	}
-	m, known := c.members[memberKey{variant, name}]
+	key := memberKey{c.twins.first(variant), name}
+	m, known := c.members[key]
 	if !known {
 		m = c.findMember(variant, name)
-		c.members[memberKey{variant, name}] = m
+		c.members[key] = m
 	}
 	if m.symbol == nil {
 		return value{}, m.answer

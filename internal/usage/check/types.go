@@ -9,6 +9,7 @@ import (
 
 // types remembers what has been worked out of types, since a program uses the same few again and again.
 type types struct {
+	twins      twins
 	opened     map[*surface.Type][]*surface.Type
 	views      map[*surface.Type]view
 	members    map[memberKey]member
@@ -38,7 +39,7 @@ func newTypes() types {
 		opened: map[*surface.Type][]*surface.Type{}, views: map[*surface.Type]view{}, members: map[memberKey]member{},
 		holds: map[memberKey]*surface.Type{}, awaits: map[*surface.Type]*surface.Type{}, generic: map[*surface.Symbol]*surface.Flat{},
 		queries: map[*surface.Symbol]*surface.Type{}, exports: map[*surface.Symbol]map[string]surface.Export{},
-		answers: map[[2]*surface.Type]surface.Answer{}, primitives: map[string]*surface.Type{},
+		answers: map[[2]*surface.Type]surface.Answer{}, primitives: map[string]*surface.Type{}, twins: twins{},
 	}
 }
 
@@ -56,6 +57,7 @@ func (c *checker) serves(from, to *surface.Type) surface.Answer {
 	if from == to || from.Is(surface.Literal) && to.IsNamed(surface.Primitive, from.Args[0].Name) {
 		return surface.Yes
 	}
+	from, to = c.twins.first(from), c.twins.first(to)
 	answer, known := c.answers[[2]*surface.Type{from, to}]
 	if !known {
 		answer = c.ask().Serves(from, to)
@@ -147,9 +149,7 @@ func (c *checker) view(t *surface.Type) view {
 	if t.Op == surface.Literal {
 		t = t.Args[0]
 	}
-	if t.Op == surface.Primitive && len(t.Args) == 0 {
-		t = c.primitive(t.Name)
-	}
+	t = c.twins.first(t)
 	v, known := c.views[t]
 	if !known {
 		v = c.newView(t)
@@ -241,6 +241,7 @@ func (c *checker) held(variant *surface.Type, builtIn string) *surface.Type {
 	if variant.IsNamed(surface.External, builtIn) && len(variant.Args) > 0 {
 		return variant.Args[0]
 	}
+	variant = c.twins.first(variant)
 	t, known := c.holds[memberKey{variant, builtIn}]
 	if !known {
 		t = c.findHeld(variant, builtIn)
