@@ -39,7 +39,7 @@ var (
 
 // markBroken puts each fault under the findings that explain it, or under a new one.
 func (m *marker) markBroken() {
-	var imports, others, following []fault
+	var loads, imports, others, following []fault
 	m.eachSite(after, func(s *check.Site) bool { return s.Grade < check.Doubtful }, func(file int, current, old *check.Site) {
 		if old == nil && (current.Follows != nil || m.mayHaveTakenAnything(current)) {
 			// The old side could not follow the value either, though a checker can.
@@ -52,6 +52,8 @@ func (m *marker) markBroken() {
 		switch {
 		case current.Follows != nil:
 			following = append(following, f)
+		case old.Use == check.Loads:
+			loads = append(loads, f)
 		case old.Node.Module != "":
 			imports = append(imports, f)
 		default:
@@ -60,8 +62,10 @@ func (m *marker) markBroken() {
 	})
 	// The uses of a name go where its import went.
 	lost, made := map[*surface.Symbol][]*entry{}, map[[2]string]*entry{}
+	// unloaded holds the findings about the modules that left with their packages.
+	unloaded := map[string][]*entry{}
 	blamed := map[check.Fault][]*entry{}
-	for _, f := range slices.Concat(imports, others) {
+	for _, f := range slices.Concat(loads, imports, others) {
 		old := f.sites[before]
 		var explaining []*entry
 		if old.Wanted != nil {
@@ -70,8 +74,14 @@ func (m *marker) markBroken() {
 		if explaining == nil {
 			explaining = m.reached(m.explain(f), f.at.file)
 		}
+		if len(explaining) == 0 && old.Use == check.Names {
+			explaining = unloaded[strings.Split(old.Node.Module, ".")[0]]
+		}
 		if len(explaining) == 0 {
 			explaining = m.unexplained(f, made)
+			if old.Use == check.Loads {
+				unloaded[old.Node.Module] = explaining
+			}
 		}
 		if old.Use == check.Names && old.Wanted != nil {
 			lost[old.Wanted.Symbol] = explaining
@@ -109,7 +119,8 @@ func (m *marker) blame(e *entry, f fault) {
 		e.suspect(f.at)
 		return
 	}
-	if e.is(rule.Removed, rule.Renamed, rule.EntryPointRemoved, rule.TypesRemoved) && f.sites[after].Use != check.Gives {
+	isGone := e.is(rule.Removed, rule.Renamed, rule.EntryPointRemoved, rule.TypesRemoved) && f.sites[after].Use != check.Gives
+	if isGone || e.isNew && f.sites[after].Use == check.Names {
 		f.cause = ""
 	}
 	e.uses, e.waived, m.broken[f.at] = append(e.uses, use{f.at, f.cause}), rule.EveryCaveat, true
@@ -230,6 +241,9 @@ func (m *marker) culprit(f fault) (origins [2]*check.Origin, moved *Moved) {
 				origins, moved = [2]*check.Origin{{Symbol: decl}}, owner
 			}
 		}
+	}
+	if moved == nil && old.Node.Via != nil {
+		moved = m.moved[m.programs[before].PackageOf(old.Node.Via.File)]
 	}
 	if moved == nil {
 		moved = m.nearestMoved(f.at.file, old.Node.Module)

@@ -181,7 +181,10 @@ func (r *reader) imports(t py.Tokens) {
 func (r *reader) loading(at py.Token, name, path string) *code.Node {
 	n := r.node(code.Import, at)
 	whole := strings.TrimSuffix(r.locate(r.module, path), path) + name
-	if n.Module = shownName(whole); r.find(whole) == nil && r.lacks(r.module, whole) {
+	n.Module = shownName(whole)
+	if m := r.find(whole); m != nil {
+		n.Via = m.root
+	} else if r.lacks(r.module, whole) {
 		n.Flags |= code.Missing
 	}
 	if r.missingImports {

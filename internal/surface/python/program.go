@@ -195,7 +195,22 @@ func (p *project) undeclared(m *module, name string) target {
 	case symbol.Default != "":
 		return target{external: symbol.Default}
 	}
+	unknown.missing = p.isStandIn(m, name)
 	return unknown
+}
+
+// isStandIn reports whether a star brings a name that its module makes as it runs, and tells checkers that it does not have.
+// That is how a package keeps a name which is gone, to say so when it is used.
+func (p *project) isStandIn(m *module, name string) bool {
+	return slices.ContainsFunc(m.stars, func(star *definition) bool {
+		source := p.sourceOf(star)
+		if source == nil || len(source.allStatements) < 2 || !slices.Contains(source.listed, name) {
+			return false
+		}
+		// What a checker sees is read last.
+		_, value := split(source.allStatements[len(source.allStatements)-1], "=")
+		return len(value) == 2 && value[0].Nesting() > 0
+	})
 }
 
 // hold lists the names of a module that is taken as a value, and those of the modules within it.

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"slices"
 	"strings"
 
 	"pkgdiff/internal/archive"
@@ -133,7 +134,7 @@ async def _call_asyncio__wait_for[T](work: Awaitable[T], timeout: Any) -> T: ...
 // declareStandard reads the stub, and gives the program its dialect.
 func (p *project) declareStandard() {
 	p.language.Declare(builtIn("slice : ..."))
-	p.language.Relate, p.language.Evaluate = relateInProgram, evaluateInProgram
+	p.language.Relate, p.language.Evaluate = p.relateInProgram, evaluateInProgram
 	p.language.Inherited[""] = append(p.language.Inherited[""], strings.Fields("__init__ __new__ __class__ __dict__ __doc__ __module__ __name__")...)
 	stub := &module{file: &archive.File{}, stub: true, content: content{text: standardStub}, root: &surface.Symbol{}}
 	stub.scope = &scope{module: stub, byName: map[string]*definition{}}
@@ -165,9 +166,27 @@ func mirror(method string) string {
 }
 
 // relateInProgram leaves it open whether a class itself fills a protocol, as it may by its constructor or its static members.
-func relateInProgram(r surface.Relation, from, to *surface.Type) (answer surface.Answer, decided bool) {
+func (p *project) relateInProgram(r surface.Relation, from, to *surface.Type) (answer surface.Answer, decided bool) {
 	if from.IsNamed(surface.External, "type") && to.Op == surface.Ref && to.Decl.Kind == surface.Interface {
 		return surface.Maybe, true
 	}
+	if p.isUnrelated(from, to) {
+		return surface.No, true
+	}
 	return relate(r, from, to)
+}
+
+// isUnrelated reports whether one class certainly does not descend from another. No standard class descends from a package's.
+func (p *project) isUnrelated(from, to *surface.Type) bool {
+	if from.Op != surface.Ref || to.Op != surface.Ref || from.Decl.Kind != surface.Class || to.Decl.Kind != surface.Class {
+		return false
+	}
+	heir, base := p.definitions[from.Decl], p.definitions[to.Decl]
+	if heir == nil || base == nil || slices.Contains(p.lineage(heir), base) {
+		return false
+	}
+	isUnread := func(name string) bool {
+		return !isMarker(name) && p.language.BuiltIns[name] == nil && !p.standard[topOf(name)]
+	}
+	return !p.descendsFrom(heir, isUnread)
 }
