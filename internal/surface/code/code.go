@@ -88,9 +88,13 @@ type File struct {
 	Ambient bool
 	// Computes marks a file that has a ComputedImport.
 	Computes bool
+	// Settings names the file that says how it is checked, if there is one.
+	Settings string
 	// NeedsTypes marks a file whose checker refuses a parameter of no known type.
 	NeedsTypes bool
-	Body       []*Node
+	// IgnoresNothing marks a file whose checker lets any value be missing.
+	IgnoresNothing bool
+	Body           []*Node
 	// Inferred lists the declarations and functions whose type is a placeholder.
 	Inferred []*Node
 	// Imports are the user's other files that it imports.
@@ -216,6 +220,8 @@ const (
 	Unpacks
 	// Partial marks a call that fixes some arguments, and leaves the rest for later.
 	Partial
+	// Unresolved marks an Undeclared import whose types are there, but not where the checker's settings look.
+	Unresolved
 	// Content marks the list of what an element holds between its tags.
 	Content
 )

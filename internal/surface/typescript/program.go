@@ -40,7 +40,7 @@ type project struct {
 func ReadProgram(sources *code.Project, installed code.Installed) (*code.Program, error) {
 	p := &project{
 		locator: newLocator(sources), installed: installed, root: newExtractor(&archive.Tree{}, nil, ""),
-		program: &code.Program{Language: language(), Folder: modulesFolder, Unread: map[string]error{}, Undeclared: map[*surface.Symbol]surface.Place{}, Missing: map[string]surface.Place{}},
+		program: &code.Program{Folder: modulesFolder, Unread: map[string]error{}, Undeclared: map[*surface.Symbol]surface.Place{}, Missing: map[string]surface.Place{}},
 		byPath:  map[string]*file{}, owners: map[string]*extractor{}, untyped: map[*surface.Symbol]*scope{},
 		tags: map[string]*surface.Type{},
 	}
@@ -49,6 +49,7 @@ func ReadProgram(sources *code.Project, installed code.Installed) (*code.Program
 	b.resolver.begin()
 	p.program.Dialect, p.globals = dialect()
 	p.load(sources.Sources, b.budget)
+	p.program.Language = programLanguage(p.files)
 	p.prefetch()
 	b.bindProgram()
 	p.noteNeeds(b.resolver)
@@ -96,7 +97,10 @@ func (p *project) add(name string, outside bool) *file {
 	}
 	f := &file{owner: p.owners[folder], name: name, path: name, source: &source{File: &code.File{Path: name, Outside: outside}}}
 	f.source.requires = p.compilesToRequire(name, manifest)
-	f.source.NeedsTypes = strings.Contains(path.Ext(name), "ts") && p.settingsOf(path.Dir(name)).isStrictIn("noImplicitAny")
+	f.source.Settings = p.settingsOf(path.Dir(name)).file
+	if told := p.settingsOf(path.Dir(name)); strings.Contains(path.Ext(name), "ts") {
+		f.source.NeedsTypes, f.source.IgnoresNothing = told.isStrictIn("noImplicitAny"), !told.isStrictIn("strictNullChecks")
+	}
 	p.files, p.byPath[name], p.program.Files = append(p.files, f), f, append(p.program.Files, f.source.File)
 	return f
 }

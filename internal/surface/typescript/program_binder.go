@@ -2,6 +2,7 @@ package typescript
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -77,6 +78,10 @@ func (b *binder) bindCode(name codeName) {
 		if source := name.scope.file.source; b.project.untyped[module.symbol] != nil && !source.isScript {
 			b.undeclared(n, module.symbol, source)
 		}
+		if b.isHiddenBySettings(name.scope.file, n.Module, module) {
+			n.Flags |= code.Unresolved
+			b.undeclared(n, module.symbol, name.scope.file.source)
+		}
 		if n.Module = moduleName(n.Module); n.Has(code.Unheld) && !module.missing {
 			return
 		}
@@ -104,12 +109,30 @@ func (b *binder) bindCode(name codeName) {
 	}
 }
 
-// undeclared marks an import of a module that has only code.
+// isHiddenBySettings reports whether only a package's "exports" lead to a module's declarations, and the user's checker does not read them.
+func (b *binder) isHiddenBySettings(from *file, specifier string, module target) bool {
+	name, subpath := splitSpecifier(specifier)
+	if name == "" || module.symbol == nil || from.source.isScript || from.resolved[specifier] != nil {
+		return false
+	}
+	own := b.resolver.install(from.owner, name, "")
+	if own.err != nil || !own.listsExports() || own.typesOf(subpath, nodeImport) == "" || own.legacyTypes(subpath, true) != "" {
+		return false
+	}
+	isDescribed := b.resolver.install(from.owner, TypesPackage(name), "").err == nil
+	return !isDescribed && !b.project.settingsOf(path.Dir(from.path)).readsExports()
+}
+
+// undeclared marks an import that the user's checker has no types for.
 func (b *binder) undeclared(n *code.Node, module *surface.Symbol, in *source) {
 	n.Flags |= code.Undeclared
 	places := b.project.program.Undeclared
 	if _, isKnown := places[module]; !isKnown && !in.Outside {
 		places[module] = surface.Place{File: in.Path, Offset: n.Offset}
+		b.hold(module)
+		if inner := b.scopes[module]; inner != nil && module.Exports == nil {
+			b.listExports(inner)
+		}
 		for _, export := range module.Exports {
 			places[export.Symbol] = places[module]
 		}

@@ -12,6 +12,7 @@ import (
 
 // settings is what a tsconfig.json says. Each folder is the one that its paths start at.
 type settings struct {
+	file string
 	// options holds the compiler's options whose value is one word, in lower case.
 	options                 map[string]string
 	paths                   *pathmap.Map
@@ -28,13 +29,19 @@ func (s *settings) isStrictIn(option string) bool {
 	return word == "true" || word == "" && s.isPartial
 }
 
+// readsExports is false for the compiler's older way to find a package's declarations.
+func (s *settings) readsExports() bool {
+	resolution := s.options["moduleResolution"]
+	return resolution != "node" && resolution != "node10" && (resolution != "" || s.isPartial || s.options["module"] != "commonjs")
+}
+
 // markupRuntime is the module that declares the tags of JSX. The default is the compiler's.
 func (s *settings) markupRuntime() string { return cmp.Or(s.options["jsxImportSource"], "react") }
 
 func (l *locator) settingsOf(folder string) *settings {
 	name := l.nearest(folder, "tsconfig.json", "jsconfig.json")
 	if l.settings[name] == nil {
-		l.settings[name] = &settings{options: map[string]string{}}
+		l.settings[name] = &settings{file: name, options: map[string]string{}}
 		l.readSettings(l.settings[name], name, map[string]bool{})
 	}
 	return l.settings[name]

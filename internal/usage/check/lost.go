@@ -8,6 +8,11 @@ func (c *checker) faultAt(at surface.Place, use Use) *Fault {
 	return &Fault{c.all[c.files[at.File]], Key{at.Offset, use}}
 }
 
+// mayLose reports whether the current file is checked with the same settings as an import that broke.
+func (c *checker) mayLose(at surface.Place) bool {
+	return c.all[c.files[at.File]].file.Settings == c.notes.file.Settings
+}
+
 // lossOf gives the use of a name that is gone, if a type stands for that name.
 func (c *checker) lossOf(t *surface.Type) *Fault {
 	if t == nil || len(c.program.Missing) == 0 {

@@ -44,10 +44,10 @@ func (c *checker) valueOf(s *surface.Symbol, from *Origin) value {
 		return c.behind(s.Value)
 	}
 	v := value{t: s.Value, origin: &Origin{Symbol: s, From: from}}
-	if at, isUndeclared := c.program.Undeclared[s]; isUndeclared {
-		v.lost = c.faultAt(at, Loads)
+	if at, isUndeclared := c.program.Undeclared[s]; isUndeclared && c.mayLose(at) {
+		v.t, v.lost = nil, c.faultAt(at, Loads)
 	}
-	if s.Kind == surface.Class || len(s.Exports) > 0 {
+	if s.Kind == surface.Class && v.lost == nil || len(s.Exports) > 0 {
 		v.t = c.query(s)
 	}
 	if classOf := c.program.Dialect.ClassOf; classOf != "" && s.Kind == surface.Class {
@@ -69,7 +69,9 @@ func (c *checker) load(n *code.Node) value {
 		return c.fail(siteAt(n, Loads, nil, nil), func() string { return "can no longer be imported" })
 	}
 	site := siteAt(n, Loads, nil, nil)
-	if n.Has(code.Undeclared) && c.notes.file.NeedsTypes {
+	if n.Has(code.Unresolved) {
+		site = site.graded(Partly, func() string { return "has declarations only for a moduleResolution that reads exports" })
+	} else if n.Has(code.Undeclared) && c.notes.file.NeedsTypes {
 		site = site.graded(Partly, func() string { return "no longer has declarations" })
 	}
 	if c.note(site); n.Symbol == nil {

@@ -334,6 +334,9 @@ func (c *checker) across(v value, ask func(variant *surface.Type) surface.Answer
 		if !(value{t: variant}).isUnknown() {
 			answer = ask(variant)
 		}
+		if c.notes.file.IgnoresNothing && c.language.IsNothing(variant) {
+			answer = max(answer, surface.Maybe)
+		}
 		best, worst = max(best, answer), min(worst, answer)
 	}
 	switch {
