@@ -92,6 +92,8 @@ type File struct {
 	Settings string
 	// NeedsTypes marks a file whose checker refuses a parameter of no known type.
 	NeedsTypes bool
+	// SealsUnknown marks a file whose checker refuses to use a value of the type Unknown.
+	SealsUnknown bool
 	// IgnoresNothing marks a file whose checker lets any value be missing.
 	IgnoresNothing bool
 	Body           []*Node
@@ -157,6 +159,8 @@ const (
 	Sum
 	// Operation calls the method Name of its first part, or else its mirror in the second.
 	Operation
+	// Remainder is its first part, an object, without the Members that follow. Those are not evaluated.
+	Remainder
 	// Tag is the function that makes an element of the page's own. It takes the member Name of its part.
 	Tag
 	// Escape hands its part to code that cannot be seen.

@@ -230,9 +230,12 @@ func (p *parser) patternAt(start int, whole *code.Node, flags code.Flags) {
 	p.enter()
 	p.at = start
 	isObject, end := p.next().Text == "{", p.tokens.Close(start)
+	taken := []*code.Node{whole}
 	for position := 0; p.at < end; position++ {
 		switch token := p.peek(); {
 		case token.Text == ",":
+		case isObject && p.accept("..."):
+			p.patternPart(nodeAt(code.Remainder, token, taken...), flags)
 		case p.accept("..."):
 			p.patternPart(nodeAt(code.Opaque, token), flags)
 		case !isObject:
@@ -240,7 +243,7 @@ func (p *parser) patternAt(start int, whole *code.Node, flags code.Flags) {
 		default:
 			at := p.at
 			part := namedAt(code.Member, token, p.key(), whole)
-			if part.Name == "" {
+			if taken = append(taken, part); part.Name == "" {
 				part.Kind = code.Opaque
 			}
 			if !p.accept(":") {

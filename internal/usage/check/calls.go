@@ -49,8 +49,10 @@ func (c *checker) call(n *code.Node) value {
 	if n.Has(code.Guarded) {
 		call.callee = c.present(call.callee)
 	}
-	for _, argument := range n.Parts[1:] {
-		call.add(c, argument)
+	for i, argument := range n.Parts[1:] {
+		if i > 0 || !c.addNamespace(call) {
+			call.add(c, argument)
+		}
 	}
 	return c.used(call, c.invoke(call))
 }
@@ -104,6 +106,24 @@ func (call *callSite) add(c *checker, n *code.Node) {
 	default:
 		call.arguments = append(call.arguments, c.handed(n, n))
 	}
+}
+
+// addNamespace takes a call like spy(module, "name") for a use of that one name, and not of all that the module holds.
+func (c *checker) addNamespace(call *callSite) (isAdded bool) {
+	arguments := call.node.Parts[1:]
+	if len(arguments) < 2 || arguments[0].Kind != code.Name || arguments[1].Kind != code.Typed || !arguments[1].Type.Is(surface.Literal) {
+		return false
+	}
+	if module := arguments[0].Symbol; module == nil || module.Kind != surface.Namespace {
+		return false
+	}
+	held := c.eval(arguments[0])
+	name, _ := spelling(arguments[1].Type)
+	if c.member(arguments[1], held, name).origin == nil {
+		c.escape(arguments[0], held)
+	}
+	call.arguments = append(call.arguments, part{value: held, node: arguments[0]})
+	return true
 }
 
 // classOf gives the class that a value is, if it is one.
@@ -341,7 +361,7 @@ func (c *checker) result(call *callSite, a *attempt, bound surface.Bindings) val
 		for _, parameter := range a.class.TypeParameters {
 			t.Args = append(t.Args, bound[parameter])
 		}
-		return value{t: bounded(t), origin: a.origin}
+		return value{t: bounded(t), origin: a.origin, adapts: a.leavesFree(nil)}
 	case t.Is(surface.Operator) && (t.Name == surface.Predicate || t.Name == "asserts"):
 		c.afterGuard(call, bound.Apply(t))
 		return value{t: c.primitive(c.language.Boolean)}
@@ -351,6 +371,7 @@ func (c *checker) result(call *callSite, a *attempt, bound surface.Bindings) val
 		v = c.behind(t)
 	}
 	if filled := onReceiver(bound.Apply(v.t), call.callee.receiver, 0); filled != v.t {
+		v.adapts = a.leavesFree(v.t)
 		v = v.withType(bounded(filled))
 	}
 	if a.Async && c.language.Deferred != nil {

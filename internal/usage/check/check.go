@@ -172,6 +172,8 @@ func (c *checker) assume(n *code.Node) value {
 		return value{t: n.Type}
 	case code.Import, code.ComputedImport:
 		return c.load(n)
+	case code.Remainder:
+		return c.remainder(n)
 	case code.Tag:
 		return c.tag(n)
 	case code.Call:

@@ -35,6 +35,7 @@ func (c *checker) give(p part, to slot) outcome {
 	}
 	isHere := p.text != nil && p.text.notes == c.notes && !p.stored
 	switch {
+	case c.isSealed(p.value) && !p.adapts:
 	case p.isUnknown() && !p.is(code.Branch):
 		return c.note(site.graded(Doubtful, nil))
 	case isHere && p.text.kind == code.Branch:
@@ -46,7 +47,11 @@ func (c *checker) give(p part, to slot) outcome {
 	case p.is(code.Object) && p.text.notes == c.notes:
 		c.offerStored(p, to)
 	}
-	return c.note(site.graded(c.grade(p.value, to.t), func() string {
+	grade := c.grade(p.value, to.t)
+	if p.adapts && c.language.ExplicitTypeArguments {
+		grade = max(grade, Doubtful)
+	}
+	return c.note(site.graded(grade, func() string {
 		if to.origin == nil || to.origin.Signature != nil || to.origin.Symbol.Name == "" {
 			return fmt.Sprintf("%s does not fit %s", c.show(p.t), c.show(to.t))
 		}

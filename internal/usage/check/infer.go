@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"maps"
+	"slices"
 
 	"pkgdiff/internal/surface"
 	"pkgdiff/internal/surface/code"
@@ -83,6 +84,17 @@ func (in *inference) complete() surface.Bindings {
 		}
 	}
 	return all
+}
+
+// leavesFree reports whether nothing told a variable that a result has, or with no result any variable.
+func (in *inference) leavesFree(result *surface.Type) (isFree bool) {
+	if result == nil {
+		return len(in.found) < len(in.variables)
+	}
+	surface.EachPart(result, maxParts, func(t *surface.Type) {
+		isFree = isFree || isVariable(t) && in.found[t.Decl] == nil && slices.Contains(in.variables, t.Decl)
+	})
+	return isFree
 }
 
 // relearn starts again, now that more is known of the arguments, and keeps what that leaves free.

@@ -131,6 +131,9 @@ func (c *checker) member(n *code.Node, object value, name string) value {
 	if v, isField := c.field(object, name); isField && c.program.Dialect.Dictionary == "" {
 		return v
 	}
+	if c.isSealed(object) {
+		missing = func() string { return name + " is read from a value that is now unknown" }
+	}
 	var found []value
 	mayBeNothing, isUnseen := false, false
 	grade := c.across(object, func(variant *surface.Type) surface.Answer {

@@ -34,7 +34,7 @@ func (c *checker) declare(n *code.Node) value {
 
 // stored is what a variable with no annotation holds.
 func (c *checker) stored(v value, mayChange bool) value {
-	if v.stored = true; !mayChange {
+	if v.stored, v.adapts = true, false; !mayChange {
 		return v
 	}
 	if c.isNothing(orUntyped(v.t)) {

@@ -325,8 +325,20 @@ func (c *checker) item(n *code.Node, collection value) value {
 	return one
 }
 
+// isSealed reports whether a value is declared to be of no known type, and has not been tested. A checker allows no use of it.
+func (c *checker) isSealed(v value) bool {
+	if v.t == nil || v.loose || v.origin == nil || !c.notes.file.SealsUnknown {
+		return false
+	}
+	variants := c.variants(v.t)
+	return len(variants) > 0 && variants[0].IsNamed(surface.Unknown, "unknown")
+}
+
 // across grades a question that is asked of each variant of a value.
 func (c *checker) across(v value, ask func(variant *surface.Type) surface.Answer) Grade {
+	if c.isSealed(v) {
+		return Fails
+	}
 	variants := c.variants(v.t)
 	best, worst := surface.No, surface.Yes
 	for _, variant := range variants {

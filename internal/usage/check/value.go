@@ -24,6 +24,8 @@ type value struct {
 	stored bool
 	// foreign marks an unknown value that comes from no package.
 	foreign bool
+	// adapts marks the result of a call with a type argument that nothing told, and that its place may tell.
+	adapts bool
 	// lost is the fault that left the value unknown, if one did.
 	lost *Fault
 }
@@ -66,7 +68,7 @@ func (v value) solid() *surface.Type {
 }
 
 func (v value) withType(t *surface.Type) value {
-	return value{t: t, origin: v.origin, loose: v.loose, foreign: v.foreign, module: v.module, lost: v.lost}
+	return value{t: t, origin: v.origin, loose: v.loose, foreign: v.foreign, module: v.module, lost: v.lost, adapts: v.adapts}
 }
 
 // onward is what comes of an unknown value.
@@ -167,6 +169,36 @@ func (c *checker) spread(into *text, n *code.Node) {
 			into.parts = append(into.parts, part{given, n, member.Name, true})
 		}
 	}
+}
+
+// remainder is what a pattern leaves of an object.
+func (c *checker) remainder(n *code.Node) value {
+	whole := c.present(c.eval(n.Parts[0]))
+	variants := c.variants(whole.t)
+	if whole.isUnknown() || len(variants) > maxJoined || isVariable(whole.t) {
+		return whole.onward()
+	}
+	taken := map[string]bool{}
+	for _, member := range n.Parts[1:] {
+		taken[member.Name] = true
+	}
+	var all []*surface.Type
+	for _, variant := range variants {
+		v := c.view(variant)
+		if v.Flat == nil || len(v.Members) > surface.MaxList {
+			return value{}
+		}
+		left := &surface.Shape{Bases: v.Opaque}
+		for _, member := range v.Members {
+			if !taken[member.Name] {
+				kept := *member
+				kept.Value = v.bindings.Apply(member.Value)
+				left.Members = append(left.Members, &kept)
+			}
+		}
+		all = append(all, &surface.Type{Op: surface.Object, Shape: left})
+	}
+	return whole.withType(surface.UnionOf(all...))
 }
 
 // fields lists an object's parts without those that a later one replaces.
