@@ -167,7 +167,8 @@ func isMisplaced(e *entry, old, current *check.Site) bool {
 	}
 	// A parameter that only has a new name is the same one.
 	isTaker := func(p *surface.Symbol) bool { return p.Name == current.Wanted.Symbol.Name && !p.Has(surface.Rest) }
-	return e.is(rule.ParameterMoved) || e.is(rule.Removed) && slices.ContainsFunc(old.Wanted.From.Signature.Parameters, isTaker)
+	takerIsOld := slices.ContainsFunc(old.Wanted.From.Signature.Parameters, isTaker)
+	return e.is(rule.ParameterMoved) && (takerIsOld || !isReplaced(old, current)) || e.is(rule.Removed) && takerIsOld
 }
 
 // markHeld counts a namespace that is handed on, and an import of a computed name, as using all that they may hold.

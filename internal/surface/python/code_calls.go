@@ -73,6 +73,9 @@ func (r *reader) standardCall(name string, at py.Token, t py.Tokens) *code.Node 
 	case len(arguments) == 0:
 	case name == "importlib.import_module" || name == "__import__":
 		return r.importCall(at, arguments)
+	case name == "importlib.reload":
+		// The module is run again, and is not handed on.
+		return r.node(code.Opaque, at, r.expression(arguments[0]))
 	case len(arguments) == 1:
 	case name == "functools.partial":
 		n := r.call(r.expression(arguments[0]), t[len(arguments[0])], t[len(arguments[0])+1:])

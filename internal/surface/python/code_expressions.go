@@ -215,6 +215,9 @@ func (r *reader) comparison(at py.Token, left, right *code.Node) *code.Node {
 	case at.Text == "in" || at.Text == "not":
 		at.Text = "__contains__"
 		n.Parts[1] = r.node(code.Opaque, at, r.member(right, at))
+		if !mayBeConstant(right) {
+			n.Name = presenceTest
+		}
 	case at.Text == "is" && right.Type == none:
 		n.Name = presenceTest
 	case at.Text != "is":

@@ -30,15 +30,23 @@ func (r *reader) define(st py.Statement, decorators []py.Tokens) {
 		}
 		callee := r.expression(decorator[1:])
 		isReplaced = isReplaced || !callee.Has(code.Standard)
-		n = r.node(code.Call, decorator[0], callee, n)
+		n = r.node(code.Call, decorator[0], callee, r.decorated(decorator[0], n))
 		n.Flags |= code.Decorates | callee.Flags&code.Tolerated
 	}
-	if isReplaced && d.kind == function && d.owner.class == nil && len(d.earlier) == 0 {
+	if isReplaced && d.kind == function && len(d.earlier) == 0 {
 		n = r.variable(t[1], n)
 		d.replaced = n.Type
 	}
 	r.emit(n)
 	r.frame.bind(d.name, &binding{definition: d})
+}
+
+// decorated is the argument of a decorator. It is judged by its signature alone, and at the decorator's line.
+func (r *reader) decorated(at py.Token, n *code.Node) *code.Node {
+	if n.Kind == code.Function {
+		return r.typed(surface.Callable(n.Signature), at, n)
+	}
+	return r.node(code.Present, at, n)
 }
 
 func (r *reader) class(d *definition, header py.Tokens, body []py.Statement) *code.Node {

@@ -239,8 +239,12 @@ func (r *reader) declaresAttribute(target py.Tokens, value *code.Node) bool {
 	}
 	body := f.method.owner
 	d := body.byName[target[2].Text]
-	if d == nil || d.kind != variable || d.annotation != nil || d.inferred != nil || r.inherits(body.class, d.name) {
+	if d == nil || d.kind != variable || d.annotation != nil || r.inherits(body.class, d.name) {
 		return false
+	}
+	if d.inferred != nil {
+		// The None that it may have started with is no part of that type.
+		return value.Type == none
 	}
 	n := r.variable(target[2], value)
 	if n.Flags |= code.Variable; !value.Type.IsNamed(surface.Primitive, "None") {

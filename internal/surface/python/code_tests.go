@@ -140,6 +140,10 @@ func onlyAsksPresence(n *code.Node) bool {
 	if n.Kind != code.Test || n.Name != equalityTest {
 		return n.Kind == code.Test && n.Name == presenceTest
 	}
-	mayBeConstant := func(part *code.Node) bool { return rootOf(part) == nil || part.Name != strings.ToLower(part.Name) }
 	return !mayBeConstant(n.Parts[0]) && !mayBeConstant(n.Parts[1])
+}
+
+// mayBeConstant is true of a literal, a list of such, and a name with a capital.
+func mayBeConstant(n *code.Node) bool {
+	return n.Kind == code.Typed || n.Kind == code.List || n.Kind != code.Call && n.Name != strings.ToLower(n.Name)
 }

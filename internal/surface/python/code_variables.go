@@ -16,6 +16,10 @@ func (r *reader) keepType(name py.Token, declaration *code.Node) {
 		}
 		return
 	}
+	if declaration.Parts[0].Type == none {
+		// A checker may take it for a part of the first type.
+		return
+	}
 	// The checker widens what it assigns to, so that is a copy.
 	copied := r.variable(name, r.reference(name, first))
 	copied.Flags |= code.Variable

@@ -8,6 +8,7 @@ import (
 )
 
 // readOf is the operator for what an instance gets from an attribute of its class, which is of the operator's argument.
+// For a decorated method, a second argument is the method as it is written.
 const readOf = "read"
 
 // holdsDescriptor reports whether a class's attribute, of some type, gives another value when it is read.
@@ -43,8 +44,16 @@ func evaluateInProgram(r surface.Relation, t *surface.Type) *surface.Type {
 	if !t.IsNamed(surface.Operator, readOf) {
 		return nil
 	}
-	flat := r.Flatten(r.Resolve(t.Args[0]))
-	if flat == nil || flat.ByName["__get__"] == nil || !flat.ByName["__get__"].Value.Is(surface.Object) {
+	held := r.Resolve(t.Args[0])
+	if len(t.Args) > 1 && (!held.Is(surface.Ref) || held.Decl.Kind != surface.Class) {
+		return t.Args[1]
+	}
+	flat := r.Flatten(held)
+	if flat != nil && flat.ByName["__get__"] == nil {
+		// A decorator's type arguments mostly come from a list of parameters, which is not followed.
+		return &surface.Type{Op: held.Op, Name: held.Name, Decl: held.Decl, Shape: held.Shape}
+	}
+	if flat == nil || !flat.ByName["__get__"].Value.Is(surface.Object) {
 		return &surface.Type{}
 	}
 	takesOnlyNone := func(p *surface.Symbol) bool { return p.Value.IsNamed(surface.Primitive, "None") }

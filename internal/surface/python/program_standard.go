@@ -23,6 +23,7 @@ class _MutableSequence[T]:
     def extend(self, items: Iterable[T], /) -> None: ...
     def insert(self, index: int, item: T, /) -> None: ...
     def pop(self, index: int = -1, /) -> T: ...
+    def remove(self, item: T, /) -> None: ...
 class _list[T]:
     def copy(self) -> list[T]: ...
     def sort(self, *, key: Callable[[T], Any] | None = None, reverse: Any = False) -> None: ...
@@ -134,6 +135,7 @@ async def _call_asyncio__wait_for[T](work: Awaitable[T], timeout: Any) -> T: ...
 // declareStandard reads the stub, and gives the program its dialect.
 func (p *project) declareStandard() {
 	p.language.Declare(builtIn("slice : ..."))
+	p.declareMapping()
 	p.language.Relate, p.language.Evaluate = p.relateInProgram, evaluateInProgram
 	p.language.Inherited[""] = append(p.language.Inherited[""], strings.Fields("__init__ __new__ __class__ __dict__ __doc__ __module__ __name__")...)
 	stub := &module{file: &archive.File{}, stub: true, content: content{text: standardStub}, root: &surface.Symbol{}}
@@ -155,6 +157,15 @@ func (p *project) declareStandard() {
 		GetItem: "__getitem__", SetItem: "__setitem__", AwaitMethod: "__await__", RefusesAtCall: true,
 		Mirror: mirror, IsStandard: p.isStandard, Described: described,
 	}
+}
+
+// declareMapping marks what a TypedDict inherits, so that a dictionary which is written out is asked only for the keys.
+func (p *project) declareMapping() {
+	mapping := builtIn("Mapping[=K, V] < Collection[K] : __getitem__, get, items, keys, values, __iter__(Iterator[K]), __len__(int), __contains__")
+	for _, member := range mapping.Type.Shape.Members {
+		member.Flags |= surface.Incidental
+	}
+	p.language.Declare(mapping)
 }
 
 func mirror(method string) string {

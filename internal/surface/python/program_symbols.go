@@ -133,6 +133,12 @@ func (c context) refineMember(d *definition, s *surface.Symbol) {
 	if !d.decorated("override") {
 		s.Flags &^= surface.Overrides
 	}
+	if d.replaced != nil && s.Kind == surface.Method {
+		s.Value = surface.Named(surface.Operator, readOf, d.replaced, s.Value)
+	}
+	if s.Accepts = c.acceptedBy(d); s.Accepts != nil {
+		return
+	}
 	if d.kind != variable || s.Kind != surface.Property {
 		return
 	}
@@ -147,6 +153,20 @@ func (c context) refineMember(d *definition, s *surface.Symbol) {
 		s.Value, s.Accepts = surface.Named(surface.Operator, readOf, orUntyped(s.Value)), &surface.Type{}
 		s.Flags |= surface.Decorated
 	}
+}
+
+// acceptedBy is what the setter of a property takes, also under a second name. It is nil for any other member.
+func (c context) acceptedBy(d *definition) *surface.Type {
+	if len(d.value) == 1 {
+		d = cmp.Or(c.scope.byName[d.value[0].Text], d)
+	}
+	if !d.decorated("setter") {
+		return nil
+	}
+	if parameters := c.signature(d, true).Parameters; len(parameters) == 1 {
+		return orUntyped(parameters[0].Value)
+	}
+	return nil
 }
 
 // firstType is that of an attribute which is given a parameter or a new object. The constructor may have replaced a None.
