@@ -115,8 +115,12 @@ var platformNames = strings.Fields(`AbortController AbortSignal Blob BroadcastCh
 
 // isPlatformType reports whether a package's declaration of a name can only add to the platform's.
 func (p *project) isPlatformType(name string) bool {
+	return isPlatformObject(name) || p.program.Language.BuiltIns[name] != nil
+}
+
+func isPlatformObject(name string) bool {
 	isOfPage := strings.HasSuffix(name, "Element") && (strings.HasPrefix(name, "HTML") || strings.HasPrefix(name, "SVG"))
-	return isOfPage || p.program.Language.BuiltIns[name] != nil || slices.Contains(platformNames, name)
+	return isOfPage || slices.Contains(platformNames, name)
 }
 
 // pageTags gives the type that says what the tags of the page's own take, or nil.

@@ -88,7 +88,7 @@ func (b *binder) bindCode(name codeName) {
 		b.bindTarget(n, module)
 	case n.Module != "":
 		found := b.resolve(name.scope, n.Module, n.Name, anyMeaning)
-		found.missing = found.missing || n.Name == "default" && b.lacksDefault(found)
+		found.missing = found.missing || n.Name == "default" && b.lacksDefault(b.module(name.scope.file, n.Module))
 		if found.symbol == nil && !found.missing && isRuntimeModule(n.Module) {
 			n.Flags |= code.Standard
 		}
@@ -152,10 +152,13 @@ func isRuntimeModule(specifier string) bool {
 	return strings.HasPrefix(specifier, "node:") || slices.Contains(nodeModules, first)
 }
 
-// lacksDefault reports whether a default import found only an ES module itself, which no loader makes a default of.
-func (b *binder) lacksDefault(found target) bool {
-	s := b.scopes[found.symbol]
+// lacksDefault reports whether a module is an ES module with no default export, since no loader makes one for it.
+func (b *binder) lacksDefault(module target) bool {
+	s := b.scopes[module.symbol]
 	if s == nil || s != s.file.scope || s.file.source != nil || len(s.file.faults) > 0 {
+		return false
+	}
+	if _, hasDefault := b.exported(s, "default"); hasDefault {
 		return false
 	}
 	x := s.file.owner

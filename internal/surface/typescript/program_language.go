@@ -12,15 +12,15 @@ func programLanguage(files []*file) *surface.Language {
 	l.Evaluate = evaluateInProgram
 	hasLax := slices.ContainsFunc(files, func(f *file) bool { return f.source.IgnoresNothing })
 	hasStrict := slices.ContainsFunc(files, func(f *file) bool { return !f.source.IgnoresNothing && !f.source.isScript })
-	if hasStrict || !hasLax {
-		return &l
-	}
-	strictly := l.Relate
+	ignoresNothing, usually := hasLax && !hasStrict, l.Relate
 	l.Relate = func(r surface.Relation, from, to *surface.Type) (surface.Answer, bool) {
-		if l.IsNothing(from) && !to.Is(surface.Never) {
+		switch {
+		case ignoresNothing && l.IsNothing(from) && !to.Is(surface.Never):
 			return surface.Yes, true
+		case to.Is(surface.External) && isPlatformObject(to.Name) && (l.IsNothing(from) || from.Is(surface.Literal) || from.IsNamed(surface.Primitive, l.Text)):
+			return surface.No, true
 		}
-		return strictly(r, from, to)
+		return usually(r, from, to)
 	}
 	return &l
 }

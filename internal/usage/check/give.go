@@ -231,7 +231,7 @@ func (c *checker) giveObject(p part, variant *surface.Type, to slot) (o outcome)
 
 // excess grades a key that the chosen variant has no member for.
 func (c *checker) excess(f part, chosen view, to slot) Site {
-	site := siteAt(f.node, Offers, nil, to.origin)
+	site := siteAt(f.node, Offers, nil, nil)
 	if len(chosen.Opaque) > 0 || len(chosen.Members) == 0 && !to.element {
 		return site.graded(Doubtful, nil)
 	}
@@ -241,6 +241,7 @@ func (c *checker) excess(f part, chosen view, to slot) Site {
 			return site.graded(Doubtful, nil)
 		}
 	}
+	site.Given = to.origin
 	return site.graded(Fails, func() string {
 		return fmt.Sprintf("%s no longer has the key %s", c.show(c.present(value{t: to.t}).t), f.name)
 	})

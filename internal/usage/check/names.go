@@ -295,9 +295,21 @@ func (c *checker) index(n *code.Node) value {
 			return v
 		}
 	}
+	isAnyKey := key.t.Is(surface.Primitive) && !key.loose && c.notes.file.NeedsTypes
+	if isAnyKey && object.origin != nil && c.across(object, c.mayTakeAnyKey) == Fails {
+		return c.fail(siteAt(n, Reads, nil, object.origin), func() string {
+			return fmt.Sprintf("%s can no longer be indexed by any %s", c.show(object.t), key.t.Name)
+		})
+	}
 	// A key that is computed may be any member.
 	c.note(siteAt(n, Reads, object.origin, object.origin).graded(Doubtful, nil))
 	return value{}
+}
+
+// mayTakeAnyKey is asked of a variant that shows no index signature.
+func (c *checker) mayTakeAnyKey(variant *surface.Type) surface.Answer {
+	v := c.view(variant)
+	return min(surface.Maybe, surface.AnswerOf(v.Flat == nil || len(v.Opaque) > 0))
 }
 
 // typeName checks that a type is there, and takes the arguments that it is given.
