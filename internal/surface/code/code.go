@@ -92,8 +92,8 @@ type File struct {
 	Settings string
 	// NeedsTypes marks a file whose checker refuses a parameter of no known type.
 	NeedsTypes bool
-	// SealsUnknown marks a file whose checker refuses to use a value of the type Unknown.
-	SealsUnknown bool
+	// IsChecked marks a file that a compiler holds to its types, also where the program would run.
+	IsChecked bool
 	// IgnoresNothing marks a file whose checker lets any value be missing.
 	IgnoresNothing bool
 	Body           []*Node
@@ -226,6 +226,10 @@ const (
 	Partial
 	// Unresolved marks an Undeclared import whose types are there, but not where the checker's settings look.
 	Unresolved
+	// Nameless marks an import that takes nothing from its module.
+	Nameless
+	// Fixed marks a literal, an object or a list whose type stays as it is written.
+	Fixed
 	// Content marks the list of what an element holds between its tags.
 	Content
 )

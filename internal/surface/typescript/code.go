@@ -100,7 +100,9 @@ func (p *parser) later(n *code.Node) *code.Node {
 // importNode takes the token of a module's name.
 func (p *parser) importNode(token *js.Token, flags code.Flags) *code.Node {
 	n := nodeAt(code.Import, token)
-	n.Module, n.Flags = token.Value(), flags
+	if n.Module, n.Flags = token.Value(), flags; p.ahead(-2).Text == "import" && n.Has(code.Unheld) {
+		n.Flags |= code.Nameless
+	}
 	return p.later(n)
 }
 

@@ -127,6 +127,7 @@ func (p *parser) deepen(links int) {
 
 func (p *parser) assertion(word *js.Token, value *code.Node) *code.Node {
 	if p.accept("const") {
+		fix(value)
 		return value
 	}
 	n := nodeAt(code.Cast, word, value)
@@ -134,6 +135,16 @@ func (p *parser) assertion(word *js.Token, value *code.Node) *code.Node {
 		n.Kind = code.Conform
 	}
 	return n
+}
+
+// fix marks what is written out under `as const`.
+func fix(n *code.Node) {
+	if n.Kind == code.Typed || n.Kind == code.Object || n.Kind == code.List || n.Kind == code.Field {
+		n.Flags |= code.Fixed
+		for _, inner := range n.Parts {
+			fix(inner)
+		}
+	}
 }
 
 func operation(mark string, token *js.Token, left, right *code.Node) *code.Node {

@@ -99,7 +99,7 @@ func (p *project) add(name string, outside bool) *file {
 	f.source.requires = p.compilesToRequire(name, manifest)
 	f.source.Settings = p.settingsOf(path.Dir(name)).file
 	if told := p.settingsOf(path.Dir(name)); strings.Contains(path.Ext(name), "ts") {
-		f.source.SealsUnknown = true
+		f.source.IsChecked = true
 		f.source.NeedsTypes, f.source.IgnoresNothing = told.isStrictIn("noImplicitAny"), !told.isStrictIn("strictNullChecks")
 	}
 	p.files, p.byPath[name], p.program.Files = append(p.files, f), f, append(p.program.Files, f.source.File)

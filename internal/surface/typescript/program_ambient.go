@@ -74,11 +74,23 @@ func (b *binder) shareGlobals(x *extractor) {
 		p.shared, p.declarers = newExtractor(&archive.Tree{}, nil, "").global, map[string][]string{}
 	}
 	for _, name := range x.global.names {
-		if x != p.root {
+		if isStandIn(x.global.locals[name]) {
+			delete(x.global.locals, name)
+		} else if x != p.root {
 			p.declarers[name] = append(p.declarers[name], x.ownName)
 		}
 	}
 	b.mergeScope(p.shared, x.global)
+}
+
+// isStandIn reports whether a global interface only stands for the platform's own, or adds to that.
+func isStandIn(s *surface.Symbol) bool {
+	if s == nil || s.Kind != surface.Interface || s.Value != nil || !s.Type.Is(surface.Object) {
+		return false
+	}
+	shape := s.Type.Shape
+	isEmpty := len(shape.Members)+len(shape.Calls)+len(shape.Constructs) == 0
+	return isPlatformObject(s.Name) || isEmpty && strings.HasPrefix(s.File, modulesFolder) && (len(shape.Bases) == 0 || strings.HasSuffix(s.Name, "Event"))
 }
 
 // programGlobal finds a name that a user's file neither declares nor imports.

@@ -75,12 +75,13 @@ func (b *binder) bindCode(name codeName) {
 		n.Type = b.pageTags(name.scope.file)
 	case n.Kind == code.Import:
 		module := b.module(name.scope.file, n.Module)
-		if source := name.scope.file.source; b.project.untyped[module.symbol] != nil && !source.isScript {
-			b.undeclared(n, module.symbol, source)
-		}
-		if b.isHiddenBySettings(name.scope.file, n.Module, module) {
+		switch f := name.scope.file; {
+		case f.source.isScript || n.Has(code.Nameless):
+		case b.project.untyped[module.symbol] != nil:
+			b.undeclared(n, module.symbol, f.source)
+		case b.isHiddenBySettings(f, n.Module, module):
 			n.Flags |= code.Unresolved
-			b.undeclared(n, module.symbol, name.scope.file.source)
+			b.undeclared(n, module.symbol, f.source)
 		}
 		if n.Module = moduleName(n.Module); n.Has(code.Unheld) && !module.missing {
 			return
@@ -112,7 +113,7 @@ func (b *binder) bindCode(name codeName) {
 // isHiddenBySettings reports whether only a package's "exports" lead to a module's declarations, and the user's checker does not read them.
 func (b *binder) isHiddenBySettings(from *file, specifier string, module target) bool {
 	name, subpath := splitSpecifier(specifier)
-	if name == "" || module.symbol == nil || from.source.isScript || from.resolved[specifier] != nil {
+	if name == "" || module.symbol == nil || from.resolved[specifier] != nil {
 		return false
 	}
 	own := b.resolver.install(from.owner, name, "")

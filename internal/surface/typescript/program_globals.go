@@ -84,7 +84,7 @@ declare const Array: {
 declare const Object: {
 	entries<T>(object: { [key: string]: T }): [string, T][]
 	entries(object: any): [string, any][]
-	freeze<T>(object: T): T
+	freeze<const T>(object: T): T
 	values<T>(object: { [key: string]: T }): T[]
 	values(object: any): any[]
 }

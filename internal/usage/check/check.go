@@ -169,7 +169,7 @@ func (c *checker) assume(n *code.Node) value {
 		return c.orLost(c.narrowed(n, c.read(n)))
 	case code.Typed:
 		c.run(n.Parts)
-		return value{t: n.Type}
+		return c.literal(n)
 	case code.Import, code.ComputedImport:
 		return c.load(n)
 	case code.Remainder:

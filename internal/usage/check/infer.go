@@ -78,7 +78,7 @@ func (in *inference) complete() surface.Bindings {
 		case learned == nil:
 			all[variable] = orUntyped(cmp.Or(all.Apply(variable.Value), limit))
 		case limit == nil && !variable.Has(surface.Constant):
-			all[variable] = orUntyped(widened(learned))
+			all[variable] = orUntyped(in.c.widened(learned))
 		case limit != nil && in.c.serves(learned, limit) == surface.No:
 			all[variable] = limit
 		}
@@ -92,9 +92,15 @@ func (in *inference) leavesFree(result *surface.Type) (isFree bool) {
 		return len(in.found) < len(in.variables)
 	}
 	surface.EachPart(result, maxParts, func(t *surface.Type) {
-		isFree = isFree || isVariable(t) && in.found[t.Decl] == nil && slices.Contains(in.variables, t.Decl)
+		isFree = isFree || isVariable(t) && in.mayAdapt(t.Decl) && slices.Contains(in.variables, t.Decl)
 	})
 	return isFree
+}
+
+// mayAdapt is also true of a variable that an object told, whose literals its place may keep.
+func (in *inference) mayAdapt(variable *surface.Symbol) bool {
+	learned := in.found[variable]
+	return learned == nil || variable.Type == nil && in.c.fresh[learned]
 }
 
 // relearn starts again, now that more is known of the arguments, and keeps what that leaves free.

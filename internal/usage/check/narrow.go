@@ -233,13 +233,25 @@ func isUnit(t *surface.Type) bool {
 	return t.Is(surface.Literal) || t.Is(surface.Ref) && t.Decl.Kind == surface.EnumMember
 }
 
+// mayEqual also lets a constant equal the value of an enum's member.
+func (c *checker) mayEqual(constant, t *surface.Type) surface.Answer {
+	answer := c.serves(constant, t)
+	isThatMember := func(variant *surface.Type) bool {
+		return variant.Is(surface.Ref) && variant.Decl.Kind == surface.EnumMember && variant.Decl.Type.IsNamed(surface.Literal, constant.Name)
+	}
+	if answer == surface.No && c.program.Dialect.ClassOf == "" && slices.ContainsFunc(c.variants(t), isThatMember) {
+		return surface.Yes
+	}
+	return answer
+}
+
 // compared checks that a value can equal the constants that it is compared with, and learns which variant its object is.
 func (c *checker) compared(n *code.Node, values []value) {
 	subject, constants := values[0], values[1:]
 	for i, constant := range constants {
 		if isUnit(constant.t) && subject.origin != nil && !subject.isUnknown() && !isUnit(subject.t) {
 			site := siteAt(n.Parts[i+1], Gives, nil, subject.origin)
-			c.note(site.graded(gradeOf(c.serves(constant.t, subject.t)), func() string {
+			c.note(site.graded(gradeOf(c.mayEqual(constant.t, subject.t)), func() string {
 				return c.show(subject.t) + " can no longer equal " + c.show(constant.t)
 			}))
 		}

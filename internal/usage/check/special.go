@@ -182,7 +182,7 @@ func (c *checker) operation(n *code.Node) value {
 		called := &code.Node{Kind: code.Call, Line: n.Line, Offset: n.Offset, Parts: []*code.Node{n}}
 		return c.invoke(&callSite{node: called, callee: method, arguments: []part{{value: right, node: n.Parts[1]}}})
 	}
-	isAlike := isBuiltIn(variants[0]) && !right.isUnknown() && c.serves(widened(right.t), widened(variants[0])) == surface.Yes
+	isAlike := isBuiltIn(variants[0]) && !right.isUnknown() && c.serves(c.widened(right.t), c.widened(variants[0])) == surface.Yes
 	if isAlike && variants[0].Op == surface.Primitive && variants[0].Name == c.language.Text {
 		return left.withType(variants[0])
 	}

@@ -34,13 +34,14 @@ func (c *checker) declare(n *code.Node) value {
 
 // stored is what a variable with no annotation holds.
 func (c *checker) stored(v value, mayChange bool) value {
+	v = c.widenedWithin(v)
 	if v.stored, v.adapts = true, false; !mayChange {
 		return v
 	}
 	if c.isNothing(orUntyped(v.t)) {
 		return value{}
 	}
-	v.t = widened(v.t)
+	v.t = c.widened(v.t)
 	return v
 }
 
@@ -108,6 +109,8 @@ func (c *checker) asserted(n *code.Node) value {
 	}
 	if c.settle(p.value, n.Type, nil); n.Kind == code.Conform {
 		c.give(p, slot{t: n.Type})
+		// Its literals have had a place, and are not widened.
+		p.stored = true
 		return p.value
 	}
 	// A cast hides what it is given from the checker, and not from the program.

@@ -20,6 +20,8 @@ type types struct {
 	exports    map[*surface.Symbol]map[string]surface.Export
 	primitives map[string]*surface.Type
 	answers    map[[2]*surface.Type]surface.Answer
+	// fresh holds the types of the literals and objects that the program writes out.
+	fresh map[*surface.Type]bool
 }
 
 type memberKey struct {
@@ -39,7 +41,7 @@ func newTypes() types {
 		opened: map[*surface.Type][]*surface.Type{}, views: map[*surface.Type]view{}, members: map[memberKey]member{},
 		holds: map[memberKey]*surface.Type{}, awaits: map[*surface.Type]*surface.Type{}, generic: map[*surface.Symbol]*surface.Flat{},
 		queries: map[*surface.Symbol]*surface.Type{}, exports: map[*surface.Symbol]map[string]surface.Export{},
-		answers: map[[2]*surface.Type]surface.Answer{}, primitives: map[string]*surface.Type{}, twins: twins{},
+		answers: map[[2]*surface.Type]surface.Answer{}, primitives: map[string]*surface.Type{}, fresh: map[*surface.Type]bool{}, twins: twins{},
 	}
 }
 
@@ -288,12 +290,21 @@ func (c *checker) awaitedType(t *surface.Type, depth int) *surface.Type {
 		if inner := c.held(variant, c.program.Dialect.Awaited); inner != nil && depth < maxPromises {
 			return c.awaitedType(inner, depth+1)
 		}
+		if c.program.Dialect.AwaitMethod == "" && c.isPromiseLike(variant) {
+			return nil
+		}
 		return variant
 	})
 	if !changed {
 		return t
 	}
 	return union(all)
+}
+
+// isPromiseLike reports whether a type has the members of what can be awaited, whatever they give.
+func (c *checker) isPromiseLike(variant *surface.Type) bool {
+	v, awaited := c.view(variant), c.language.BuiltIns[c.program.Dialect.Awaited]
+	return v.Flat != nil && !slices.ContainsFunc(awaited.Type.Shape.Members, func(m *surface.Symbol) bool { return v.ByName[m.Name] == nil })
 }
 
 // item is one item of a collection that a node loops over or spreads.
@@ -327,7 +338,7 @@ func (c *checker) item(n *code.Node, collection value) value {
 
 // isSealed reports whether a value is declared to be of no known type, and has not been tested. A checker allows no use of it.
 func (c *checker) isSealed(v value) bool {
-	if v.t == nil || v.loose || v.origin == nil || !c.notes.file.SealsUnknown {
+	if v.t == nil || v.loose || v.origin == nil || !c.notes.file.IsChecked {
 		return false
 	}
 	variants := c.variants(v.t)

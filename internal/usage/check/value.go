@@ -253,17 +253,7 @@ func (c *checker) typeOfText(t *text, read func(value) *surface.Type) *surface.T
 	if t.open {
 		shape.Bases = []*surface.Type{surface.Named(surface.External, "more")}
 	}
-	return &surface.Type{Op: surface.Object, Shape: shape}
-}
-
-// widened is the type that a literal gives a variable.
-func widened(t *surface.Type) *surface.Type {
-	switch {
-	case t.Is(surface.Literal):
-		return t.Args[0]
-	case t.Is(surface.Union) && len(t.Args) <= maxJoined:
-		members, _ := surface.MapAll(t.Args, widened)
-		return union(members)
-	}
-	return t
+	object := &surface.Type{Op: surface.Object, Shape: shape}
+	c.fresh[object] = true
+	return object
 }
