@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pkgdiff/internal/report"
+	"pkgdiff/internal/rule"
 	"pkgdiff/internal/safetext"
 )
 
@@ -56,7 +57,7 @@ type blame struct {
 	finding *report.Finding
 	// cause is what goes wrong on the line.
 	cause string
-	// repeated is true when an earlier line has the same finding and cause, and declared when it has the same finding.
+	// repeated is true when an earlier line has the same finding and cause, and declared when it shows the same declaration.
 	repeated, declared bool
 }
 
@@ -88,12 +89,13 @@ func brokenLines(reports ...*report.Report) []*brokenLine {
 		}
 	}
 	slices.SortFunc(lines, func(a, b *brokenLine) int { return a.compare(b.place) })
-	said, declared := map[blame]bool{}, map[*report.Finding]bool{}
+	said, declared := map[blame]bool{}, map[[2]string]bool{}
 	for _, line := range lines {
 		line.chooseBlames()
 		for i, b := range line.blames {
-			line.blames[i].repeated, line.blames[i].declared = said[b], declared[b.finding]
-			said[b], declared[b.finding] = true, true
+			declaration := [2]string{b.finding.Symbol, b.finding.New}
+			line.blames[i].repeated, line.blames[i].declared = said[b], declared[declaration]
+			said[b], declared[declaration] = true, true
 		}
 	}
 	return lines
@@ -126,9 +128,9 @@ func (l *brokenLine) chooseBlames() {
 	l.blames = l.blames[:len(l.blames)-l.more]
 }
 
-// declaration is the new declaration, the first time that a finding is blamed.
+// declaration is the new declaration, the first time that it is blamed, if it says more than its name.
 func (b blame) declaration(whole bool) string {
-	if b.declared {
+	if b.declared || b.finding.New == lastName(b.finding.Symbol) {
 		return ""
 	}
 	_, current := declarations(b.finding, whole)
@@ -168,6 +170,7 @@ type doubt struct {
 }
 
 // doubts gives each line that is not broken to the first finding that may hurt it. Resolved lines come before matches by name.
+// Changed defaults come last, since each reaches every call that leaves its parameter out.
 func doubts(reports ...*report.Report) []doubt {
 	taken := map[place]bool{}
 	var candidates []blame
@@ -182,7 +185,13 @@ func doubts(reports ...*report.Report) []doubt {
 			}
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b blame) int { return min(len(b.finding.Uses), 1) - min(len(a.finding.Uses), 1) })
+	rank := func(b blame) int {
+		if b.finding.Rule == rule.DefaultChanged.ID {
+			return 2
+		}
+		return 1 - min(len(b.finding.Uses), 1)
+	}
+	slices.SortStableFunc(candidates, func(a, b blame) int { return rank(a) - rank(b) })
 	var all []doubt
 	for _, b := range candidates {
 		d := doubt{blame: b}

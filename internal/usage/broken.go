@@ -224,6 +224,9 @@ const maxOrigins = 12
 func (m *marker) culprit(f fault) (origins [2]*check.Origin, moved *Moved) {
 	old, current := f.sites[before], f.sites[after]
 	pairs := [][2]*check.Origin{{old.Wanted, current.Wanted}, {old.Given, current.Given}}
+	if m.blamesValue(old, current) {
+		slices.Reverse(pairs)
+	}
 	for i := 0; i < len(pairs) && i < maxOrigins; i++ {
 		pair := pairs[i]
 		if owner := m.ownerOf(pair); owner != nil && m.declaration(pair[before]) != m.declaration(pair[after]) {
@@ -245,10 +248,13 @@ func (m *marker) culprit(f fault) (origins [2]*check.Origin, moved *Moved) {
 	if moved == nil && old.Node.Via != nil {
 		moved = m.moved[m.programs[before].PackageOf(old.Node.Via.File)]
 	}
-	if moved == nil {
-		moved = m.nearestMoved(f.at.file, old.Node.Module)
+	if moved != nil {
+		return origins, moved
 	}
-	return origins, moved
+	if class := m.namedInCause(f.cause); class != nil {
+		return [2]*check.Origin{after: {Symbol: class}}, m.moved[m.programs[after].PackageOf(class.File)]
+	}
+	return origins, m.nearestMoved(f.at.file, old.Node.Module)
 }
 
 func from(origin *check.Origin) *check.Origin {

@@ -11,6 +11,7 @@ import (
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/rule"
 	"pkgdiff/internal/safetext"
+	"pkgdiff/internal/surface"
 	"pkgdiff/internal/surface/code"
 	"pkgdiff/internal/usage/check"
 )
@@ -47,8 +48,10 @@ type marker struct {
 	reachability
 	// broken holds the lines that are cited as broken.
 	broken map[line]bool
-	texts  []string
-	lines  map[int][]string
+	// classes finds those of the moved packages by their names. It is filled when it is first wanted.
+	classes map[string]*surface.Symbol
+	texts   []string
+	lines   map[int][]string
 }
 
 // line is one of a file, by its index in the program.
