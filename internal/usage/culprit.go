@@ -21,6 +21,9 @@ func (m *marker) blamesValue(old, current *check.Site) bool {
 	}
 	// What is missing is still in its own package, if the value now comes from another.
 	was, is := m.programs[before].PackageOf(old.Given.Symbol.File), m.programs[after].PackageOf(current.Given.Symbol.File)
+	if old.Wanted != nil && current.Use == check.Reads {
+		was = m.programs[before].PackageOf(old.Wanted.Symbol.File)
+	}
 	return is != "" && m.programs[before].Dialect.Described(was) != m.programs[after].Dialect.Described(is)
 }
 
@@ -41,13 +44,17 @@ func (m *marker) namedInCause(cause string) *surface.Symbol {
 // indexClasses lists the classes of moved packages that the code meets after the upgrade.
 func (m *marker) indexClasses() {
 	m.classes = map[string]*surface.Symbol{}
-	seen := map[*surface.Symbol]bool{}
+	type met struct {
+		symbol   *surface.Symbol
+		isCalled bool
+	}
+	seen := map[met]bool{}
 	for _, notes := range m.notes[after] {
 		for _, site := range notes.Sites {
-			if site.Wanted == nil || seen[site.Wanted.Symbol] {
+			if site.Wanted == nil || seen[met{site.Wanted.Symbol, site.Wanted.Signature != nil}] {
 				continue
 			}
-			seen[site.Wanted.Symbol] = true
+			seen[met{site.Wanted.Symbol, site.Wanted.Signature != nil}] = true
 			for _, s := range append(named(site.Wanted), site.Wanted.Symbol) {
 				if s.Kind == surface.Class && m.classes[s.Name] == nil && m.moved[m.programs[after].PackageOf(s.File)] != nil {
 					m.classes[s.Name] = s

@@ -1,7 +1,6 @@
 package python
 
 import (
-	"slices"
 	"strings"
 
 	"pkgdiff/internal/archive"
@@ -114,6 +113,9 @@ def _call_time__sleep(seconds: float, /) -> None: ...
 async def _call_asyncio__sleep(delay: float, result: Any = None) -> Any: ...
 def _call_datetime__timedelta(*parts: float, **named: float) -> datetime.timedelta: ...
 def _call_pathlib__Path(*parts: str | os.PathLike[str]) -> pathlib.Path: ...
+@overload
+def _call_os__path__join(*parts: str | os.PathLike[str]) -> str: ...
+@overload
 def _call_os__path__join(*parts: str | bytes | os.PathLike[Any]) -> Any: ...
 def _call_os__path__exists(path: int | str | bytes | os.PathLike[Any]) -> bool: ...
 def _call_os__path__basename(p: str | bytes | os.PathLike[Any]) -> Any: ...
@@ -174,30 +176,4 @@ func mirror(method string) string {
 		return opposite
 	}
 	return "__r" + method[2:]
-}
-
-// relateInProgram leaves it open whether a class itself fills a protocol, as it may by its constructor or its static members.
-func (p *project) relateInProgram(r surface.Relation, from, to *surface.Type) (answer surface.Answer, decided bool) {
-	if from.IsNamed(surface.External, "type") && to.Op == surface.Ref && to.Decl.Kind == surface.Interface {
-		return surface.Maybe, true
-	}
-	if p.isUnrelated(from, to) {
-		return surface.No, true
-	}
-	return relate(r, from, to)
-}
-
-// isUnrelated reports whether one class certainly does not descend from another. No standard class descends from a package's.
-func (p *project) isUnrelated(from, to *surface.Type) bool {
-	if from.Op != surface.Ref || to.Op != surface.Ref || from.Decl.Kind != surface.Class || to.Decl.Kind != surface.Class {
-		return false
-	}
-	heir, base := p.definitions[from.Decl], p.definitions[to.Decl]
-	if heir == nil || base == nil || slices.Contains(p.lineage(heir), base) {
-		return false
-	}
-	isUnread := func(name string) bool {
-		return !isMarker(name) && p.language.BuiltIns[name] == nil && !p.standard[topOf(name)]
-	}
-	return !p.descendsFrom(heir, isUnread)
 }
