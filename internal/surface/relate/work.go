@@ -25,6 +25,8 @@ type Work struct {
 	overall int
 	// stopAt, unless it is zero, is the value of taken at which the current question is given up.
 	stopAt int
+	// alone is true where there is one question, which may take the whole allowance.
+	alone bool
 }
 
 // Begin starts the work on another declaration.
@@ -32,6 +34,9 @@ func (w *Work) Begin() { w.allowance, w.taken = stepsPerSymbol, 0 }
 
 // Renew starts work that shares no limit with any before it.
 func (w *Work) Renew() { *w = Work{allowance: stepsPerSymbol, overall: stepsOverall} }
+
+// RenewAlone is Renew for a single question.
+func (w *Work) RenewAlone() { *w = Work{allowance: stepsPerSymbol, overall: stepsOverall, alone: true} }
 
 // TopUp restores the first allowance, so that one involved part of a declaration does not starve the next.
 func (w *Work) TopUp() { w.allowance = max(w.allowance, stepsPerSymbol) }
@@ -64,7 +69,9 @@ func (w *Work) ask() bool {
 		return false
 	}
 	w.stopAt = w.taken + stepsPerQuestion
-	if w.overall < stepsInReserve {
+	if w.alone {
+		w.stopAt = w.taken + stepsPerSymbol
+	} else if w.overall < stepsInReserve {
 		w.stopAt = w.taken + stepsPerLateQuestion
 	}
 	return true

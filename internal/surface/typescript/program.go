@@ -46,6 +46,9 @@ func ReadProgram(sources *code.Project, installed code.Installed) (*code.Program
 	}
 	b := newBinder(surface.NewBudget(&archive.Tree{}), surface.Dependencies{Resolver: installed.Resolver})
 	b.project, b.missing = p, func(link) {}
+	if installed.Resolver != nil {
+		b.resolver.Resolver = surface.ResolverFunc(b.openForPackage)
+	}
 	b.resolver.begin()
 	p.program.Dialect, p.globals = dialect()
 	p.load(sources.Sources, b.budget)
@@ -128,6 +131,20 @@ func (f *file) parseSource(text string) {
 	}
 }
 
+// openForPackage gives a package the project's own copy of a peer, whatever its range, and of declarations that it gives no range for.
+func (b *binder) openForPackage(name, wanted string) (*surface.Package, error) {
+	isShared := wanted == "*" && strings.HasPrefix(name, "@types/")
+	for _, x := range b.resolver.chosen {
+		isShared = isShared || x.manifest.Get("peerDependencies", name).Text() == wanted
+	}
+	if isShared {
+		if own, err := b.project.installed.Direct.Open(name, wanted); err == nil {
+			return own, nil
+		}
+	}
+	return b.project.installed.Resolver.Open(name, wanted)
+}
+
 // prefetch opens the imported packages side by side, since the binder asks for one at a time.
 func (p *project) prefetch() {
 	type request struct{ name, wanted string }
@@ -159,6 +176,10 @@ func (b *binder) programModule(from *file, specifier string, declared *scope) ta
 	if foreign, _ := b.foreignModule(from, specifier); foreign != nil {
 		p.see(foreign.file.owner)
 		return b.rootOf(foreign)
+	}
+	if name != "" && p.shared == nil {
+		// Declarations that are no module are global.
+		b.openTypes(specifier)
 	}
 	if declared != nil {
 		return b.rootOf(declared)

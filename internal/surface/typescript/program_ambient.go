@@ -42,6 +42,9 @@ func (b *binder) openAmbient() {
 	for _, x := range append(slices.Clone(p.packages), p.root) {
 		b.shareGlobals(x)
 	}
+	for _, x := range p.packages {
+		b.shareModuleName(x)
+	}
 }
 
 // automaticTypes lists the packages of declarations that are installed. They add to each other, so all matter once one moves.
@@ -81,6 +84,45 @@ func (b *binder) shareGlobals(x *extractor) {
 		}
 	}
 	b.mergeScope(p.shared, x.global)
+}
+
+var moduleAsGlobal = regexp.MustCompile(`(?m)^export as namespace (\w+)`)
+
+// shareModuleName adds the global name that a package gives its own module.
+func (b *binder) shareModuleName(x *extractor) {
+	main := x.files[x.typesOf(".", nodeImport)]
+	if main == nil || main.scope == nil {
+		return
+	}
+	text, _ := x.tree.Find(main.name).Bytes()
+	match, p := moduleAsGlobal.FindSubmatch(text), b.project
+	if match == nil {
+		return
+	}
+	name, root := string(match[1]), b.rootOf(main.scope)
+	if root.symbol != nil && root.members == nil && p.shared.locals[name] == nil {
+		p.shared.locals[name], p.declarers[name] = root.symbol, []string{x.ownName}
+	}
+}
+
+// bindAcrossPackages binds what packages name within each other's global namespaces, and all that this leads to.
+func (b *binder) bindAcrossPackages() {
+	for done := 0; done < len(b.reached) && b.project.shared != nil; b.bindReached() {
+		for ; done < len(b.reached); done++ {
+			b.reached[done].EachType(b.bindInSharedNamespace)
+		}
+	}
+}
+
+func (b *binder) bindInSharedNamespace(t *surface.Type) {
+	first, _, isDotted := strings.Cut(t.Name, ".")
+	if t.Op != surface.External || !isDotted || b.project.shared.locals[first] == nil {
+		return
+	}
+	if found := b.resolve(b.project.shared, "", t.Name, typeMeaning); found.symbol != nil && found.members == nil && found.symbol.Type != nil {
+		b.reach(found.symbol)
+		b.bindReference(reference{target: t}, found)
+	}
 }
 
 // isStandIn reports whether a global interface only stands for the platform's own, or adds to that.

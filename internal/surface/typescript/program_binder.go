@@ -35,6 +35,7 @@ func (b *binder) bindProgram() {
 		}
 	}
 	b.bindReached()
+	b.bindAcrossPackages()
 }
 
 func (b *binder) openImports() {

@@ -168,7 +168,7 @@ func (c *checker) overloads(call *callSite) (all []overload) {
 			all = append(all, overload{props, made})
 			return surface.Yes
 		}
-		for _, s := range v.signatures(signatures[:min(len(signatures), maxOverloads)]) {
+		for _, s := range c.signaturesOf(variant, v, signatures[:min(len(signatures), maxOverloads)]) {
 			all = append(all, overload{s, made})
 		}
 		if len(signatures) > 0 {
@@ -266,6 +266,9 @@ func (c *checker) lay(call *callSite, o overload) *attempt {
 		}
 	}
 	c.learnArguments(call, a, c.learnable)
+	if call.node.Has(code.Element) && a.takers[0] != nil {
+		c.openProps(c.fill(a.takers[0].Value, a.complete()))
+	}
 	return a
 }
 
@@ -305,7 +308,7 @@ func (c *checker) pass(call *callSite, a *attempt, bound surface.Bindings) (o ou
 			site.Wanted, site.ByPosition = &Origin{Symbol: taker, From: callee}, argument.name == ""
 			c.note(site)
 			c.share(argument.value, taker)
-			t := onReceiver(bound.Apply(taker.Value), call.callee.receiver, 0)
+			t := onReceiver(c.fill(taker.Value, bound), call.callee.receiver, 0)
 			o = o.plus(c.give(argument, slot{t, site.Wanted, taker.Has(surface.Optional), n.Has(code.Element)}))
 		case a.Loose || n.Has(code.Element):
 		default:

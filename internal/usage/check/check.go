@@ -27,6 +27,7 @@ type checker struct {
 	waiting   int
 	types
 	narrowing
+	patience
 
 	// files finds a file's index by its path.
 	files map[string]int
@@ -113,6 +114,10 @@ func (c *checker) evaluate(r surface.Relation, t *surface.Type) *surface.Type {
 
 // ask gives a relation with a whole allowance, for one question.
 func (c *checker) ask() *relate.Relation {
+	if c.isPatient && c.waiting == c.patientAt {
+		c.patient.RenewAlone()
+		return c.patient
+	}
 	for len(c.relations) <= c.waiting {
 		c.relations = append(c.relations, relate.New(c.language))
 	}

@@ -68,6 +68,19 @@ func (c *checker) noteTyped(parameter *code.Node, passed value) {
 	c.note(site)
 }
 
+// noteUntold notes the parameters of a function whose place takes any function, and so gives them no types.
+func (c *checker) noteUntold(f *function, place *surface.Type, callee *Origin) {
+	variants := c.variants(c.present(value{t: place}).t)
+	if !c.notes.file.NeedsTypes || f.notes != c.notes || len(variants) != 1 || !variants[0].IsNamed(surface.External, c.language.AnyFunction) {
+		return
+	}
+	for _, parameter := range f.parameters() {
+		if code.IsPlaceholder(parameter.Type) && len(parameter.Parts) == 0 {
+			c.note(siteAt(parameter, Infers, callee, nil).failed("no longer gives the function's parameters their types"))
+		}
+	}
+}
+
 // abandon follows the functions within a value that is given to something which is gone.
 func (c *checker) abandon(v value, lost *Fault) {
 	if lost == nil || v.stored || !v.isPending() {
@@ -152,6 +165,8 @@ func (c *checker) settle(v value, place *surface.Type, in *inference) {
 	}
 	variant := c.context(v, place, in)
 	switch {
+	case variant == nil && v.text.kind == code.Function:
+		c.noteUntold(v.text.function, in.complete().Apply(place), in.from())
 	case variant == nil:
 	case v.text.kind == code.Function:
 		c.settleFunction(v.text.function, c.called(variant), in)
@@ -278,8 +293,8 @@ func (c *checker) giveFunction(p part, variant *surface.Type, to slot) (o outcom
 		returns = []part{{value: value{t: c.ask().Returned(f.node.Signature)}, node: f.node.Parts[len(f.node.Parts)-1]}}
 	}
 	for _, returned := range returns {
-		if returned.t.Is(surface.Void) && !c.language.ChecksArguments {
-			returned.t = c.absentForVoid(returned.t)
+		if given, hadVoid := surface.MapAll(c.variants(returned.t), c.absentForVoid); hadVoid && !c.language.ChecksArguments {
+			returned.t, returned.text = surface.UnionOf(given...), nil
 		}
 		o = o.plus(c.give(c.resultSlot(f, returned, s, to.origin)))
 	}

@@ -20,6 +20,9 @@ type types struct {
 	exports    map[*surface.Symbol]map[string]surface.Export
 	primitives map[string]*surface.Type
 	answers    map[[2]*surface.Type]surface.Answer
+	// bound and applied hold signatures and types with their arguments put in.
+	bound   map[boundKey][]*surface.Signature
+	applied map[filledKey]*surface.Type
 	// fresh holds the types of the literals and objects that the program writes out.
 	fresh map[*surface.Type]bool
 }
@@ -41,7 +44,8 @@ func newTypes() types {
 		opened: map[*surface.Type][]*surface.Type{}, views: map[*surface.Type]view{}, members: map[memberKey]member{},
 		holds: map[memberKey]*surface.Type{}, awaits: map[*surface.Type]*surface.Type{}, generic: map[*surface.Symbol]*surface.Flat{},
 		queries: map[*surface.Symbol]*surface.Type{}, exports: map[*surface.Symbol]map[string]surface.Export{},
-		answers: map[[2]*surface.Type]surface.Answer{}, primitives: map[string]*surface.Type{}, fresh: map[*surface.Type]bool{}, twins: twins{},
+		answers: map[[2]*surface.Type]surface.Answer{}, primitives: map[string]*surface.Type{}, fresh: map[*surface.Type]bool{},
+		bound: map[boundKey][]*surface.Signature{}, applied: map[filledKey]*surface.Type{}, twins: twins{},
 	}
 }
 
