@@ -28,7 +28,11 @@ type guards struct {
 func (p *project) readCode(m *module) {
 	r := &reader{project: p, module: m}
 	f := m.own
-	f.Body = r.within(&frame{scope: m.scope, first: map[string]*surface.Symbol{}}, f.statements).Parts
+	top := &frame{scope: m.scope}
+	if f.hasAnnotations() {
+		top.first = map[string]*surface.Symbol{}
+	}
+	f.Body = r.within(top, f.statements).Parts
 	r.markPresence(f.Body)
 	if f.statements = nil; m.fault != nil {
 		f.Fault, f.FaultLine = m.fault.Message, m.fault.Line

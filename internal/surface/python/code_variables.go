@@ -7,6 +7,16 @@ import (
 
 // This file gives a variable with no annotation the type that a checker would infer for it.
 
+// hasAnnotations tells a file that is written for a checker from a script, which may reuse its names freely.
+func (f *ownFile) hasAnnotations() bool {
+	for _, d := range f.defined {
+		if d.kind == function && d.header.Find("->") >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // keepType asks that a later value of a name fit the first one's type.
 func (r *reader) keepType(name py.Token, declaration *code.Node) {
 	first := r.frame.first[name.Text]
