@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 	"sync"
@@ -14,6 +15,7 @@ const (
 	memoryBudget = 8 << 20
 	// writeSize is gathered for each write but the last.
 	writeSize = 4 * chunkSize
+	tinyFile  = 4 << 10
 )
 
 // spool keeps a tar's contents: in memory while small, and in one unlinked file beyond that.
@@ -21,8 +23,7 @@ const (
 type spool struct {
 	// shared is nil for a tar that is read alone.
 	shared *Shared
-	// room is the memory that is left, and a file smaller than least gets none of it.
-	room, least int64
+	memory []allowance
 
 	// lock guards the fields below against readers. The goroutine that fills the spool needs it only to change them.
 	lock    sync.RWMutex
@@ -32,14 +33,21 @@ type spool struct {
 	pending []byte
 }
 
+// allowance is the memory that is left for the files of some sizes.
+type allowance struct{ least, most, room int64 }
+
 // newSpool takes a guess at the tar's unpacked size.
 func newSpool(size int64, shared *Shared) *spool {
 	if shared != nil && size > memoryBudget {
-		// Such a tar needs the file anyway. Its memory goes to the large files, which a diff would else read back whole.
-		// That saves a tenth of the peak memory (BenchmarkDiff, @pulumi/aws 7.2.0).
-		return &spool{shared: shared, room: 2 * memoryBudget, least: chunkSize}
+		// Such a tar needs the file anyway, so its memory goes where it saves most.
+		return &spool{shared: shared, memory: []allowance{
+			// A diff would read a large file back whole, for a tenth more of peak memory (BenchmarkDiff, @pulumi/aws 7.2.0).
+			{least: chunkSize, most: math.MaxInt64, room: 2 * memoryBudget},
+			// Reading each tiny file back takes a tenth more time (BenchmarkDiff, date-fns).
+			{most: tinyFile, room: memoryBudget / 2},
+		}}
 	}
-	return &spool{shared: shared, room: memoryBudget}
+	return &spool{shared: shared, memory: []allowance{{most: math.MaxInt64, room: memoryBudget}}}
 }
 
 // SpoolError is a failure of the temporary file, and no fault of the archive.
@@ -92,11 +100,13 @@ func (s *spool) keepOnce(file *File, content io.Reader) error {
 }
 
 func (s *spool) admitToMemory(size int64) bool {
-	fits := s.least <= size && size <= s.room
-	if fits {
-		s.room -= size
+	for i := range s.memory {
+		if a := &s.memory[i]; a.least <= size && size <= min(a.most, a.room) {
+			a.room -= size
+			return true
+		}
 	}
-	return fits
+	return false
 }
 
 // next is where the next bytes that are accepted will be.
