@@ -28,6 +28,10 @@ var (
 func Project(tree *archive.Tree, m *manifest.Manifest, gitIgnores func(string) bool) manifest.Project {
 	root, _ := jsontree.Parse(m.Text)
 	listed := root.Get("files")
+	if listed.Is(jsontree.Literal) {
+		// npm takes null and false for no list.
+		listed = nil
+	}
 	isIgnored := manifest.IgnoreFiles(tree, listed == nil, strings.ToLower, ".npmignore", ".gitignore")
 	named := slices.Concat(root.Get("main").Texts(), root.Get("browser").Texts(), texts(root.Get("bin")))
 	commands := root.Get("directories", "bin").Text()
