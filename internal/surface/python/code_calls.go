@@ -112,6 +112,9 @@ func (r *reader) super(at py.Token) *code.Node {
 // importCall is an import of a module whose name is written out, or else of any that starts as the name does.
 func (r *reader) importCall(at py.Token, arguments []py.Tokens) *code.Node {
 	name, start := arguments[0], ""
+	if len(name) > 2 && name.Match(1, "=") {
+		name = name[2:]
+	}
 	if name[0].Kind == py.String {
 		start = name[0].Value()
 		start = start[:strings.IndexAny(start+"{", "{%")]

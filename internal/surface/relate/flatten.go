@@ -53,6 +53,10 @@ func (r *Relation) gather(f *surface.Flat, t *surface.Type, depth int, intersect
 		f.Constructs = append(f.Constructs, t.Shape.Constructs...)
 	}
 	for _, base := range t.Shape.Bases {
+		if base == nil {
+			// It was a type variable, which nothing binds.
+			base = &surface.Type{}
+		}
 		if len(f.Ancestors) > surface.MaxList {
 			f.Opaque = append(f.Opaque, base)
 			continue
