@@ -226,6 +226,8 @@ const (
 	Partial
 	// Unresolved marks an Undeclared import whose types are there, but not where the checker's settings look.
 	Unresolved
+	// Concise marks a function whose body is one expression.
+	Concise
 	// Nameless marks an import that takes nothing from its module.
 	Nameless
 	// Fixed marks a literal, an object or a list whose type stays as it is written.

@@ -127,6 +127,9 @@ func (p *parser) functionRest(way code.Flags, on *receiver) (n *code.Node, imple
 	p.code.function = nil
 	body := nodeAt(code.Opaque, p.peek(), p.code.patterns...)
 	if implemented = on == nil || p.is("{"); implemented {
+		if on == nil && p.ahead(1).Text != "{" {
+			n.Flags |= code.Concise
+		}
 		properties := p.properties
 		body.Parts = append(body.Parts, p.functionBody(n.Signature, on)...)
 		p.properties = properties

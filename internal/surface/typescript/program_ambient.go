@@ -47,16 +47,23 @@ func (b *binder) openAmbient() {
 	}
 }
 
-// automaticTypes lists the packages of declarations that are installed. They add to each other, so all matter once one moves.
+// automaticTypes lists the packages of declarations that the project asks for. They add to each other, so once one moves it lists all.
 func (p *project) automaticTypes() []string {
-	isTypes := func(name string) bool { return strings.HasPrefix(name, "@types/") }
-	switch {
-	case len(p.installed.Names) == 1:
+	if len(p.installed.Names) == 1 {
 		return slices.Clone(p.installed.Names)
-	case !slices.ContainsFunc(p.installed.Changed, isTypes):
-		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(p.installed.Names), func(name string) bool { return !isTypes(name) })
+	isTypes := func(name string) bool { return strings.HasPrefix(name, "@types/") }
+	wantsAll := slices.ContainsFunc(p.installed.Changed, isTypes)
+	return slices.DeleteFunc(slices.Clone(p.installed.Names), func(name string) bool { return !isTypes(name) || !wantsAll && !p.asksFor(name) })
+}
+
+func (p *project) asksFor(name string) bool {
+	for _, x := range p.owners {
+		if x.manifest.Get("dependencies", name) != nil || x.manifest.Get("devDependencies", name) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (b *binder) openTypes(specifier string) {
@@ -105,7 +112,7 @@ func (b *binder) shareModuleName(x *extractor) {
 	}
 }
 
-// bindAcrossPackages binds what packages name within each other's global namespaces, and all that this leads to.
+// bindAcrossPackages binds what packages name within each other's global namespaces and the runtime's modules, and all that this leads to.
 func (b *binder) bindAcrossPackages() {
 	for done := 0; done < len(b.reached) && b.project.shared != nil; b.bindReached() {
 		for ; done < len(b.reached); done++ {
@@ -115,14 +122,34 @@ func (b *binder) bindAcrossPackages() {
 }
 
 func (b *binder) bindInSharedNamespace(t *surface.Type) {
-	first, _, isDotted := strings.Cut(t.Name, ".")
-	if t.Op != surface.External || !isDotted || b.project.shared.locals[first] == nil {
+	first, rest, isDotted := strings.Cut(t.Name, ".")
+	if t.Op != surface.External || !isDotted {
 		return
 	}
-	if found := b.resolve(b.project.shared, "", t.Name, typeMeaning); found.symbol != nil && found.members == nil && found.symbol.Type != nil {
+	found := target{symbol: b.project.shared.locals[first]}
+	if module := b.project.runtimeModule(first); module != nil {
+		found = b.rootOf(module)
+	}
+	for name := range strings.SplitSeq(rest, ".") {
+		found = b.member(found, name)
+	}
+	if found.symbol != nil && found.members == nil && found.symbol.Type != nil {
 		b.reach(found.symbol)
 		b.bindReference(reference{target: t}, found)
 	}
+}
+
+// runtimeModule gives a module of the runtime, if a package declares it.
+func (p *project) runtimeModule(name string) *scope {
+	if !isRuntimeModule(name) {
+		return nil
+	}
+	for _, x := range p.packages {
+		if module := x.ambient[name]; module != nil && !module.file.isModule {
+			return module
+		}
+	}
+	return nil
 }
 
 // isStandIn reports whether a global interface only stands for the platform's own, or adds to that.

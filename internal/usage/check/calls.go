@@ -61,13 +61,22 @@ func (c *checker) invoke(call *callSite) value {
 	n := call.node
 	overloads := c.overloads(call)
 	if len(overloads) == 0 {
+		takesAll := c.isAnything(call.callee)
 		for _, argument := range call.arguments {
 			if !call.callee.foreign {
 				c.giveAway(argument, false)
 			}
+			if takesAll {
+				c.giveAway(argument, true)
+			}
 			c.abandon(argument.value, call.callee.lost)
 		}
 		c.afterUnseenCall(n)
+		if takesAll {
+			c.note(siteAt(n, Calls, nil, nil))
+			c.note(siteAt(n, Completes, nil, nil))
+			return value{t: call.callee.t}
+		}
 		isHanded := slices.ContainsFunc(call.arguments, func(p part) bool { return p.origin != nil || p.text != nil })
 		return value{foreign: call.callee.foreign && (!isHanded || call.callee.lost != nil), lost: call.callee.lost}
 	}
@@ -312,7 +321,7 @@ func (c *checker) pass(call *callSite, a *attempt, bound surface.Bindings) (o ou
 			o = o.plus(c.give(argument, slot{t, site.Wanted, taker.Has(surface.Optional), n.Has(code.Element)}))
 		case a.Loose || n.Has(code.Element):
 		default:
-			o.faults += arityWeight * c.note(site.graded(Fails, func() string {
+			o.faults += arityWeight * c.refuse(argument, site.graded(Fails, func() string {
 				return fmt.Sprintf("%s no longer takes %s", call.name(), cmp.Or(argument.name, fmt.Sprintf("argument %d", i+1)))
 			})).faults
 		}

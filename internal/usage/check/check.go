@@ -50,6 +50,8 @@ type checker struct {
 type place struct {
 	notes    *Notes
 	function *function
+	// line is set while a function's results are judged, where a checker blames the function's first line for them.
+	line int32
 }
 
 type placed struct {

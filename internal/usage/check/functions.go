@@ -39,7 +39,7 @@ func (c *checker) follow(f *function, passed []value) {
 		return
 	}
 	f.started = true
-	defer c.visit(place{f.notes, f})()
+	defer c.visit(place{notes: f.notes, function: f})()
 	for i, parameter := range f.parameters() {
 		if i < len(passed) && code.IsPlaceholder(parameter.Type) && c.variables[parameter] == nil {
 			if c.run(parameter.Parts); len(parameter.Parts) > 0 {
@@ -273,18 +273,6 @@ func (c *checker) giveFunction(p part, variant *surface.Type, to slot) (o outcom
 	for _, t := range c.variants(s.Result) {
 		ignoresResult = ignoresResult || t.Op == surface.Void
 	}
-	if results := c.variants(s.Result); ignoresResult && len(results) > 1 && !c.language.ChecksArguments {
-		// Beside other variants, Void takes only the absence of a value.
-		strict := *s
-		results, _ = surface.MapAll(results, c.absentForVoid)
-		strict.Result = surface.UnionOf(results...)
-		s, ignoresResult = &strict, false
-	}
-	if ignoresResult && !f.isAnnotated() && f.notes == c.notes {
-		for _, returned := range f.returns {
-			c.note(siteAt(returned.node, Gives, to.origin, returned.origin))
-		}
-	}
 	if ignoresResult || len(s.TypeParameters) > 0 || f.node.Has(code.Generator) {
 		return o
 	}
@@ -292,18 +280,12 @@ func (c *checker) giveFunction(p part, variant *surface.Type, to slot) (o outcom
 	if f.isAnnotated() {
 		returns = []part{{value: value{t: c.ask().Returned(f.node.Signature)}, node: f.node.Parts[len(f.node.Parts)-1]}}
 	}
+	if c.line == 0 && c.notes.file.IsChecked && !f.node.Has(code.Concise) {
+		c.line = p.node.Line
+		defer func() { c.line = 0 }()
+	}
 	for _, returned := range returns {
-		if given, hadVoid := surface.MapAll(c.variants(returned.t), c.absentForVoid); hadVoid && !c.language.ChecksArguments {
-			returned.t, returned.text = surface.UnionOf(given...), nil
-		}
 		o = o.plus(c.give(c.resultSlot(f, returned, s, to.origin)))
 	}
 	return o
-}
-
-func (c *checker) absentForVoid(t *surface.Type) *surface.Type {
-	if t.Is(surface.Void) {
-		return c.primitive(c.language.Absent)
-	}
-	return t
 }

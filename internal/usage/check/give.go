@@ -33,6 +33,9 @@ func (c *checker) give(p part, to slot) outcome {
 	if to.optional {
 		p.value = c.defined(p.value)
 	}
+	if cause := c.mismatch(p.value, to.t); cause != nil {
+		return c.refuse(p, site.graded(Fails, cause))
+	}
 	isHere := p.text != nil && p.text.notes == c.notes && !p.stored
 	switch {
 	case c.isSealed(p.value) && !p.adapts:
@@ -51,12 +54,20 @@ func (c *checker) give(p part, to slot) outcome {
 	if p.adapts && c.language.ExplicitTypeArguments {
 		grade = max(grade, Doubtful)
 	}
-	return c.note(site.graded(grade, func() string {
+	return c.refuse(p, site.graded(grade, func() string {
 		if to.origin == nil || to.origin.Signature != nil || to.origin.Symbol.Name == "" {
 			return fmt.Sprintf("%s does not fit %s", c.show(p.t), c.show(to.t))
 		}
 		return fmt.Sprintf("%s takes %s, and is given %s", to.origin.Symbol.Name, c.show(to.t), c.show(p.t))
 	}))
+}
+
+// refuse notes a site. If that fails, the functions within its value get no types.
+func (c *checker) refuse(p part, site Site) outcome {
+	if site.Grade == Fails && c.trying == 0 {
+		c.abandon(p.value, &Fault{c.notes, site.Key})
+	}
+	return c.note(site)
 }
 
 // defined drops the variant that an optional slot takes anyway.

@@ -153,6 +153,9 @@ func (c *checker) member(n *code.Node, object value, name string) value {
 		if c.note(site.graded(grade, missing)); isUnseen {
 			c.mention(n, name)
 		}
+		if c.isAnything(object) {
+			return value{t: object.t}
+		}
 		return value{foreign: !isUnseen, lost: object.lost}
 	}
 	v := c.joined(found, object)

@@ -144,6 +144,9 @@ func (c *checker) note(s Site) (o outcome) {
 	if s.Node.Has(code.Doubted) && c.trying == 0 {
 		s.Grade = max(s.Grade, Doubtful)
 	}
+	if c.line != 0 && s.Use != Offers {
+		s.Line = c.line
+	}
 	isForeseen := s.Node.Has(code.Tolerated) && s.Use <= Reads && s.Grade < Fits
 	if c.trying == 0 && !isForeseen {
 		c.notes.Sites = append(c.notes.Sites, s)

@@ -138,7 +138,7 @@ func (c *checker) arithmetic(n *code.Node) value {
 		}
 	}
 	for _, p := range operands {
-		if p.origin != nil && !p.isUnknown() {
+		if p.origin != nil && !p.isUnknown() || c.isAnything(p.value) {
 			site := siteAt(p.node, Gives, nil, p.origin)
 			c.note(site.graded(c.grade(p.value, number), func() string { return c.show(p.t) + " is used as a number" }))
 		}

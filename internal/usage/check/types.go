@@ -340,6 +340,11 @@ func (c *checker) item(n *code.Node, collection value) value {
 	return one
 }
 
+// isAnything reports whether a value is declared to allow every use, so that one which fails after an upgrade is new.
+func (c *checker) isAnything(v value) bool {
+	return v.t.Is(surface.Any) && !v.foreign && c.notes.file.IsChecked
+}
+
 // isSealed reports whether a value is declared to be of no known type, and has not been tested. A checker allows no use of it.
 func (c *checker) isSealed(v value) bool {
 	if v.t == nil || v.loose || v.origin == nil || !c.notes.file.IsChecked {
