@@ -22,6 +22,7 @@ func (b *binder) bindProgram() {
 	for _, x := range append(slices.Clone(p.packages), p.root) {
 		b.augment(x)
 	}
+	b.prepareModules()
 	// A merge may have changed what a name stands for.
 	clear(b.followed)
 	clear(b.throughStars)
@@ -52,6 +53,25 @@ func (b *binder) openImports() {
 	b.openAmbient()
 	for _, x := range b.resolver.chosen {
 		b.budget.Allow(x.tree.Size())
+	}
+}
+
+// prepareModules readies the packages that spread one `declare module` over many files.
+func (b *binder) prepareModules() {
+	for _, x := range b.project.packages {
+		for _, first := range x.ambient {
+			// The first block sees what the later ones added to it.
+			first.mergedInto = cmp.Or(first.mergedInto, first)
+		}
+	}
+	for t, r := range b.resolver.shared.unbound {
+		if b.project.program.Language.BuiltIns[t.Name] == nil || r.query || r.specifier != "" {
+			continue
+		}
+		// A variable that is called Promise does not hide the type.
+		if _, isDeclared := b.lookup(r.scope, t.Name, typeMeaning); !isDeclared {
+			delete(b.resolver.shared.unbound, t)
+		}
 	}
 }
 

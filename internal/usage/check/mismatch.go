@@ -29,8 +29,12 @@ func (c *checker) mismatch(v value, to *surface.Type) func() string {
 		return func() string { return fmt.Sprintf("a function is given where %s is wanted", c.show(to)) }
 	}
 	own := v.t.Shape.Calls[0]
-	if !v.isPending() && every(func(t *surface.Type) bool { return c.refusesResult(t, own) }) {
-		return func() string { return "the function's result does not fit " + c.show(c.called(takers[0]).Result) }
+	if v.isPending() {
+		return nil
+	}
+	at := slices.IndexFunc(takers, func(t *surface.Type) bool { return c.refusesResult(t, own) })
+	if at >= 0 && every(func(t *surface.Type) bool { return c.refusesResult(t, own) || c.serves(v.t, t) == surface.No }) {
+		return func() string { return "the function's result does not fit " + c.show(c.called(takers[at]).Result) }
 	}
 	return nil
 }
