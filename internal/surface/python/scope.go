@@ -96,8 +96,8 @@ func (s *scope) bind(d *definition) {
 	case d.kind == function && previous.kind == function && (previous.decorated("overload") || d.decorated("setter", "deleter")):
 		d.earlier = previous.earlier
 		d.earlier = append(d.earlier, previous)
-	case d.kind == variable && (previous.kind == class || previous.kind == function) && s.branching > 0:
-		// A stand-in for when something is missing.
+	case d.kind == variable && (previous.kind == class || previous.kind == function) && s.branching > 0 && (!d.checkOnly || !s.module.inProgram):
+		// A stand-in for when something is missing. A program is checked against what a checker is shown.
 		return
 	case d.kind == variable && previous.kind != variable && py.Mentions(d.value, d.name):
 		// `f = wrap(f)` is a decorator written out.
