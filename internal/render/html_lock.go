@@ -16,7 +16,7 @@ func (p *page) lock() object {
 	if p.unfold {
 		isChange, rest = func(f *report.Finding) bool { return !isSignal(f) }, ""
 	}
-	signals := mapped(signalListings(p.batch, p.unfold), listed)
+	signals := mapped(signalListings(p.batch, isSignal, p.unfold), listed)
 	changes := mapped(listings(p.batch, isChange, p.unfold), listed)
 	return object{
 		"table": mapped(p.batch.Packages, p.tableRow), "lines": p.usersLines(p.batch.Packages...),

@@ -72,7 +72,7 @@ func lockSections(batch *report.Batch, room int, unfold bool) []*section {
 	signals := &section{open: "### Signals\n\n", close: "\n", urgency: signalUrgency}
 	var shown []entry
 	var further [][]string
-	for _, l := range signalListings(batch, unfold) {
+	for _, l := range signalListings(batch, isSignal, unfold) {
 		var items []string
 		for i, e := range l.entries {
 			item := "- " + code(l.report.Subject().Name) + " **" + string(e.findings[0].Level) + "** " + strings.Join(entryItems(e), "")[len("- "):]

@@ -67,12 +67,12 @@ func listings(batch *report.Batch, holds func(*report.Finding) bool, unfold bool
 }
 
 // signalListings puts first the packages with a hook, then with a break, then with a signal of the supply chain.
-func signalListings(batch *report.Batch, unfold bool) []listing {
+func signalListings(batch *report.Batch, holds func(*report.Finding) bool, unfold bool) []listing {
 	rank := func(l listing) int {
 		first := l.entries[0].findings[0]
 		return slices.Index([]bool{l.hooks > 0, first.Level == report.Breaking, first.Kind == report.KindSupplyChain, true}, true)
 	}
-	all := listings(batch, isSignal, unfold)
+	all := listings(batch, holds, unfold)
 	slices.SortStableFunc(all, func(a, b listing) int { return rank(a) - rank(b) })
 	return all
 }

@@ -326,3 +326,20 @@ func BenchmarkReview(b *testing.B) {
 		}
 	}
 }
+
+func TestManyRaisedFloorsAreSummedUp(t *testing.T) {
+	var packages []*report.Report
+	for i, version := range []string{"3.9", "3.10", "3.9", "3.8", "3.12"} {
+		f := rule.RuntimeFloorRaised.At("METADATA", 1, "requires-python", "needs Python >="+version)
+		f.Failing = version == "3.12"
+		packages = append(packages, moved(fmt.Sprint("p", i), f))
+	}
+	own, summed, _ := strings.Cut(rendered(t, batchOf(packages...), "text"), "Newer runtimes")
+	wantAll(t, "the sum", summed, "needs Python >=3.10: p1  [runtime-floor-raised]\n  risky  needs Python >=3.9: p0, p2  [runtime-floor-raised]\n  risky  needs Python >=3.8: p3 ")
+	if strings.Count(own, "needs Python") != 1 || !strings.Contains(own, ">=3.12") {
+		t.Errorf("only the floor that fails the gate should have its own row:\n%s", own)
+	}
+	if few := rendered(t, batchOf(packages[:3]...), "text"); strings.Count(few, "requires-python: needs Python") != 3 {
+		t.Errorf("each of a few floors should have its own row:\n%s", few)
+	}
+}

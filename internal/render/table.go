@@ -48,8 +48,12 @@ func (p *printer) table(rows [][]span, right ...int) {
 	}
 	for line := range strings.Lines(grid.String()) {
 		for range strings.Count(line, standIn) {
-			line = strings.Replace(line, standIn, setAside[0], 1)
-			setAside = setAside[1:]
+			before, after, _ := strings.Cut(line, standIn)
+			if lipgloss.Width(setAside[0]) > maxColumn {
+				// It has filled its column already.
+				after = columnGap + strings.TrimLeft(after, " ")
+			}
+			line, setAside = before+setAside[0]+after, setAside[1:]
 		}
 		p.out.WriteString(strings.TrimRight(line, " \n") + "\n")
 	}

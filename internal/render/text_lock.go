@@ -66,11 +66,13 @@ func (p *printer) lock(batch *report.Batch) {
 	}
 	p.line()
 	rows := p.packageTable(batch)
-	signals, changes := signalListings(batch, p.All), listings(batch, isUncited, p.All)
 	if p.All {
-		p.review(batch, signals, listings(batch, func(f *report.Finding) bool { return !isSignal(f) }, true), p.roomy())
+		others := listings(batch, func(f *report.Finding) bool { return !isSignal(f) }, true)
+		p.review(batch, reviewed{signals: signalListings(batch, isSignal, true), changes: others}, p.roomy())
 		return
 	}
+	parts := reviewed{floors: floorsOf(batch), changes: listings(batch, isUncited, false)}
+	parts.signals = signalListings(batch, func(f *report.Finding) bool { return isSignal(f) && (parts.floors == nil || !isPlainFloor(f)) }, false)
 	const headLines = 4
 	room := reviewLines - headLines - len(batch.Notes) - min(rows, countedRows)
 	var text bytes.Buffer
@@ -78,7 +80,7 @@ func (p *printer) lock(batch *report.Batch) {
 		text.Reset()
 		trial := *p
 		trial.out = bufio.NewWriter(&text)
-		trial.review(batch, signals, changes, d)
+		trial.review(batch, parts, d)
 		if _ = trial.out.Flush(); bytes.Count(text.Bytes(), []byte("\n")) <= room {
 			break
 		}
@@ -128,16 +130,23 @@ func (p *printer) wrapped(label string, names []string) (lines int) {
 	return lines
 }
 
+// reviewed is the findings that a review lists, besides the user's own lines.
+type reviewed struct {
+	signals, changes []listing
+	floors           []floor
+}
+
 // review is all that follows the table, in the order in which a reviewer needs it.
-func (p *printer) review(batch *report.Batch, signals, changes []listing, d density) {
+func (p *printer) review(batch *report.Batch, parts reviewed, d density) {
 	p.usersLines(d, batch.Packages...)
-	shown := p.listings("Signals", signals, d.signals, d)
+	shown := p.listings("Signals", parts.signals, d.signals, d)
+	p.floors(parts.floors, d.doubts)
 	if notes := sharedNotes(batch); len(notes) > 0 {
 		p.line()
 		p.notes(notes[:min(len(notes), d.doubts)])
 		p.more("  ", len(notes)-min(len(notes), d.doubts))
 	}
-	shown = append(shown, p.listings(changesTitle(batch), changes, d.changes, d)...)
+	shown = append(shown, p.listings(changesTitle(batch), parts.changes, d.changes, d)...)
 	if !d.brief {
 		p.footnotes(shown)
 	}
