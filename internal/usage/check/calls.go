@@ -42,6 +42,8 @@ type attempt struct {
 	takers []*surface.Symbol
 	// origin is the callee with this signature.
 	origin *Origin
+	// isDisputed is true if every overload fails, and not all in one place.
+	isDisputed bool
 }
 
 func (c *checker) call(n *code.Node) value {
@@ -92,7 +94,12 @@ func (c *checker) invoke(call *callSite) value {
 		}
 	}
 	bound := a.complete()
+	here := c.place
+	if a.isDisputed && c.notes.file.IsChecked {
+		c.line, c.movesKeys = n.Line, true
+	}
 	c.pass(call, a, bound)
+	c.place = here
 	return c.result(call, a, bound)
 }
 
@@ -223,25 +230,35 @@ func (call *callSite) name() string {
 	return cmp.Or(strings.TrimSuffix(call.node.Parts[0].Name, "()"), "the function")
 }
 
+// fewOverloads is how many overloads a checker reports on one by one.
 const fewOverloads = 3
 
 // choose takes the first overload that has no fault, or else the one with the fewest.
 func (c *checker) choose(call *callSite, overloads []overload) (best *attempt) {
-	fewest := 0
+	fewest, places := 0, map[int32]bool{}
 	for _, o := range overloads {
 		a := c.lay(call, o)
 		if len(overloads) == 1 {
 			return a
 		}
-		faults := c.try(func() outcome { return c.pass(call, a, a.complete()) }).faults
+		tried := c.try(func() outcome { return c.pass(call, a, a.complete()) })
+		faults := tried.faults
 		if faults == 0 {
 			return a
 		}
+		if faults < arityWeight {
+			places[tried.first] = true
+		}
+		if call.node.Has(code.Element) && tried.first == call.node.Offset {
+			// An overload that needs an attribute which is not written is seldom the one that was meant.
+			faults += arityWeight / 2
+		}
 		// Of many overloads, a checker reports on the last, which is the most general.
-		if best == nil || faults < fewest || faults == fewest && len(overloads) > fewOverloads {
+		if best == nil || faults < fewest || faults == fewest && (len(overloads) > fewOverloads || call.node.Has(code.Element)) {
 			best, fewest = a, faults
 		}
 	}
+	best.isDisputed = len(places) > 1 && len(overloads) <= fewOverloads
 	return best
 }
 

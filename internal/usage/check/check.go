@@ -50,8 +50,10 @@ type checker struct {
 type place struct {
 	notes    *Notes
 	function *function
-	// line is set while a function's results are judged, where a checker blames the function's first line for them.
-	line int32
+	// line is set where a checker blames the first line of a function or a call for the faults within it.
+	// A key that is too many keeps its own line, unless movesKeys is set.
+	line      int32
+	movesKeys bool
 }
 
 type placed struct {

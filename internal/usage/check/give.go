@@ -191,11 +191,17 @@ func (c *checker) itemSlot(list *surface.Type, position int) *surface.Type {
 
 // fieldSlot gives the member that takes a key. Its origin is nil if there is none.
 func (c *checker) fieldSlot(v view, name string, in slot) slot {
-	member, t := c.lookUp(v, name)
-	if member == nil {
+	taker, known := v.slots[name]
+	if !known {
+		taker.symbol, taker.t = c.lookUp(v, name)
+	}
+	if taker.symbol == nil {
 		return slot{}
 	}
-	return slot{t: t, origin: &Origin{Symbol: member, Holder: v.holder, From: in.origin}, optional: member.Has(surface.Optional)}
+	if v.slots != nil {
+		v.slots[name] = taker
+	}
+	return slot{t: taker.t, origin: &Origin{Symbol: taker.symbol, Holder: v.holder, From: in.origin}, optional: taker.symbol.Has(surface.Optional)}
 }
 
 func (c *checker) giveObject(p part, variant *surface.Type, to slot) (o outcome) {

@@ -12,17 +12,18 @@ import (
 
 // mismatch says why no variant of a slot takes a value, or gives nil.
 func (c *checker) mismatch(v value, to *surface.Type) func() string {
-	if !c.notes.file.IsChecked || v.isUnknown() || v.loose {
+	isFunction := v.t.Is(surface.Object) && v.t.Shape.IsFunction()
+	if !c.notes.file.IsChecked || v.loose || !isFunction && !v.is(code.Object) {
 		return nil
 	}
-	takers := c.variants(c.present(value{t: to}).t)
+	takers := slices.DeleteFunc(slices.Clone(c.variants(to)), c.isNothing)
 	every := func(refuses func(*surface.Type) bool) bool {
 		return len(takers) > 0 && !slices.ContainsFunc(takers, func(t *surface.Type) bool { return !refuses(t) })
 	}
 	if v.is(code.Object) && every(c.isFunction) {
 		return func() string { return fmt.Sprintf("an object is given where %s is wanted", c.show(to)) }
 	}
-	if !v.t.Is(surface.Object) || !v.t.Shape.IsFunction() {
+	if !isFunction {
 		return nil
 	}
 	if every(c.isAllOptional) {

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+
 	"pkgdiff/internal/safetext"
 	"pkgdiff/internal/surface"
 	"pkgdiff/internal/surface/code"
@@ -133,10 +135,14 @@ func (s Site) graded(grade Grade, cause func() string) Site {
 func (s Site) failed(cause string) Site { return s.graded(Fails, func() string { return cause }) }
 
 // outcome sums up the sites of a comparison.
-type outcome struct{ faults, doubts int }
+type outcome struct {
+	faults, doubts int
+	// first is the offset of the first fault.
+	first int32
+}
 
 func (o outcome) plus(other outcome) outcome {
-	return outcome{o.faults + other.faults, o.doubts + other.doubts}
+	return outcome{o.faults + other.faults, o.doubts + other.doubts, cmp.Or(o.first, other.first)}
 }
 
 // note keeps a site, unless this is a trial.
@@ -144,7 +150,7 @@ func (c *checker) note(s Site) (o outcome) {
 	if s.Node.Has(code.Doubted) && c.trying == 0 {
 		s.Grade = max(s.Grade, Doubtful)
 	}
-	if c.line != 0 && s.Use != Offers {
+	if c.line != 0 && (s.Use != Offers || c.movesKeys) && s.Grade < Doubtful {
 		s.Line = c.line
 	}
 	isForeseen := s.Node.Has(code.Tolerated) && s.Use <= Reads && s.Grade < Fits
@@ -153,7 +159,7 @@ func (c *checker) note(s Site) (o outcome) {
 	}
 	switch s.Grade {
 	case Fails, Partly:
-		o.faults = 1
+		o.faults, o.first = 1, s.Offset
 	case Doubtful:
 		o.doubts = 1
 	case Fits:

@@ -149,6 +149,8 @@ type view struct {
 	*surface.Flat
 	bindings surface.Bindings
 	holder   *surface.Symbol
+	// slots remembers what takes each key, so that its type is opened once.
+	slots map[string]member
 }
 
 func (c *checker) view(t *surface.Type) view {
@@ -185,7 +187,7 @@ func (c *checker) newView(t *surface.Type) view {
 	}
 	if decl != nil {
 		if f := c.flatOf(decl, t); f != nil && (len(f.Opaque) == 0 || len(decl.TypeParameters) == 0) {
-			return view{f, bindKnown(decl.TypeParameters, t.Args), decl}
+			return view{f, bindKnown(decl.TypeParameters, t.Args), decl, map[string]member{}}
 		}
 	}
 	return view{Flat: c.ask().Structure(t), holder: decl}
