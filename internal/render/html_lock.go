@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"pkgdiff/internal/report"
 	"pkgdiff/internal/safetext"
 )
@@ -34,7 +36,7 @@ func (p *page) tableRow(r *report.Report) object {
 	}
 	return object{
 		"pkg": p.packageIDs[r], "direct": r.Locked.Direct, "move": safetext.Line(move(r)), "workspaces": safetext.Line(workspaces(r, p.unfold)),
-		"size": lineTotals(r.Summary), "level": level, "quiet": !p.unfold && foldsInTable(p.batch, r),
+		"size": lineTotals(r.Summary), "level": level, "quiet": !p.unfold && len(p.batch.Packages) > longTable && slices.Contains([]string{addedFold, removedFold}, foldOf(r)),
 	}
 }
 

@@ -230,7 +230,8 @@ func TestMarkdownNumbersTheLinesThatItCannotQuote(t *testing.T) {
 func TestTextNumbersTheLinesThatItCannotQuote(t *testing.T) {
 	batch := batchOf(moved("view", manyUses(1000)))
 	for i := range 60 {
-		batch.Packages = append(batch.Packages, moved(fmt.Sprint("package", i)))
+		direct := moved(fmt.Sprint("package", i))
+		direct.Locked.Direct, batch.Packages = true, append(batch.Packages, direct)
 	}
 	text := rendered(t, batch, Text)
 	wantAll(t, Text, text, `src/file0.ts:1  call("src/file0.ts", 1)`, "src/file0.ts:2, 3,", "src/file19.ts:31, 32,", ", 50  ← open, as above")
@@ -342,4 +343,22 @@ func TestManyRaisedFloorsAreSummedUp(t *testing.T) {
 	if few := rendered(t, batchOf(packages[:3]...), "text"); strings.Count(few, "requires-python: needs Python") != 3 {
 		t.Errorf("each of a few floors should have its own row:\n%s", few)
 	}
+}
+
+func TestALongTableKeepsTheRowsThatNeedReading(t *testing.T) {
+	risky := func() report.Finding { return rule.NewCapability.At("a.js", 1, "network", "now uses the network") }
+	failing, unreadable, direct := risky(), rule.Unreadable.At("a.d.ts", 1, "a.d.ts", "cannot be read"), moved("direct")
+	failing.Failing, direct.Locked.Direct = true, true
+	batch := batchOf(direct, moved("hooked", hook()), moved("failing", failing), moved("broken", narrowed("a")), moved("unread", unreadable))
+	for i := range 50 {
+		batch.Packages = append(batch.Packages, moved(fmt.Sprint("quiet", i)), moved(fmt.Sprint("risky", i), risky()))
+	}
+	text := rendered(t, batch, Text)
+	wantAll(t, Text, text, "npm direct", "npm hooked", "npm failing", "npm broken", "npm unread",
+		"at most risky: risky0 1.0.0 → 2.0.0,", "risky49 1.0.0 → 2.0.0\n  moved, with nothing risky: quiet0 1.0.0 → 2.0.0,", "quiet49 1.0.0")
+	if rows := strings.Count(text, "pkgdiff npm "); rows != 5 {
+		t.Errorf("%d packages have a row", rows)
+	}
+	batch.Packages = batch.Packages[:longTable+10]
+	wantAll(t, "a table that one fold makes short", rendered(t, batch, Text), "pkgdiff npm risky0 ", "nothing risky: quiet0 ")
 }

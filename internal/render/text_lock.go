@@ -13,8 +13,6 @@ import (
 const (
 	// reviewLines is the length that a review stays under, if it can without dropping a broken line.
 	reviewLines = 250
-	// longTable is the number of packages from which the table folds.
-	longTable = 40
 	// countedRows is how much of the length the table may take. A longer table makes a longer review.
 	countedRows = 100
 )
@@ -86,48 +84,6 @@ func (p *printer) lock(batch *report.Batch) {
 		}
 	}
 	p.out.Write(text.Bytes())
-}
-
-// foldsInTable reports whether a long table only names a package: an indirect one that comes or goes and needs no reading.
-func foldsInTable(batch *report.Batch, r *report.Report) bool {
-	isQuiet := !r.Locked.Direct && r.Locked.Error+r.Locked.NotCompared == "" && len(pressing(r)) == 0
-	return isQuiet && len(batch.Packages) > longTable && (r.Old == nil || r.New == nil)
-}
-
-// packageTable returns its length.
-func (p *printer) packageTable(batch *report.Batch) int {
-	var added, removed []string
-	rows := [][]span{{{faint, "package"}, {}, {faint, "move"}, {faint, workspacesHeading(batch)}, {faint, "size"}, {faint, "findings"}, {faint, "full diff"}}}
-	for _, r := range batch.Packages {
-		switch folds := foldsInTable(batch, r) && !p.All; {
-		case folds && r.Old == nil:
-			added = append(added, title(r))
-		case folds && r.New == nil:
-			removed = append(removed, title(r))
-		default:
-			direct := span{cyan, ""}
-			if r.Locked.Direct {
-				direct.text = "direct"
-			}
-			rows = append(rows, []span{{bold, r.Subject().Name}, direct, {plain, move(r)}, {plain, workspaces(r, p.All)}, {plain, lineTotals(r.Summary)}, standing(r), {faint, r.Locked.Command}})
-		}
-	}
-	p.table(rows)
-	return len(rows) + p.wrapped("  added, with nothing risky: ", added) + p.wrapped("  removed: ", removed)
-}
-
-// wrapped lists names after a label, and returns the number of lines that it took.
-func (p *printer) wrapped(label string, names []string) (lines int) {
-	const width = 160
-	for len(names) > 0 {
-		n, length := 1, len(label)+len(names[0])
-		for ; n < len(names) && length+len(names[n]) < width; n++ {
-			length += len(", ") + len(names[n])
-		}
-		p.line(span{faint, label}, span{plain, strings.Join(names[:n], ", ") + unlessZero(len(names)-n, ",")})
-		label, names, lines = "    ", names[n:], lines+1
-	}
-	return lines
 }
 
 // reviewed is the findings that a review lists, besides the user's own lines.
