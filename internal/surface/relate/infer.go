@@ -231,6 +231,13 @@ func (in *inference) objects(pattern, actual *surface.Type, d surface.Direction)
 		}
 	}
 	in.incomplete = in.incomplete || in.hasUnreadBase(given)
+	if in.Language.Nominal && isKind(pattern, surface.Class) && isKind(actual, surface.Class) && wanted.Class && given.Class {
+		// Two classes are related by descent or not at all, and their members lead to much of a library.
+		if at := slices.IndexFunc(wanted.Ancestors, func(ancestor *surface.Type) bool { return in.sameGeneric(ancestor, actual) }); at >= 0 {
+			in.arguments(wanted.Ancestors[at], actual, d)
+		}
+		return
+	}
 	for _, member := range wanted.Members {
 		switch own := given.ByName[member.Name]; {
 		case own != nil && member.Has(surface.Optional):
