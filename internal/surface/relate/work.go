@@ -11,9 +11,9 @@ const (
 	stepsPerQuestion = 10_000
 	// stepsInReserve is the last of the overall work. Questions then get stepsPerLateQuestion, so that the hard ones
 	// are unknown at once, and every declaration is still compared.
-	stepsInReserve, stepsPerLateQuestion = 10_000_000, 300
+	stepsInReserve, stepsPerLateQuestion = 45_000_000, 300
 	// stepsOverall, with stepsPerMatch for each declaration, is the work allowed for two whole surfaces.
-	stepsOverall, stepsPerMatch = 15_000_000, 2_000
+	stepsOverall, stepsPerMatch = 50_000_000, 2_000
 )
 
 // Work bounds a comparison in steps, so that every machine gives the same answers.

@@ -57,7 +57,7 @@ func TestAllowances(t *testing.T) {
 		t.Error("a top-up gives nothing")
 	}
 	r.Expect(1)
-	r.Count(25_000_000)
+	r.Count(60_000_000)
 	if r.Expect(1_000_000); !r.PastLimit() {
 		t.Error("the overall limit is raised after it was passed")
 	}
