@@ -25,7 +25,7 @@ func (m *marker) markTouched() {
 		}
 		if old.Use == check.Loads {
 			for _, e := range m.ofModule(old.Node) {
-				m.load(e, at, old.Node)
+				m.load(e, at, old.Node, current)
 			}
 			return
 		}
@@ -97,9 +97,11 @@ func (m *marker) mayTouch() func(*check.Site) bool {
 }
 
 // load looks at an import that still resolves, of a module that a finding is about.
-func (m *marker) load(e *entry, at line, n *code.Node) {
+func (m *marker) load(e *entry, at line, n *code.Node, current *check.Site) {
 	switch {
 	case e.is(rule.ESMOnly) && !n.Has(code.Synchronous):
+	case e.is(rule.EntryPointRemoved) && m.onlyDescribed(e.moved, n.Module) && isSoundImport(current):
+		// The module's own package has taken over its declarations.
 	case n.Has(code.Doubted):
 		e.suspect(at)
 	case e.is(rule.TypesRemoved):
@@ -110,6 +112,16 @@ func (m *marker) load(e *entry, at line, n *code.Node) {
 	default:
 		e.uses, e.waived = append(e.uses, use{line: at}), e.waived|rule.AboutThePath
 	}
+}
+
+// onlyDescribed reports whether a package held the declarations of a module whose code is in another.
+func (m *marker) onlyDescribed(moved *Moved, module string) bool {
+	described := m.programs[before].Dialect.Described(moved.name())
+	return described != moved.name() && strings.HasPrefix(module+"/", described+"/")
+}
+
+func isSoundImport(s *check.Site) bool {
+	return s != nil && s.Grade == check.Fits && !s.Node.Has(code.Undeclared)
 }
 
 // owners lists the declarations within which a change may hurt what is given to an origin.
