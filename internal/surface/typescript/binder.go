@@ -97,6 +97,9 @@ func (b *binder) lookup(from *scope, name string, m meaning) (target, bool) {
 		if l, linked := s.links[name]; linked && !b.following[l] {
 			return b.follow(l), true
 		}
+		if gained := s.gained[name]; gained != nil && b.means(gained, m) {
+			return target{symbol: gained}, true
+		}
 		if s.mergedInto != nil {
 			if found, exported := b.exported(s.mergedInto, name); exported && (found.symbol == nil || b.means(found.symbol, m)) {
 				return found, true

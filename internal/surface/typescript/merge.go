@@ -27,6 +27,8 @@ func (b *binder) mergeScope(into, from *scope) {
 			into.export(name, l)
 			if into == into.file.owner.global && added != nil {
 				into.locals[name] = added
+			} else if added != nil && l.specifier == "" && l.path == name {
+				into.gain(name, added)
 			}
 			continue
 		}

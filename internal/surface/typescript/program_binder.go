@@ -58,12 +58,6 @@ func (b *binder) openImports() {
 
 // prepareModules readies the packages that spread one `declare module` over many files.
 func (b *binder) prepareModules() {
-	for _, x := range b.project.packages {
-		for _, first := range x.ambient {
-			// The first block sees what the later ones added to it.
-			first.mergedInto = cmp.Or(first.mergedInto, first)
-		}
-	}
 	for t, r := range b.resolver.shared.unbound {
 		if b.project.program.Language.BuiltIns[t.Name] == nil || r.query || r.specifier != "" {
 			continue

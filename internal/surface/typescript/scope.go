@@ -86,6 +86,8 @@ type scope struct {
 	assigned *link
 	// mergedInto is the scope that this one adds its declarations to.
 	mergedInto *scope
+	// gained holds the declarations that other scopes added to this one.
+	gained map[string]*surface.Symbol
 }
 
 func newScope(parent *scope, f *file, symbol *surface.Symbol) *scope {
@@ -126,6 +128,13 @@ func (s *scope) link(name string, target link) {
 	}
 	target.scope = s
 	s.links[name] = target
+}
+
+func (s *scope) gain(name string, added *surface.Symbol) {
+	if s.gained == nil {
+		s.gained = map[string]*surface.Symbol{}
+	}
+	s.gained[name] = added
 }
 
 // namespace returns the scope within a symbol, and opens it on first use.
