@@ -235,8 +235,8 @@ func (b *binder) follow(l link) target {
 }
 
 type nameKey struct {
-	specifier, name string
-	query           bool
+	specifier, name    string
+	query, constructed bool
 }
 
 // manyNames is the size from which a new table is cheaper than clearing the last.
@@ -255,7 +255,7 @@ func (b *binder) bindReferences(f *file) {
 			}
 			clear(known)
 		}
-		key := nameKey{r.specifier, r.target.Name, r.query}
+		key := nameKey{r.specifier, r.target.Name, r.query, r.constructed}
 		found, seen := known[key]
 		if !seen {
 			found = b.resolveReference(r)
@@ -273,7 +273,7 @@ func (b *binder) resolveReference(r reference) target {
 		m = valueMeaning
 	}
 	found := b.resolve(r.scope, r.specifier, r.target.Name, m)
-	if found.symbol == nil && !r.query && r.specifier == "" {
+	if found.symbol == nil && r.constructed {
 		// A class may extend a constant, which is no type.
 		if value, isValue := b.lookup(r.scope, r.target.Name, valueMeaning); isValue && value.symbol != nil {
 			found = value

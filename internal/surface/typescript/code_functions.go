@@ -255,7 +255,7 @@ func (p *parser) extendedExpression(instance, static *surface.Shape) {
 	isName := p.at > start && !p.is("(") && !p.is("[")
 	if p.at = start; isName {
 		name := p.dottedName()
-		base, constructor = p.refer(name, "", false), p.refer(name, "", true)
+		base, constructor = p.referToInstance(name), p.refer(name, "", true)
 		base.Args = p.typeArguments()
 		constructor.Args = base.Args
 	} else {

@@ -269,7 +269,7 @@ func (p *parser) class(s *surface.Symbol) {
 		p.extendedExpression(instance, static)
 	} else if p.accept("extends") {
 		name := p.dottedName()
-		base, constructor := p.refer(name, "", false), p.refer(name, "", true)
+		base, constructor := p.referToInstance(name), p.refer(name, "", true)
 		base.Args = p.typeArguments()
 		constructor.Args = base.Args
 		if p.is("(") {

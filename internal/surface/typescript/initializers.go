@@ -138,7 +138,7 @@ func (p *parser) operandType(keepsLiteral bool) *surface.Type {
 	case p.accept("class"):
 		return p.classExpression()
 	case p.accept("new"):
-		t := p.refer(p.dottedName(), "", false)
+		t := p.referToInstance(p.dottedName())
 		if t.Args = p.typeArguments(); p.is("(") {
 			p.skipGroup()
 		}

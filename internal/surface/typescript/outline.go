@@ -37,9 +37,9 @@ type lentBody struct {
 
 // mention is a name in a body, with the primitive that is its one argument, if any.
 type mention struct {
-	name  string
-	held  *surface.Type
-	query bool
+	name               string
+	held               *surface.Type
+	query, constructed bool
 }
 
 // body is an outline, with all that it takes to read its text again.
@@ -97,7 +97,7 @@ func (p *parser) mention(m mention) *surface.Type {
 	if at := o.mentioned.find(m); at >= 0 {
 		return o.types[at]
 	}
-	t := p.refer(m.name, "", m.query)
+	t := p.referAs(m.name, reference{query: m.query, constructed: m.constructed})
 	if m.held != nil {
 		t.Args = []*surface.Type{m.held}
 	}
@@ -145,7 +145,7 @@ func (p *parser) summarizeBody(s *surface.Symbol, instance, static *surface.Shap
 		return nil
 	}
 	for _, r := range references {
-		m := mention{name: r.target.Name, query: r.query}
+		m := mention{name: r.target.Name, query: r.query, constructed: r.constructed}
 		if wrappers.find(r.target) >= 0 {
 			m.held = r.target.Args[0]
 		}

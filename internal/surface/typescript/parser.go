@@ -220,8 +220,17 @@ func (p *parser) dottedName() string {
 }
 
 func (p *parser) refer(name, specifier string, query bool) *surface.Type {
+	return p.referAs(name, reference{specifier: specifier, query: query})
+}
+
+// referToInstance gives the type of what a class or a constant constructs.
+func (p *parser) referToInstance(name string) *surface.Type {
+	return p.referAs(name, reference{constructed: true})
+}
+
+func (p *parser) referAs(name string, r reference) *surface.Type {
 	t := p.types.hold(surface.Type{Op: surface.External, Name: name})
-	r := reference{t, p.scope, specifier, query}
+	r.target, r.scope = t, p.scope
 	p.file.unresolved = append(p.file.unresolved, r)
 	if p.code != nil {
 		p.noteTypeName(r)

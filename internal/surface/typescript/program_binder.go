@@ -22,7 +22,6 @@ func (b *binder) bindProgram() {
 	for _, x := range append(slices.Clone(p.packages), p.root) {
 		b.augment(x)
 	}
-	b.prepareModules()
 	// A merge may have changed what a name stands for.
 	clear(b.followed)
 	clear(b.throughStars)
@@ -53,19 +52,6 @@ func (b *binder) openImports() {
 	b.openAmbient()
 	for _, x := range b.resolver.chosen {
 		b.budget.Allow(x.tree.Size())
-	}
-}
-
-// prepareModules readies the packages that spread one `declare module` over many files.
-func (b *binder) prepareModules() {
-	for t, r := range b.resolver.shared.unbound {
-		if b.project.program.Language.BuiltIns[t.Name] == nil || r.query || r.specifier != "" {
-			continue
-		}
-		// A variable that is called Promise does not hide the type.
-		if _, isDeclared := b.lookup(r.scope, t.Name, typeMeaning); !isDeclared {
-			delete(b.resolver.shared.unbound, t)
-		}
 	}
 }
 

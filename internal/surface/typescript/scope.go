@@ -56,6 +56,8 @@ type reference struct {
 	// specifier is set for import("x").Name.
 	specifier string
 	query     bool
+	// constructed is set after `extends` in a class and after `new`, where the name may be a constant's.
+	constructed bool
 }
 
 // link is a name that stands for another: a local one, or with a specifier one of another module.
