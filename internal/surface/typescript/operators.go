@@ -86,6 +86,8 @@ func isList(t *surface.Type) bool {
 	return (t.IsNamed(surface.External, "Array") || t.IsNamed(surface.External, "ReadonlyArray")) && len(t.Args) == 1
 }
 
+func isRecord(t *surface.Type) bool { return t.IsNamed(surface.External, "Record") && len(t.Args) == 2 }
+
 func text(s string) *surface.Type { return surface.LiteralOf("string", strconv.Quote(s)) }
 
 // spelling is the text of a literal, or of the value of an enum's member.
@@ -142,12 +144,19 @@ func anyKey() *surface.Type {
 // keyOf gives the keys that every member of a union has.
 func (e evaluator) keyOf(t *surface.Type) *surface.Type {
 	var sets []*surface.Type
-	for _, object := range e.Variants(t) {
-		keys := e.ownKeys(object)
-		if keys == nil {
-			return nil
+	for _, member := range e.Alternatives(t, func(t *surface.Type) bool { return !isRecord(t) }) {
+		if isRecord(member) && !e.Resolve(member.Args[0]).Is(surface.Any) {
+			// It has the keys that it was made of. An index signature of strings would add the numbers.
+			sets = append(sets, member.Args[0])
+			continue
 		}
-		sets = append(sets, keys)
+		for _, object := range e.Variants(member) {
+			keys := e.ownKeys(object)
+			if keys == nil {
+				return nil
+			}
+			sets = append(sets, keys)
+		}
 	}
 	switch len(sets) {
 	case 0:
