@@ -123,6 +123,9 @@ func (r *Relation) fitsToIntersection(from, to *surface.Type) surface.Answer {
 }
 
 func (r *Relation) fitsFromIntersection(from, to *surface.Type) surface.Answer {
+	if slices.ContainsFunc(from.Args, func(part *surface.Type) bool { return r.Identical(part, to) }) {
+		return yes
+	}
 	// With a union left among its parts, it was too large to multiply out.
 	seen := r.Structure(from) != nil
 	whole := unless(!seen)

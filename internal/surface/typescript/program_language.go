@@ -16,8 +16,6 @@ func programLanguage(files []*file) *surface.Language {
 		switch {
 		case ignoresNothing && l.IsNothing(from) && !to.Is(surface.Never):
 			return surface.Yes, true
-		case from.Is(surface.Intersection) && slices.ContainsFunc(from.Args, func(part *surface.Type) bool { return r.Identical(part, to) }):
-			return surface.Yes, true
 		case to.Is(surface.External) && isPlatformObject(to.Name) && (l.IsNothing(from) || from.Is(surface.Literal) || from.IsNamed(surface.Primitive, l.Text)):
 			return surface.No, true
 		}
