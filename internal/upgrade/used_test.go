@@ -24,10 +24,11 @@ import (
 //
 // A line of the project that ends in "breaks" must be cited under a breaking finding, with the rule in brackets if one is
 // given, as in "breaks (removed)". One that ends in "may break" must be a possible use. No other line may be either,
-// unless it ends in "may be listed".
+// unless it ends in "may be listed". "! text" must be in what is said of some broken line.
 type upgradeCase struct {
 	title    string
 	notes    []string
+	causes   []string
 	packages [2]map[string]fixture.Files
 	moves    map[string]bool
 	project  fixture.Files
@@ -54,6 +55,8 @@ func readUpgrades(t *testing.T, pattern string) (cases []*upgradeCase) {
 				cases = append(cases, c)
 			case '?':
 				c.notes = append(c.notes, rest)
+			case '!':
+				c.causes = append(c.causes, rest)
 			case '>':
 				file = rest
 			case '-', '+', ' ':
@@ -162,6 +165,12 @@ func (c *upgradeCase) check(t *testing.T, python bool) {
 			if !isAllowed || want[2] != "" && !strings.Contains(broken[at]+possible[at], "("+want[2]+")") {
 				t.Errorf("%s:%d: %s\n\tgot %q %s%s", file, i+1, strings.TrimSpace(line), got, broken[at], possible[at])
 			}
+		}
+	}
+	said := strings.Join(slices.Sorted(maps.Values(broken)), "\n")
+	for _, want := range c.causes {
+		if !strings.Contains(said, want) {
+			t.Errorf("want the cause %q, got %q", want, said)
 		}
 	}
 	notes := strings.Join(batch.Notes, "\n")

@@ -217,5 +217,26 @@ func (c *checker) withoutPlaceholders(t *surface.Type, depth int) *surface.Type 
 	}
 	opened := *t
 	opened.Args, _ = surface.MapAll(t.Args, func(arg *surface.Type) *surface.Type { return c.withoutPlaceholders(arg, depth+1) })
+	if opened.Op == surface.Union {
+		return c.withoutRepeats(opened.Args)
+	}
 	return &opened
+}
+
+// withoutRepeats joins types into one union, in which no two members are printed alike.
+func (c *checker) withoutRepeats(types []*surface.Type) *surface.Type {
+	var members []*surface.Type
+	seen := map[string]bool{}
+	for _, t := range types {
+		parts := []*surface.Type{t}
+		if t.Is(surface.Union) {
+			parts = t.Args
+		}
+		for _, part := range parts {
+			if text := notation.Type(c.language, part); !seen[text] {
+				seen[text], members = true, append(members, part)
+			}
+		}
+	}
+	return surface.UnionOf(members...)
 }
