@@ -94,7 +94,8 @@ func (m *marker) markBroken() {
 	for _, f := range following {
 		for _, e := range blamed[*f.sites[after].Follows] {
 			if !m.broken[f.at] {
-				e.uses = append(e.uses, use{f.at, f.cause})
+				// Such a cause is only the consequence, so the finding's own words come first.
+				e.uses = append(e.uses, use{f.at, e.finding.Message + ", " + f.cause})
 			}
 		}
 		m.broken[f.at] = m.broken[f.at] || len(blamed[*f.sites[after].Follows]) > 0
@@ -197,6 +198,7 @@ func (m *marker) unexplained(f fault, made map[[2]string]*entry) []*entry {
 	if strings.TrimPrefix(symbol, "_") == "default" {
 		symbol = moved.name()
 	}
+	symbol = withNamespace(symbol, f.sites[after].Node)
 	key := [2]string{moved.name(), symbol + " " + f.cause}
 	if made[key] == nil {
 		finding := rule.UseBroken.Finding(symbol, withoutSubject(symbol, f.cause))
@@ -215,6 +217,17 @@ func (m *marker) unexplained(f fault, made map[[2]string]*entry) []*entry {
 		m.entries = append(m.entries, made[key])
 	}
 	return []*entry{made[key]}
+}
+
+// withNamespace gives the whole dotted name of a type that is gone, since its last part may be as plain as Element.
+func withNamespace(symbol string, n *code.Node) string {
+	if n.Kind != code.TypeName || !n.Type.Is(surface.External) {
+		return symbol
+	}
+	if name := n.Type.Name; strings.HasSuffix(name, "."+symbol) && !strings.Contains(name, "/") {
+		return name
+	}
+	return symbol
 }
 
 // maxOrigins is how far back a value's origins are searched.
