@@ -49,6 +49,8 @@ type Dialect struct {
 	Dictionary string
 	// GetItem, SetItem and AwaitMethod are the methods that an index and an await call, in a language that has such.
 	GetItem, SetItem, AwaitMethod string
+	// Keywords gives the keyword that calls a method which the code does not name.
+	Keywords map[string]string
 	// Mirror names the method that an operator tries on its right operand, given that for its left.
 	Mirror func(method string) string
 	// IsStandard, if set, reports whether a dotted name of a type is the platform's own.

@@ -158,6 +158,7 @@ func (p *project) declareStandard() {
 		Methods: symbols, Awaited: "Awaitable", Item: "Iterable", AsyncItem: "AsyncIterable", List: "list", Dictionary: "dict", ClassOf: "type",
 		GetItem: "__getitem__", SetItem: "__setitem__", AwaitMethod: "__await__", RefusesAtCall: true,
 		Mirror: mirror, IsStandard: p.isStandard, Described: described,
+		Keywords: map[string]string{"__contains__": "in", "__enter__": "with", "__aenter__": "async with"},
 	}
 }
 

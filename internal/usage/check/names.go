@@ -132,7 +132,7 @@ func (c *checker) member(n *code.Node, object value, name string) value {
 		return v
 	}
 	if c.isSealed(object) {
-		missing = func() string { return name + " is read from a value that is now unknown" }
+		missing = func() string { return c.reading(name) + " a value that is now unknown" }
 	}
 	var found []value
 	mayBeNothing, isUnseen := false, false
@@ -160,7 +160,7 @@ func (c *checker) member(n *code.Node, object value, name string) value {
 	}
 	v := c.joined(found, object)
 	if site.Wanted = found[0].origin; mayBeNothing {
-		missing = func() string { return fmt.Sprintf("%s is read from a value that may now be missing", name) }
+		missing = func() string { return c.reading(name) + " a value that may now be missing" }
 	}
 	c.note(site.graded(grade, missing))
 	return v

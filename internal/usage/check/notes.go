@@ -190,6 +190,14 @@ func (c *checker) escape(n *code.Node, v value) {
 	}
 }
 
+// reading starts a cause about a member, in the words that the code has for it.
+func (c *checker) reading(member string) string {
+	if keyword := c.program.Dialect.Keywords[member]; keyword != "" {
+		return `"` + keyword + `" is used on`
+	}
+	return member + " is read from"
+}
+
 // maxShown is how much of a type a cause prints.
 const maxShown = 70
 
