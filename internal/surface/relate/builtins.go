@@ -84,7 +84,7 @@ func (r *Relation) Structure(t *surface.Type) *surface.Flat {
 		}
 		f.Class = false
 		for _, part := range t.Args {
-			if !r.gather(f, part, 1, true) {
+			if !r.gatherPart(f, part, 1) {
 				f.Opaque = append(f.Opaque, part)
 			} else if part.Op == surface.Ref {
 				f.Ancestors = append(f.Ancestors, part)

@@ -12,14 +12,14 @@ func (r *Relation) Flatten(t *surface.Type) *surface.Flat {
 		return nil
 	}
 	f := &surface.Flat{}
-	if !r.gather(f, t, 0, false) {
+	if !r.gather(f, t, 0) {
 		return nil
 	}
 	return f
 }
 
-// gather adds a type's members. In an intersection, a member that two parts have gets both types.
-func (r *Relation) gather(f *surface.Flat, t *surface.Type, depth int, intersect bool) bool {
+// gather adds a type's members.
+func (r *Relation) gather(f *surface.Flat, t *surface.Type, depth int) bool {
 	if t = r.Resolve(t); t.Is(surface.Ref) && t.Decl.Kind != surface.TypeParameter && t.Decl.Type.Is(surface.Object) {
 		t = surface.Bind(t.Decl.TypeParameters, t.Args).Apply(t.Decl.Type)
 	}
@@ -39,11 +39,11 @@ func (r *Relation) gather(f *surface.Flat, t *surface.Type, depth int, intersect
 	}
 	for _, member := range t.Shape.Members {
 		if member.Kind != surface.Property || member.Type == nil {
-			addMember(f, member, depth > 0, intersect)
+			addMember(f, member, depth > 0, false)
 			continue
 		}
 		for _, index := range r.spelledOut(member) {
-			addMember(f, index, depth > 0, intersect)
+			addMember(f, index, depth > 0, false)
 		}
 	}
 	if len(f.Calls) == 0 || !f.Class {
@@ -64,7 +64,7 @@ func (r *Relation) gather(f *surface.Flat, t *surface.Type, depth int, intersect
 		if base.Decl != nil && slices.ContainsFunc(f.Ancestors, func(seen *surface.Type) bool { return seen.Decl == base.Decl }) {
 			continue
 		}
-		if f.Ancestors = append(f.Ancestors, base); !r.gather(f, base, depth+1, false) {
+		if f.Ancestors = append(f.Ancestors, base); !r.gather(f, base, depth+1) {
 			f.Opaque = append(f.Opaque, base)
 		}
 	}
@@ -77,7 +77,7 @@ func (r *Relation) gatherParts(f *surface.Flat, t *surface.Type, depth int) bool
 	}
 	objects := 0
 	for _, part := range t.Args {
-		if r.gather(f, part, depth+1, true) {
+		if r.gatherPart(f, part, depth+1) {
 			objects++
 		} else if resolved := r.Resolve(part); resolved.Is(surface.Primitive) || resolved.Is(surface.Literal) || resolved.Is(surface.Union) {
 			return false
@@ -86,6 +86,26 @@ func (r *Relation) gatherParts(f *surface.Flat, t *surface.Type, depth int) bool
 		}
 	}
 	return objects > 0
+}
+
+// gatherPart gives a member that two parts have both types.
+// It flattens a part alone, so that what it inherits meets the members of the other parts as its own do.
+func (r *Relation) gatherPart(f *surface.Flat, part *surface.Type, depth int) bool {
+	own := &surface.Flat{Ancestors: f.Ancestors}
+	if !r.gather(own, part, depth) {
+		return false
+	}
+	for _, member := range own.Members {
+		addMember(f, member, true, true)
+	}
+	if len(f.Calls) == 0 || !f.Class {
+		f.Calls = append(f.Calls, own.Calls...)
+	}
+	if len(f.Constructs) == 0 || !f.Class {
+		f.Constructs = append(f.Constructs, own.Constructs...)
+	}
+	f.Ancestors, f.Opaque = own.Ancestors, append(f.Opaque, own.Opaque...)
+	return true
 }
 
 func addMember(f *surface.Flat, member *surface.Symbol, inherited, intersect bool) {
