@@ -96,9 +96,19 @@ func isText(literal *surface.Type) bool {
 func (j *judge) lostValues(p parting) *surface.Type {
 	var gone []*surface.Type
 	remaining := j.Alternatives(p.new, surface.OpenAll)
+	// A union may have thousands of literals, so each is not laid against them all.
+	literals, others := map[string]bool{}, []*surface.Type(nil)
+	for _, member := range remaining {
+		if member.Is(surface.Literal) {
+			literals[member.Name] = true
+		} else {
+			others = append(others, member)
+		}
+	}
+	rest := surface.UnionOf(others...)
 	for _, member := range j.Alternatives(p.lost, surface.OpenAll) {
 		isValue := member.Is(surface.Literal) && (isText(member) || strings.ContainsAny(member.Name, "0123456789"))
-		if isValue && j.Serves(member, p.new) == surface.No {
+		if isValue && !literals[member.Name] && j.Serves(member, rest) == surface.No {
 			gone = append(gone, member)
 		} else if tag := j.tagOf(member); tag != nil && j.Serves(member, p.new) == surface.No && j.lostTag(tag, remaining) {
 			gone = append(gone, member)
