@@ -100,8 +100,9 @@ func (p *project) add(name string, outside bool) *file {
 	}
 	f := &file{owner: p.owners[folder], name: name, path: name, source: &source{File: &code.File{Path: name, Outside: outside}}}
 	f.source.requires = p.compilesToRequire(name, manifest)
-	f.source.Settings = p.settingsOf(path.Dir(name)).file
-	if told := p.settingsOf(path.Dir(name)); strings.Contains(path.Ext(name), "ts") {
+	told := p.settingsOf(path.Dir(name))
+	f.source.Settings = told.file
+	if strings.Contains(path.Ext(name), "ts") {
 		f.source.IsChecked = true
 		f.source.NeedsTypes, f.source.IgnoresNothing = told.isStrictIn("noImplicitAny"), !told.isStrictIn("strictNullChecks")
 	}

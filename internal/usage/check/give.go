@@ -213,10 +213,7 @@ func (c *checker) giveObject(p part, variant *surface.Type, to slot) (o outcome)
 		switch {
 		case f.name == "" || to.element && (strings.Contains(f.name, "-") || isSupplied):
 		case into.origin == nil && !f.spread:
-			site := c.excess(f, v, to)
-			if o = o.plus(c.note(site)); site.Grade == Fails && c.trying == 0 {
-				c.abandon(f.value, &Fault{c.notes, site.Key})
-			}
+			o = o.plus(c.refuse(f, c.excess(f, v, to)))
 		case into.origin != nil:
 			if !f.spread {
 				c.note(siteAt(f.node, Offers, into.origin, nil))
